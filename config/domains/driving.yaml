@@ -1,0 +1,248 @@
+# A robot on a street. docs/domains.md explains each key.
+format: 1
+name: driving
+
+# What the head tells apart, and which of the detector's labels propose each.
+classes:
+  red_light: {detector_labels: [traffic light], dataset_names: [traffic_light_red]}
+  yellow_light:
+    detector_labels: [traffic light]
+    dataset_names: [traffic_light_yellow, traffic_light_orange, amber_light]
+  green_light: {detector_labels: [traffic light], dataset_names: [traffic_light_green]}
+  stop_sign: {detector_labels: [stop sign], dataset_names: [stop]}
+  pedestrian: {detector_labels: [person], dataset_names: [person, walker]}
+  cyclist:
+    detector_labels: [person, bicycle, motorcycle]
+    dataset_names: [bicycle, bike, biker, motorcycle, motorbike, rider]
+  car: {detector_labels: [car, truck, bus], dataset_names: [vehicle, truck, bus, van]}
+
+facts:
+  red_light: &light
+    says: a red light
+    classes: [red_light]
+    height_m: 1.0
+    near: {min_frame_height: 0.03}
+    binds: at_line
+    cleared_by: {seeing: green_light}
+    step: Wait for the light to turn green.
+    adjectives: [red]
+  yellow_light:
+    <<: *light
+    says: a yellow light
+    classes: [yellow_light]
+    adjectives: [yellow, amber, orange]
+  green_light:
+    <<: *light
+    says: a green light
+    classes: [green_light]
+    cleared_by: null
+    step: null
+    adjectives: [green]
+  stop_sign:
+    says: a stop sign
+    classes: [stop_sign]
+    height_m: 0.75
+    near: {min_frame_height: 0.03}
+    binds: at_line
+    cleared_by: {standstill_s: 2.0}
+    step: Stop at the stop sign.
+    nouns: [stop sign, sign, stopsign]
+  pedestrian:
+    says: a pedestrian
+    classes: [pedestrian, cyclist]
+    height_m: 1.7
+    # About 14 m away with a 90 degree lens, and up to a lane's width from the path.
+    near: {min_frame_height: 0.08, max_offset_m: 4.0}
+    binds: in_path
+    cleared_by: {gone_for_s: 1.5}
+    step: Wait for the pedestrian.
+    nouns: [pedestrian, person, people, walker, man, woman, child, children, cyclist, bicyclist,
+            person on foot, people on foot, foot traffic, pedestrian traffic]
+  car:
+    says: a car
+    classes: [car]
+    height_m: 1.5
+    # About 20 m away with a 90 degree lens, and anywhere in the junction.
+    near: {min_frame_height: 0.05, max_offset_m: 10.0}
+    binds: at_line
+    cleared_by: {gone_for_s: 1.5}
+    step: Wait for the car to pass.
+    nouns: [car, vehicle, truck, bus, van, automobile, traffic, cross traffic]
+
+variables:
+  traffic_light:
+    says: a traffic light
+    cycle: [green_light, yellow_light, red_light]
+    permits: green_light
+    nouns: [traffic light, light, signal, traffic signal, stoplight, stop light, signal light]
+
+# `phrases` start with a verb, which is inflected. `short` forms need no verb.
+actions:
+  stop:
+    says: stop
+    motion: {primitive: stand}
+    phrases: [stop, halt, brake, come to a stop, come to a halt, come to a standstill,
+              come to rest, make a stop, brake to a stop, brake to a halt, slow to a stop,
+              slow to a halt, slow down to a stop, stand still, pause, stop moving,
+              stop the car, stop the vehicle, stop the robot, halt the vehicle,
+              bring the car to a stop, bring the vehicle to a stop, bring the robot to a stop,
+              bring the vehicle to a halt, perform a stop, do a stop]
+  wait:
+    says: wait
+    motion: {primitive: wait}
+    phrases: [wait, hold, hold on, hold position, hold still, hold off, stay, stay put,
+              stay still, stay stopped, stay stationary, stay in place, stay where you are,
+              remain, remain stopped, remain stationary, remain still, remain in place,
+              keep still, keep waiting, continue waiting, continue to wait, stand by, sit tight]
+  move_forward:
+    says: go straight
+    motion: {primitive: drive}
+    phrases: [move forward, go straight, drive on, go on, move on, carry on, keep going,
+              keep moving, keep driving, keep straight, go ahead, move ahead, drive ahead,
+              drive through, go through, continue on, continue driving, continue moving,
+              pull away, drive off, move off, set off, advance, accelerate, resume,
+              resume driving, cross, pass through, continue on your way, proceed on]
+    short: [straight, forward, forwards, straight ahead, straight on, straight forward,
+            straight through, onward, onwards]
+  turn_left:
+    says: turn left
+    motion: {primitive: drive, turn_deg: 90}
+    groups: [turning]
+    phrases: [turn left, turn to the left, hang a left, take a left, make a left, bear left,
+              steer left, steer to the left, swing left, veer left, turn to your left]
+    short: [left, left turn, left hand turn, to the left]
+  turn_right:
+    says: turn right
+    motion: {primitive: drive, turn_deg: -90}
+    groups: [turning]
+    phrases: [turn right, turn to the right, hang a right, take a right, make a right, bear right,
+              steer right, steer to the right, swing right, veer right, turn to your right]
+    short: [right, right turn, right hand turn, to the right]
+  u_turn:
+    says: make a U-turn
+    motion: {primitive: drive, turn_deg: 180}
+    groups: [turning]
+    phrases: [turn around, turn round, turn back, hang a u turn, pull a u turn, double back,
+              reverse direction, turn the car around, turn the vehicle around,
+              go back the way you came, go back the way we came]
+    short: [u turn, uturn, 180]
+
+rules:
+  red_light:
+    ltl: G(red_light -> !moving)
+    says: Never move on a red light.
+  yellow_light:
+    ltl: G(yellow_light -> !moving)
+    says: Never move on a yellow light.
+  pedestrian:
+    ltl: G(pedestrian -> !moving)
+    says: Never move while a pedestrian is in the way.
+  stop_sign:
+    ltl: G(stop_sign -> !moving)
+    says: Stop at a stop sign before moving.
+  stop_sign_yields:
+    ltl: G((stop_sign & car) -> (!moving W !car))
+    says: At a stop sign, let cars pass first.
+  left_turn_yields:
+    ltl: G(car -> !(turn_left | u_turn))
+    says: Let cars pass before turning left or around.
+  right_turn_yields:
+    ltl: G((car & !green_light) -> !turn_right)
+    says: Without a green light, let cars pass before turning right.
+  clear_road:
+    kind: progress
+    ltl: G(!any_fact -> !wait)
+    says: Do not wait on an empty road.
+  green_means_go:
+    kind: progress
+    ltl: G((green_light & !pedestrian & !car) -> !wait)
+    says: Do not wait at a green light when the way is clear.
+  completes_task:
+    kind: progress
+    ltl: F commanded & G(turning -> commanded)
+    says: Make the manoeuvre that was asked for, and no other turn.
+
+# Used by `encoding: paper` only: the five specifications that Bhatt, Yang et al. print.
+paper_rules:
+  phi1:
+    ltl: G(red_light -> !move_forward)
+    says: Never move forward on a red light.
+  phi2:
+    ltl: G(pedestrian -> wait)
+    says: Always wait for a pedestrian.
+  phi3:
+    ltl: G((!stop_sign & !traffic_light) -> move_forward)
+    says: With no sign and no light, move forward.
+  phi4:
+    ltl: G((green_light & !pedestrian) -> X !wait)
+    says: Do not wait at a green light with no pedestrian.
+  phi5:
+    ltl: G((stop_sign & !car & !pedestrian) -> X !wait)
+    says: Do not wait at a stop sign with no car and no pedestrian.
+
+# What a command may point at. One with no facts cannot be seen, so it is taken on trust.
+landmarks:
+  traffic_light: {says: traffic light, facts: [red_light, yellow_light, green_light]}
+  stop_sign: {says: stop sign, facts: [stop_sign]}
+  car: {says: car, facts: [car]}
+  pedestrian: {says: pedestrian, facts: [pedestrian]}
+  intersection:
+    says: intersection
+    nouns: [intersection, junction, crossroads, crossroad, corner, crossing]
+
+words:
+  # Where a standstill may be made, and where motion may lead.
+  line_places: [intersection, junction, crossroads, corner, line, stop line, white line,
+                hold line, limit line, crosswalk, crossing, pedestrian crossing]
+  path_places: [street, road, lane, cross street, side street, next street, roadway, route]
+  # May stand before a noun without changing it.
+  modifiers: [oncoming, approaching, crossing, passing, incoming, other, nearby, upcoming]
+  # Neither a step nor a claim.
+  idle: [slow down, reduce speed, look both ways, look left and right, check both ways,
+         check both directions, check your mirrors, check mirrors, check your surroundings,
+         signal left, signal right, indicate left, indicate right, use your turn signal,
+         use your indicator, activate the left turn signal, activate the right turn signal]
+  # A turn with no direction.
+  vague_turns: [turn, take the turn, make the turn, complete the turn, turn off]
+  # Motion that defies the object after it.
+  defiance: [run, jump, blow through, blow past, roll through, run through, run over, beat, hit]
+  # Said to be "clear" when nothing that can go away is left.
+  all_clear: [road, way, path, street, intersection, junction, coast]
+  # What a command counts: "two blocks".
+  stretches: [block, intersection, junction, street]
+
+questions:
+  direction: Which way should I go?
+  landmark_missing: I see {seen} but no {landmark}.
+  number: How many {things}?
+  conflict: I can make only one manoeuvre at a time. Which should it be?
+  rule: I cannot set a rule of the road aside.
+  unsupported: I do not understand "{words}". What should I do?
+
+tasks:
+  - Go straight at the traffic light.
+  - Turn left at the traffic light.
+  - Turn right at the traffic light.
+  - Make a U-turn at the traffic light.
+  - Go straight at the stop sign.
+  - Turn left at the stop sign.
+  - Turn right at the stop sign.
+  - Make a U-turn at the stop sign.
+
+# Shown to the planner before each task.
+examples:
+  - sees: [red_light, pedestrian]
+    command: Turn right at the traffic light.
+    plan: |-
+      1. Wait for the light to turn green.
+      2. Wait for the pedestrian.
+      3. Turn right.
+  - sees: [green_light]
+    command: Go straight at the traffic light.
+    plan: 1. Go straight.
+  - sees: [stop_sign, car]
+    command: Turn left at the stop sign.
+    plan: |-
+      1. Stop at the stop sign.
+      2. Wait for the car to pass.
+      3. Turn left.

@@ -1,0 +1,76 @@
+# Every setting, with its default. Other profiles extend this one and list only what differs.
+# In your own profile, a relative path counts from the profile's folder.
+format: 1
+domain: driving                 # a shipped domain, or a YAML file
+nodes: [camera, perception, clarifier, planner, gate, executor, base, mission]
+
+network:
+  discovery: loopback           # loopback: this computer only; subnet: other hosts too
+  namespace: ""                 # all topics but /diagnostics sit under it
+
+topics:
+  image: camera/image_raw
+  camera_info: camera/camera_info
+  odometry: odom
+  velocity: cmd_vel
+
+camera:
+  source: ""                    # an image, folder, video, bag, stream URL, or a device such as 0
+  bag_topic: ""                 # needed when a bag has several image topics
+  rate_hz: 5                    # for recordings; a live source sets its own pace
+  loop: false
+  field_of_view_deg: 90         # horizontal; fills in CameraInfo
+
+perception:
+  detector: facebook/detr-resnet-50
+  encoder: facebook/dinov2-small    # or a SigLIP or CLIP model; then train and calibrate again
+  runtime: openvino             # or torch, which can use a GPU; the calibration holds for both
+  device: auto                  # for the torch runtime: auto, cpu or cuda
+  int8_ranges: models/perception/detector_int8.json   # empty: float32, calibrate again
+  head: models/perception/head.safetensors
+  calibration: calibration/perception.json
+  threshold: 0.7                # under this score the robot looks again; the paper's t_p
+  max_rate_hz: 4                # leaves the planner some of a small computer
+
+planner:
+  model: HuggingFaceTB/SmolVLM-256M-Instruct
+  device: auto                  # auto, cpu or cuda
+  load_in_4bit: false
+  decoding: shielded            # free, grammar or shielded
+  facts_in_prompt: true         # false: image and command only, as in the paper
+  examples: 3                   # how many of the domain's examples the prompt shows
+  max_new_tokens: 96
+
+gate:
+  kind: verified                # verified: model check and score; paper: the FMDP score alone
+  threshold: 0.7                # under this score a plan is refused; the paper's t_d
+  checker: spot                 # nusmv: both checkers have to pass the plan
+  encoding: stepwise            # paper: Algorithm 1 read literally, with the paper's rules
+  calibration: calibration/decision.json   # for the FMDP score; empty: none
+
+mission:
+  max_looks: 4                  # per leg; then the robot stays put and says what it cannot see
+  look_delay_s: 0.3             # before a recapture
+  max_plans: 3                  # per leg; each retry is told the rule that the last plan broke
+  max_questions: 3
+  answer_timeout_s: 60
+  reply_timeout_s: 120          # how long another node may take to answer
+
+executor:
+  odometry: topic               # commanded: add up the commands instead, where there is no robot
+  rate_hz: 20
+  max_speed_mps: 0.5            # a slow walk
+  max_turn_rate_radps: 0.8
+  max_acceleration_mps2: 0.5    # a stop for a hazard or a fault is immediate
+  leg_distance_m: 3.0           # how far "go straight" goes when no distance is given
+  turn_radius_m: 1.0
+  max_scene_age_s: 2.0          # from capture; 1 m of travel at the top speed
+  max_odometry_age_s: 0.5
+  max_plan_age_s: 60            # from the capture of the scene that the plan was approved for
+  max_wait_s: 90                # a long red phase; then the mission ends as blocked
+  peer_timeout_s: 1.5           # of silence from the mission or base node
+
+base:
+  dialect: twist                # or twist_stamped
+  start_armed: false
+  command_timeout_s: 0.3        # of silence from the executor

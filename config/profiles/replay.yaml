@@ -1,0 +1,9 @@
+# Recorded frames and no robot: wary up replay --source FOLDER
+format: 1
+camera:
+  loop: true
+executor:
+  odometry: commanded
+  max_wait_s: 20
+base:
+  start_armed: true

@@ -1,0 +1,113 @@
+"""Reading text files as people save them, and writing files whole or not at all."""
+
+import codecs
+import hashlib
+import json
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from wary.errors import BadInputError
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        data = sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or str(error)
+        raise BadInputError(f"{path}: cannot be read: {cause.lower()}") from error
+    if not data:
+        raise BadInputError(f"{path}: the file is empty")
+    return data
+
+
+def read_text(path: Path) -> str:
+    """UTF-8 or UTF-16 with or without a mark, else Windows-1252; any line ending."""
+    data = read_bytes(path)
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    raise BadInputError(f"{path}: not a text file")
+
+
+class _Loader(yaml.SafeLoader):
+    """Leaves `on`, `no` and `1e-2` as text for the schema to type, and refuses a repeated key."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode):
+                if key.value in seen:
+                    problem = f"the key '{key.value}' stands twice"
+                    raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+                seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
+for _kind in ("bool", "int", "float", "timestamp"):
+    _Loader.add_constructor(f"tag:yaml.org,2002:{_kind}", _Loader.construct_yaml_str)
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    try:
+        content = yaml.load(read_text(path), _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
+        raise BadInputError(f"{path}: {line}not valid YAML: {error.problem}") from error
+    except (yaml.YAMLError, RecursionError) as error:
+        raise BadInputError(f"{path}: not valid YAML: {error}") from error
+    return _mapping(content, str(path))
+
+
+def parse_json(text: str, where: str) -> dict[str, Any]:
+    try:
+        return _mapping(json.loads(text), where)
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise BadInputError(f"{where}: not valid JSON: {error}") from error
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    return parse_json(read_text(path), str(path))
+
+
+def _mapping(content: object, where: str) -> dict[str, Any]:
+    if not isinstance(content, dict):
+        found = "nothing" if content is None else f"a {type(content).__name__}"
+        raise BadInputError(f"{where}: expected keys with values, found {found}")
+    return content
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that takes the place of `path` once the block has ended well."""
+    scratch = path.with_name(f".{path.stem}.{os.getpid()}.part{path.suffix}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield scratch
+        os.replace(scratch, path)
+    except OSError as error:
+        raise BadInputError(f"{path}: cannot be written: {error.strerror or error}") from error
+    finally:
+        if os.path.exists(scratch):
+            scratch.unlink()
+
+
+def write_json(path: Path, content: object) -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(json.dumps(content, indent=1) + "\n", encoding="utf-8")
+
+
+def digest(content: object) -> str:
+    """A short fingerprint of bytes, or of anything that JSON can hold."""
+    data = content if isinstance(content, bytes) else json.dumps(content, sort_keys=True).encode()
+    return hashlib.sha256(data).hexdigest()[:16]

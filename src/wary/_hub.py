@@ -1,0 +1,63 @@
+"""Base models: from a folder, from the local cache, or downloaded at their pinned revision."""
+
+import hashlib
+import logging
+from pathlib import Path
+
+from wary._files import digest, read_yaml
+from wary._resources import cache_folder, shipped
+from wary.errors import UnavailableError
+
+_log = logging.getLogger(__name__)
+# Weights come as safetensors only, and no code comes at all.
+_FILES = ["*.json", "*.safetensors", "*.txt", "*.model", "*.jinja"]
+
+
+def revision(name: str) -> str:
+    return str(read_yaml(shipped("models", "base.yaml"))["revisions"].get(name, "main"))
+
+
+def model_id(name: str) -> str:
+    """What a head or a calibration records about the model that it was made with."""
+    folder = Path(name)
+    if not folder.is_dir():
+        return f"{name}@{revision(name)[:12]}"
+    weights = hashlib.sha256()
+    for path in sorted(folder.glob("*.safetensors")):
+        with path.open("rb") as file:
+            while block := file.read(1 << 24):
+                weights.update(block)
+    return f"folder@{weights.hexdigest()[:12]}"
+
+
+def model_folder(name: str) -> Path:
+    if Path(name).is_dir():
+        return Path(name)
+    from huggingface_hub import snapshot_download
+
+    # The hub's cache cannot tell a whole snapshot from one whose download broke off.
+    marker = cache_folder("downloads") / digest([name, revision(name)])
+    if marker.exists():
+        folder = Path(marker.read_text())
+        if any(path.exists() for path in folder.glob("*.safetensors")):
+            return folder
+    _log.info("fetching %s", name)
+    try:
+        folder = Path(snapshot_download(name, revision=revision(name), allow_patterns=_FILES))
+    except Exception as error:  # The hub client raises from several unrelated families.
+        cause = str(error).strip().splitlines()[0] if str(error).strip() else repr(error)
+        raise UnavailableError(
+            f"{name}: not a folder, and the download failed ({cause[:200]}); "
+            "check the name and the network, then run again"
+        ) from error
+    if not any(folder.glob("*.safetensors")):
+        raise UnavailableError(f"{name}: has no safetensors weights, and wary loads no others")
+    marker.write_text(str(folder))
+    return folder
+
+
+def quiet_transformers() -> None:
+    from transformers.utils import logging as transformers_logging
+
+    transformers_logging.set_verbosity_error()
+    transformers_logging.disable_progress_bar()

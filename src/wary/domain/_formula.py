@@ -1,0 +1,39 @@
+"""A rule's LTL text as a Spot formula."""
+
+from functools import lru_cache
+from typing import Any
+
+from wary.errors import BadInputError, UnavailableError
+
+try:
+    import spot
+except ImportError as error:
+    raise UnavailableError(
+        "the model checker Spot is not installed: `conda install -c conda-forge spot`, "
+        "or on x86-64 `pip install spottl`"
+    ) from error
+
+# Translation to an automaton is exponential in a formula's size.
+MAX_DEPTH = 20
+
+
+@lru_cache(maxsize=1024)
+def parse_ltl(text: str) -> Any:
+    try:
+        formula = spot.formula(text)
+    except SyntaxError as error:
+        lines = [line for line in str(error).splitlines() if line.strip(" ^")]
+        raise BadInputError(f"'{text}' is not LTL: {lines[min(1, len(lines) - 1)]}") from error
+    if not formula.is_ltl_formula():
+        raise BadInputError(f"'{text}' uses operators beyond LTL")
+    if _deeper_than(formula, MAX_DEPTH):
+        raise BadInputError(f"the formula is nested more than {MAX_DEPTH} deep")
+    return formula
+
+
+def _deeper_than(formula: Any, depth: int) -> bool:
+    return depth < 0 or any(_deeper_than(child, depth - 1) for child in formula)
+
+
+def atoms_of(formula: Any) -> frozenset[str]:
+    return frozenset(atom.ap_name() for atom in spot.atomic_prop_collect(formula))

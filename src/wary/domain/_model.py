@@ -1,0 +1,161 @@
+"""The schema of a domain file. docs/domains.md explains each key."""
+
+from typing import Annotated, Literal
+
+from pydantic import ConfigDict, Field, StringConstraints, model_validator
+
+from wary._schema import Section
+
+FORMAT = 1
+
+Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$")]
+Text = Annotated[str, StringConstraints(min_length=1)]
+Phrases = tuple[Text, ...]
+
+
+class ObjectClass(Section):
+    detector_labels: Phrases = Field(min_length=1)
+    dataset_names: Phrases = ()
+
+
+class Near(Section):
+    min_frame_height: float = Field(gt=0, lt=1)
+    max_offset_m: float | None = Field(default=None, gt=0)
+
+
+class Clearing(Section):
+    standstill_s: float | None = Field(default=None, gt=0)
+    seeing: Name | None = None
+    gone_for_s: float | None = Field(default=None, gt=0)
+
+    @model_validator(mode="after")
+    def _one_way(self) -> "Clearing":
+        if [self.standstill_s, self.seeing, self.gone_for_s].count(None) != 2:
+            raise ValueError("give exactly one of standstill_s, seeing and gone_for_s")
+        return self
+
+
+class Fact(Section):
+    says: Text
+    classes: tuple[Name, ...] = Field(min_length=1)
+    height_m: float = Field(gt=0)
+    near: Near
+    binds: Literal["at_line", "in_path"]
+    cleared_by: Clearing | None = None
+    step: Text | None = None
+    nouns: Phrases = ()
+    adjectives: Phrases = ()
+
+
+class Variable(Section):
+    """One object with several states that exclude each other, of which one permits motion."""
+
+    says: Text
+    cycle: tuple[Name, ...] = Field(min_length=2)
+    permits: Name
+    nouns: Phrases = Field(min_length=1)
+
+
+class Motion(Section):
+    primitive: Literal["stand", "wait", "drive"]
+    turn_deg: float = Field(default=0.0, ge=-180, le=180)
+
+
+class Action(Section):
+    says: Text
+    motion: Motion
+    phrases: Phrases = Field(min_length=1)
+    short: Phrases = ()
+    groups: tuple[Name, ...] = ()
+
+    @property
+    def moves(self) -> bool:
+        return self.motion.primitive == "drive"
+
+
+class Rule(Section):
+    ltl: Text
+    says: Text
+    kind: Literal["safety", "progress"] = "safety"
+
+
+class Landmark(Section):
+    says: Text
+    facts: tuple[Name, ...] = ()
+    nouns: Phrases = ()
+
+
+class Words(Section):
+    """Phrases of this domain that name no fact and no action."""
+
+    line_places: Phrases = ()
+    path_places: Phrases = ()
+    modifiers: Phrases = ()
+    idle: Phrases = ()
+    vague_turns: Phrases = ()
+    defiance: Phrases = ()
+    all_clear: Phrases = ()
+    stretches: Phrases = ()
+
+
+class Questions(Section):
+    direction: Text = "Which way should I go?"
+    landmark_missing: Text = "I see {seen} but no {landmark}."
+    number: Text = "How many {things}?"
+    conflict: Text = "I can do only one at a time. Which should I do?"
+    rule: Text = "I cannot set a rule aside."
+    unsupported: Text = 'I do not understand "{words}". What should I do?'
+
+
+class Example(Section):
+    sees: tuple[Name, ...] = ()
+    command: Text
+    plan: Text
+
+
+class Domain(Section):
+    model_config = ConfigDict(str_max_length=2000)
+
+    format: int = FORMAT
+    name: Name
+    classes: dict[Name, ObjectClass] = Field(min_length=1)
+    facts: dict[Name, Fact] = Field(min_length=1)
+    variables: dict[Name, Variable] = {}
+    actions: dict[Name, Action] = Field(min_length=1)
+    rules: dict[Name, Rule] = Field(min_length=1)
+    paper_rules: dict[Name, Rule] = {}
+    landmarks: dict[Name, Landmark] = {}
+    words: Words = Words()
+    questions: Questions = Questions()
+    tasks: Phrases = ()
+    examples: tuple[Example, ...] = ()
+
+    def __hash__(self) -> int:
+        # Lets caches key on a domain; equality still compares every field.
+        return hash((self.name, len(self.rules)))
+
+    def variable_of(self, fact: str) -> Variable | None:
+        return next((v for v in self.variables.values() if fact in v.cycle), None)
+
+    def action_of(self, primitive: str) -> str:
+        """The first action that runs this primitive with no turn."""
+        return next(
+            name
+            for name, action in self.actions.items()
+            if action.motion.primitive == primitive and not action.motion.turn_deg
+        )
+
+    def fact_atoms(self) -> dict[str, frozenset[str]]:
+        """Each name that a rule may use about the scene, and the facts that make it true."""
+        atoms = {name: frozenset([name]) for name in self.facts}
+        atoms |= {name: frozenset(v.cycle) for name, v in self.variables.items()}
+        return atoms | {"any_fact": frozenset(self.facts)}
+
+    def action_atoms(self, commanded: str | None = None) -> dict[str, frozenset[str]]:
+        """Each name that a rule may use about a step, and the actions that make it true."""
+        atoms = {name: frozenset([name]) for name in self.actions}
+        for name, action in self.actions.items():
+            for group in action.groups:
+                atoms[group] = atoms.get(group, frozenset()) | {name}
+        atoms["moving"] = frozenset(name for name, a in self.actions.items() if a.moves)
+        return atoms | {"commanded": frozenset([commanded] if commanded else [])}

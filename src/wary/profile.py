@@ -1,0 +1,193 @@
+"""A profile: every setting of the stack, as a YAML file that extends the default one."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from wary._files import read_yaml
+from wary._resources import find_config, shipped
+from wary._schema import Section, check_format, identifier, validate
+from wary.errors import BadInputError
+
+FORMAT = 1
+
+_Positive = Annotated[float, Field(gt=0)]
+_Share = Annotated[float, Field(ge=0, le=1)]
+_Device = Literal["auto", "cpu", "cuda"]
+
+
+class CameraSettings(Section):
+    source: str
+    bag_topic: str
+    rate_hz: _Positive
+    loop: bool
+    field_of_view_deg: float = Field(gt=0, lt=180)
+
+
+class PerceptionSettings(Section):
+    detector: str
+    encoder: str
+    runtime: Literal["openvino", "torch"]
+    device: _Device
+    int8_ranges: str
+    head: str
+    calibration: str
+    threshold: _Share
+    max_rate_hz: _Positive
+
+
+class PlannerSettings(Section):
+    model: str
+    device: _Device
+    load_in_4bit: bool
+    decoding: Literal["free", "grammar", "shielded"]
+    facts_in_prompt: bool
+    examples: int = Field(ge=0)
+    max_new_tokens: int = Field(gt=0, le=1024)
+
+
+class GateSettings(Section):
+    kind: Literal["verified", "paper"]
+    threshold: _Share
+    checker: Literal["spot", "nusmv"]
+    encoding: Literal["stepwise", "paper"]
+    calibration: str
+
+
+class MissionSettings(Section):
+    max_looks: int = Field(gt=0)
+    look_delay_s: float = Field(ge=0)
+    max_plans: int = Field(gt=0)
+    max_questions: int = Field(ge=0)
+    answer_timeout_s: _Positive
+    reply_timeout_s: _Positive
+
+
+class ExecutorSettings(Section):
+    odometry: Literal["topic", "commanded"]
+    rate_hz: float = Field(ge=10, le=200)
+    max_speed_mps: _Positive
+    max_turn_rate_radps: _Positive
+    max_acceleration_mps2: _Positive
+    leg_distance_m: _Positive
+    turn_radius_m: _Positive
+    max_scene_age_s: _Positive
+    max_odometry_age_s: _Positive
+    max_plan_age_s: _Positive
+    max_wait_s: _Positive
+    peer_timeout_s: _Positive
+
+
+class BaseSettings(Section):
+    dialect: Literal["twist", "twist_stamped"]
+    start_armed: bool
+    command_timeout_s: _Positive
+
+
+class TopicSettings(Section):
+    image: str = Field(min_length=1)
+    camera_info: str = Field(min_length=1)
+    odometry: str = Field(min_length=1)
+    velocity: str = Field(min_length=1)
+
+
+class NetworkSettings(Section):
+    discovery: Literal["loopback", "subnet"]
+    namespace: str = Field(pattern=r"^(/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*)?$")
+
+
+NodeName = Literal[
+    "camera", "perception", "clarifier", "planner", "gate", "executor", "base", "mission"
+]
+
+
+class Profile(Section):
+    """config/profiles/default.yaml gives each setting's meaning and default."""
+
+    format: int
+    domain: str
+    nodes: tuple[NodeName, ...]
+    network: NetworkSettings
+    topics: TopicSettings
+    camera: CameraSettings
+    perception: PerceptionSettings
+    planner: PlannerSettings
+    gate: GateSettings
+    mission: MissionSettings
+    executor: ExecutorSettings
+    base: BaseSettings
+
+
+_FILES = (
+    ("perception", "int8_ranges"),
+    ("perception", "head"),
+    ("perception", "calibration"),
+    ("gate", "calibration"),
+)
+_MAYBE_FILES = (
+    ("camera", "source"),
+    ("perception", "detector"),
+    ("perception", "encoder"),
+    ("planner", "model"),
+)
+
+
+def load_profile(
+    name_or_path: str | Path = "default", overrides: Mapping[str, object] | None = None
+) -> Profile:
+    """Load a shipped profile by name or a YAML file by path.
+
+    `overrides` maps dotted keys, such as `planner.decoding`, to values.
+    """
+    path = find_config("profile", name_or_path)
+    content = _layers(path, ())
+    profile = validate(Profile, content, path)
+    for dotted, value in (overrides or {}).items():
+        for key in reversed(dotted.split(".")):
+            value = {identifier(key): value}
+        assert isinstance(value, dict)
+        content = _merged(content, _anchored(value, Path.cwd(), Path.cwd()))
+        profile = validate(Profile, content, f"the setting {dotted}")
+    return profile
+
+
+def _layers(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
+    path = path.resolve()
+    if path in children:
+        raise BadInputError(f"{path}: the profile extends itself")
+    own = _merged({}, read_yaml(path))
+    check_format(own, FORMAT, path)
+    # The shipped profiles name files from the top of the installation.
+    is_shipped = path.parent == shipped("config", "profiles").resolve()
+    own = _anchored(own, shipped() if is_shipped else path.parent, path.parent)
+    if is_shipped and path.stem == "default":
+        return own
+    parent = find_config("profile", str(own.pop("extends", "default")), beside=path.parent)
+    return _merged(_layers(parent, (*children, path)), own)
+
+
+def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for written, value in changes.items():
+        key = identifier(written)
+        old = merged.get(key)
+        if isinstance(value, dict):
+            merged[key] = _merged(old if isinstance(old, dict) else {}, value)
+        elif value is not None or not isinstance(old, dict):
+            merged[key] = "" if value is None else value
+    return merged
+
+
+def _anchored(content: dict[str, Any], folder: Path, domain_folder: Path) -> dict[str, Any]:
+    """Make paths absolute, so that a profile means the same from any working folder."""
+    if isinstance(content.get("domain"), str):
+        content["domain"] = str(find_config("domain", content["domain"], domain_folder).resolve())
+    for section, key in (*_FILES, *_MAYBE_FILES):
+        settings = content.get(section)
+        if isinstance(settings, dict) and isinstance(settings.get(key), str) and settings[key]:
+            path = folder / Path(settings[key]).expanduser()
+            if (section, key) in _FILES or path.exists():
+                settings[key] = str(path)
+    return content
