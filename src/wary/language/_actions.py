@@ -1,0 +1,243 @@
+"""The grammar of verb phrases: one action, with where, how and until when."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from wary.language._conditions import AllClear, Change, ConditionGrammar, Conditions, Facts, rule
+from wary.steps import Claim, Condition, Step, cleared_by_seeing
+
+
+class Mood(Enum):
+    ORDERED = auto()
+    IMPLIED = auto()  # "before going": made here, unless the plan orders it later
+    RECALLED = auto()  # "after going": made here, unless the plan has made it already
+    FORBIDDEN = auto()
+
+
+@dataclass(frozen=True)
+class Act:
+    """A step as worded. A `loose` one ("go", "turn") may stand for any motion."""
+
+    step: Step
+    mood: Mood = Mood.ORDERED
+    loose: bool = False
+
+
+Events = tuple[Act | Claim, ...]
+Forms = tuple[str, ...]
+
+FINITE: Forms = ("base", "s")
+ANY_FORM: Forms = ("base", "s", "ing", "ed")
+
+
+def claims(conditions: Conditions) -> Events:
+    return tuple(Claim(Condition(said.facts, said.holds)) for said in conditions)
+
+
+def in_mood(events: Events, mood: Mood) -> Events:
+    return tuple(replace(e, mood=mood) if isinstance(e, Act) else e for e in events)
+
+
+class ActionGrammar(ConditionGrammar):
+    vague_turn: str | None = None
+    """What a turn with no direction means: the commanded one, if a turn was commanded."""
+
+    def moves(self, events: Events) -> bool:
+        return any(isinstance(e, Act) and self.domain.actions[e.step.action].moves for e in events)
+
+    def waits_for(self, conditions: Conditions) -> Events | None:
+        """The waits that make the conditions true, or None if waiting cannot."""
+        wait = self.domain.action_of("wait")
+        events: list[Act | Claim] = []
+        for said in conditions:
+            plain = Condition(said.facts, said.holds)
+            variable = self.variable(said.facts)
+            if said.holds and len(said.facts) == 1 and cleared_by_seeing(self.domain, said.facts):
+                events.append(Act(Step(wait, plain)))
+            elif not said.holds and said.facts <= self.can_go:
+                only_if = (plain.negated(),) if isinstance(said, AllClear) else ()
+                events.append(Act(Step(wait, plain, only_if)))
+            elif not said.holds and variable and variable.permits not in said.facts:
+                # The end of a state leads to the permitting one only if that is next in the cycle.
+                last = variable.cycle[variable.cycle.index(variable.permits) - 1]
+                if last not in said.facts:
+                    return None
+                if isinstance(said, Change):
+                    events.append(Claim(plain.negated()))
+                permit = Condition(frozenset([variable.permits]))
+                events.append(Act(Step(wait, permit, (Condition(said.facts | permit.facts),))))
+            else:
+                return None
+        return tuple(events)
+
+    def _bare_target(self, facts: Facts) -> Condition:
+        variable = self.variable(facts)
+        if variable and facts == set(variable.cycle):
+            return Condition(frozenset([variable.permits]))
+        return Condition(facts, variable is not None)
+
+    @rule
+    def target(self, start: int) -> Iterator[tuple[Conditions, int]]:
+        """What follows "wait for" or "let"."""
+        for things, after in self.subjects(start, "and"):
+            for verb in self.text.maybe_past(after, "to"):
+                if verb > after or not self.text.at(verb, "be", "be_not"):
+                    yield from self.said_of_each(things, verb, True)
+        for facts, end in [*self.subject(start), *self.states(start)]:
+            yield (self._bare_target(facts),), end
+        yield from self.all_clear(start)
+
+    @rule
+    def targets(self, start: int, need_and: bool = False) -> Iterator[tuple[Events, int]]:
+        for conditions, after in self.target(start):
+            if (waits := self.waits_for(conditions)) is None:
+                continue
+            commas = self.text.past(after, "comma")
+            ands = [end for at in [*commas, after] for end in self.text.past(at, "and")]
+            for joined, listed in [*((at, False) for at in ands), *((at, True) for at in commas)]:
+                for at in self.text.maybe_past(joined, "for"):
+                    yield from ((waits + more, end) for more, end in self.targets(at, listed))
+            if not need_and:
+                yield waits, after
+
+    @rule
+    def awaited(self, start: int) -> Iterator[tuple[Events, int]]:
+        """What follows "until"."""
+        said = [((Condition(facts),), end) for facts, end in self.states(start)]
+        said += [((Condition(f),), end) for f, end in self.noun(start) if self.variable(f)]
+        for conditions, end in [*self.statements(start, True), *said]:
+            if (waits := self.waits_for(conditions)) is not None:
+                yield waits, end
+
+    @rule
+    def outlasted(self, start: int) -> Iterator[tuple[Events, int]]:
+        """What follows "wait while"."""
+        for conditions, end in self.statement(start, False):
+            if (waits := self.waits_for(tuple(c.negated() for c in conditions))) is not None:
+                yield waits, end
+
+    @rule
+    def line(self, start: int) -> Iterator[tuple[None, int]]:
+        """Somewhere on this side of the hold line."""
+        yield from self.place(start, "line_place")
+        for _, after in self.noun(start):
+            yield from ((None, end) for end in self.text.maybe_past(after, "here"))
+
+    @rule
+    def standing_details(self, start: int) -> Iterator[tuple[None, int]]:
+        for after in self.text.past(start, "at"):
+            for _, end in self.line(after):
+                yield from self.standing_details(end)
+        yield None, start
+
+    def _durations(self, start: int) -> list[int]:
+        numbers = [
+            n for at in self.text.maybe_past(start, "for") for n in self.text.past(at, "number")
+        ]
+        seconds = [end for number in numbers for end in self.text.past(number, "seconds")]
+        return seconds + self.text.past(start, "briefly")
+
+    @rule
+    def standstill(self, start: int, forms: Forms) -> Iterator[tuple[Events, int]]:
+        text = self.text
+        for verb in text.at(start, "action", "await", "let", "yield"):
+            if verb.form not in forms:
+                continue
+            if verb.kind in ("await", "let"):
+                for waits, after in self.targets(verb.end):
+                    yield from ((waits, end) for _, end in self.standing_details(after))
+                continue
+            action = verb.value or self.domain.action_of("wait")
+            if not self.domain.actions[action].moves:
+                for _, after in self.standing_details(verb.end):
+                    yield from self._standing(action, after)
+
+    def _standing(self, action: str, start: int) -> Iterator[tuple[Events, int]]:
+        text, bare = self.text, (Act(Step(action)),)
+        ended = [found for at in text.past(start, "until") for found in self.awaited(at)]
+        ended += [found for at in text.past(start, "while") for found in self.outlasted(at)]
+        for at in text.past(start, "to"):
+            ended += [found for verb in text.past(at, "let") for found in self.targets(verb)]
+        for at in text.past(start, "for"):
+            named = {end: said for said, end in self.mention(at)}
+            # "Stop for X" does not say for how long, so only "wait for X" outlasts X.
+            waits = self.domain.actions[action].motion.primitive == "wait"
+            ended += [(found, end) for found, end in self.targets(at) if waits or end not in named]
+            ended += [(claims(said) + bare, end) for end, said in named.items()]
+        for events, after in [*ended, *((bare, end) for end in self._durations(start))]:
+            yield from ((events, end) for _, end in self.standing_details(after))
+        yield bare, start
+
+    @rule
+    def moving_details(self, start: int) -> Iterator[tuple[Events, int]]:
+        text = self.text
+        found: list[tuple[Events, int]] = [((), end) for end in text.past(start, "manner")]
+        for at in text.maybe_past(start, "about"):
+            found += [((), end) for n in text.past(at, "number") for end in text.past(n, "unit")]
+        for at in text.maybe_past(start, "at", "through"):
+            found += [((), end) for _, end in self.place(at, "line_place", "path_place")]
+        for at in text.past(start, "at", "through"):
+            for facts, after in self.noun(at):
+                # Going by a landmark claims nothing; going by a state or a road user claims it.
+                lasting = len(facts) > 1 or not (self.variable(facts) or facts <= self.can_go)
+                said = () if lasting else claims((Condition(facts),))
+                found += [(said, end) for end in text.maybe_past(after, "here")]
+        for at in text.past(start, "on"):
+            for state, end in self.states(at):
+                found.append((self._once_in(Condition(state)), end))
+        for events, after in found:
+            yield from ((events + more, end) for more, end in self.moving_details(after))
+        yield (), start
+
+    def _once_in(self, state: Condition) -> Events:
+        if self.waits_for((state,)) is None:
+            return claims((state,))
+        wait = Step(self.domain.action_of("wait"), state, (state.negated(),))
+        return (Act(wait), Claim(state))
+
+    def _manoeuvres(self, start: int, forms: Forms) -> Iterator[tuple[Events, int]]:
+        text, ahead = self.text, self.domain.action_of("drive")
+        for verb in text.at(start, "action", "go", "make", "short", "vague_turn", "defy"):
+            if verb.form not in forms and verb.kind != "short":
+                continue
+            if verb.kind in ("go", "make") or verb.value == ahead:
+                for short in text.at(verb.end, "short"):
+                    yield (Act(Step(short.value)),), short.end
+            if verb.kind == "go":
+                yield (Act(Step(ahead), loose=True),), verb.end
+            elif verb.kind == "vague_turn" and self.vague_turn:
+                yield (Act(Step(self.vague_turn), loose=True),), verb.end
+            elif verb.kind == "defy":
+                for said, end in self.mention(verb.end):
+                    yield (*claims(said), Act(Step(ahead))), end
+            elif verb.value and self.domain.actions[verb.value].moves:
+                yield (Act(Step(verb.value)),), verb.end
+
+    @rule
+    def motion(self, start: int, forms: Forms) -> Iterator[tuple[Events, int]]:
+        for lead in self.text.past(start, "lead_motion"):
+            yield from self.motion(lead, ("base", "ing"))
+        for events, after in self._manoeuvres(start, forms):
+            for details, end in self.moving_details(after):
+                yield details + events, end
+
+    @rule
+    def action(self, start: int, forms: Forms) -> Iterator[tuple[Events, int]]:
+        yield from self.standstill(start, forms)
+        yield from self.motion(start, forms)
+        for lead in self.text.past(start, "lead"):
+            yield from self.action(lead, FINITE)
+        if forms == ANY_FORM:
+            for lead in self.text.past(start, "have"):
+                yield from self.action(lead, ("ed", "ing"))
+
+    @rule
+    def actions(self, start: int) -> Iterator[tuple[Events, int]]:
+        """The verbs of a subordinate clause: "stopping and waiting for the cart"."""
+        for events, after in self.action(start, ANY_FORM):
+            for joined in self.text.past(after, "and", "or"):
+                for more, end in self.action(joined, ("ing", "ed")):
+                    if self.text.at(after, "and"):
+                        yield events + more, end
+            yield events, after

@@ -1,0 +1,236 @@
+"""The grammar of what a sentence says about the scene: "the gate is open", "no cart is there"."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from wary.domain import Domain, Variable
+from wary.language._lexicon import Lattice
+from wary.steps import Condition, cleared_by_going
+
+Facts = frozenset[str]
+Conditions = tuple[Condition, ...]
+
+_T = TypeVar("_T")
+_G = TypeVar("_G", bound="ConditionGrammar")
+_P = ParamSpec("_P")
+
+
+def rule(
+    method: Callable[Concatenate[_G, _P], Iterator[tuple[_T, int]]],
+) -> Callable[Concatenate[_G, _P], list[tuple[_T, int]]]:
+    """A grammar rule yields (reading, end) pairs, best first.
+
+    Keeping one reading per end, and remembering them, holds the parse to polynomial time.
+    """
+
+    @wraps(method)
+    def remembered(self: _G, /, *args: _P.args, **kwargs: _P.kwargs) -> list[tuple[_T, int]]:
+        key = (method, args, tuple(kwargs.items()))
+        if key not in self.memory:
+            best: dict[int, _T] = {}
+            for reading, end in method(self, *args, **kwargs):
+                best.setdefault(end, reading)
+            self.memory[key] = [(reading, end) for end, reading in best.items()]
+        readings: list[tuple[_T, int]] = self.memory[key]
+        return readings
+
+    return remembered
+
+
+@dataclass(frozen=True)
+class Change(Condition):
+    """Something leaves the state that it is in, which the words presuppose."""
+
+
+@dataclass(frozen=True)
+class AllClear(Condition):
+    """Nothing is left that can go away; said without claiming that anything was there."""
+
+
+class ConditionGrammar:
+    """`antecedent` is the thing last named before this sentence, which "it" may stand for."""
+
+    def __init__(self, domain: Domain, lattice: Lattice, antecedent: Facts | None) -> None:
+        self.domain = domain
+        self.text = lattice
+        self.memory: dict[Any, Any] = {}
+        self._antecedent = antecedent
+        self.can_go = cleared_by_going(domain)
+
+    def last_named(self, before: int) -> Facts | None:
+        named = [m for at in range(before) for m in self.text.at(at, "thing") if m.end <= before]
+        # Of the phrases that end last, the first to start is the longest.
+        return max(named, key=lambda match: match.end).value if named else self._antecedent
+
+    def variable(self, facts: Facts) -> Variable | None:
+        return next((v for v in self.domain.variables.values() if facts <= set(v.cycle)), None)
+
+    @rule
+    def noun(self, start: int) -> Iterator[tuple[Facts, int]]:
+        for thing in self.text.at(start, "thing"):
+            yield thing.value, thing.end
+        for facts, after in self.states(start):
+            for thing in self.text.at(after, "thing"):
+                if facts <= thing.value:
+                    yield facts, thing.end
+        for after in self.text.past(start, "modifier"):
+            yield from self.noun(after)
+
+    @rule
+    def states(self, start: int) -> Iterator[tuple[Facts, int]]:
+        for state in self.text.at(start, "state"):
+            for after in self.text.past(state.end, "or"):
+                for facts, end in self.states(after):
+                    yield state.value | facts, end
+            yield state.value, state.end
+
+    @rule
+    def place(self, start: int, *kinds: str) -> Iterator[tuple[None, int]]:
+        for after in self.text.maybe_past(start, "modifier"):
+            for end in self.text.past(after, *kinds):
+                for past_here in self.text.maybe_past(end, "here"):
+                    yield None, past_here
+
+    @rule
+    def whereabouts(self, start: int) -> Iterator[tuple[None, int]]:
+        """Any run of "ahead", "crossing the floor" and "at the door"; possibly none."""
+        ends = self.text.past(start, "here", "underway")
+        for after in self.text.past(start, "at", "through", "underway"):
+            ends += [end for _, end in self.place(after, "line_place", "path_place")]
+        for end in ends:
+            yield from self.whereabouts(end)
+        yield None, start
+
+    @rule
+    def subject(self, start: int) -> Iterator[tuple[Facts, int]]:
+        for facts, after in self.noun(start):
+            for _, end in self.whereabouts(after):
+                yield facts, end
+        if named := self.last_named(start):
+            for end in self.text.past(start, "it"):
+                yield named, end
+
+    @rule
+    def subjects(self, start: int, joiner: str) -> Iterator[tuple[tuple[Facts, ...], int]]:
+        for facts, after in self.subject(start):
+            for joined in self.text.past(after, joiner):
+                for rest, end in self.subjects(joined, joiner):
+                    yield (facts, *rest), end
+            yield (facts,), after
+
+    def _object(self, start: int) -> list[int]:
+        return [*(end for _, end in self.place(start, "line_place", "path_place")), start]
+
+    def _state_of(self, facts: Facts, start: int) -> Iterator[tuple[Facts, int]]:
+        variable = self.variable(facts)
+        for state, end in self.states(start):
+            if variable and state <= set(variable.cycle):
+                yield state, end
+
+    @rule
+    def predicate(self, start: int, facts: Facts, ended: bool) -> Iterator[tuple[Condition, int]]:
+        """What is said of `facts`. With `ended`, "X passes" means that X has gone by."""
+        text = self.text
+        yield from self._stative(start, facts)
+        finite = [(at, ("base", "s")) for at in [start]] + [
+            (at, ("ed",)) for at in text.past(start, "have")
+        ]
+        for at, forms in finite:
+            for verb in text.at(at, "become", "change", "appear", "pass", "vanish"):
+                if verb.form in (*forms, "ed"):
+                    yield from self._event(verb.kind, verb.end, facts, ended or verb.form == "ed")
+        if facts <= self.can_go:
+            for at in text.past(start, "have"):
+                for after in text.past(at, "has_gone"):
+                    yield from ((Condition(facts, False), end) for end in self._object(after))
+
+    def _stative(self, start: int, facts: Facts) -> Iterator[tuple[Condition, int]]:
+        for verb in self.text.at(start, "be", "be_not"):
+            holds = verb.kind == "be"
+            for state, end in self._state_of(facts, verb.end):
+                yield Condition(state, holds), end
+            for _, end in self.whereabouts(verb.end):
+                # "X is not waiting" does not say that X is gone.
+                if end > verb.end and (holds or not self.text.at(verb.end, "underway")):
+                    yield Condition(facts, holds), end
+            if not self.variable(facts):
+                for after in self.text.past(verb.end, "gone"):
+                    yield from ((Condition(facts, not holds), end) for end in self._object(after))
+
+    def _event(
+        self, verb: str, start: int, facts: Facts, ended: bool
+    ) -> Iterator[tuple[Condition, int]]:
+        variable = self.variable(facts)
+        if variable and verb in ("become", "change"):
+            for after in self.text.past(start, "from"):
+                for _, left in self._state_of(facts, after):
+                    for to in self.text.past(left, "to"):
+                        yield from ((Condition(s), end) for s, end in self._state_of(facts, to))
+        if variable and verb == "become":
+            yield from ((Condition(state), end) for state, end in self._state_of(facts, start))
+        elif variable and verb == "change":
+            last = variable.cycle[variable.cycle.index(variable.permits) - 1]
+            yield Change(facts if len(facts) == 1 else frozenset([last]), False), start
+        elif verb == "appear":
+            yield Condition(facts), start
+        elif verb in ("pass", "vanish") and facts <= self.can_go:
+            there = verb == "pass" and not ended
+            yield from ((Condition(facts, there), end) for end in self._object(start))
+
+    @rule
+    def all_clear(self, start: int) -> Iterator[tuple[Conditions, int]]:
+        text = self.text
+        for named in text.past(start, "all_clear", "line_place"):
+            for after in text.maybe_past(named, "here"):
+                verbs = [v for to in text.maybe_past(after, "to") for v in text.past(to, "be")]
+                ends = [end for verb in verbs for end in text.past(verb, "clear")]
+                ends += [e for to in text.maybe_past(after, "to") for e in text.past(to, "clears")]
+                for end in ends:
+                    for of in text.past(end, "of"):
+                        for things, last in self.subjects(of, "and"):
+                            yield tuple(Condition(facts, False) for facts in things), last
+                    yield (AllClear(self.can_go, False),), end
+
+    @rule
+    def statement(self, start: int, ended: bool) -> Iterator[tuple[Conditions, int]]:
+        """A whole clause about the scene."""
+        for things, after in self.subjects(start, "and"):
+            yield from self.said_of_each(things, after, ended)
+        yield from self.all_clear(start)
+        for verb in self.text.at(start, "exists", "exists_not"):
+            holds = verb.kind == "exists"
+            for things, after in self.subjects(verb.end, "or"):
+                said = (Condition(frozenset().union(*things), holds),)
+                for be in self.text.past(after, "be"):
+                    yield from ((said, end) for _, end in self.whereabouts(be) if end > be)
+                yield said, after
+        for after in self.text.past(start, "it", "exists"):
+            for verb in self.text.maybe_past(after, "be", "become"):
+                yield from (((Condition(state),), end) for state, end in self.states(verb))
+
+    def said_of_each(
+        self, things: tuple[Facts, ...], start: int, ended: bool
+    ) -> Iterator[tuple[Conditions, int]]:
+        each = [
+            {end: said for said, end in self.predicate(start, facts, ended)} for facts in things
+        ]
+        for end in sorted(each[0], reverse=True):
+            if all(end in readings for readings in each):
+                yield tuple(readings[end] for readings in each), end
+
+    @rule
+    def statements(self, start: int, ended: bool) -> Iterator[tuple[Conditions, int]]:
+        for said, after in self.statement(start, ended):
+            for joined in self.text.past(after, "and"):
+                for more, end in self.statements(joined, ended):
+                    yield said + more, end
+            yield said, after
+
+    @rule
+    def mention(self, start: int) -> Iterator[tuple[Conditions, int]]:
+        """Things that are only named, and so said to be there."""
+        if not self.text.at(start, "it"):
+            for things, end in self.subjects(start, "and"):
+                yield tuple(map(Condition, things)), end

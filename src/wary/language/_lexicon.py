@@ -1,0 +1,163 @@
+"""Splits text into words with spaCy, and finds every phrase that the domain or English knows."""
+
+import re
+import sys
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any
+
+from num2words import num2words
+
+from wary.domain import Domain
+from wary.language import _english
+
+
+@dataclass(frozen=True)
+class Match:
+    """A phrase that ends before word `end`. `value` is an action, a set of facts or a number."""
+
+    kind: str
+    value: Any
+    form: str
+    end: int
+
+
+@dataclass(frozen=True)
+class Lattice:
+    """For each word, every phrase that starts there, longest first."""
+
+    words: tuple[str, ...]
+    starting: tuple[tuple[Match, ...], ...]
+
+    def at(self, start: int, *kinds: str) -> list[Match]:
+        matches = self.starting[start] if start < len(self.words) else ()
+        return [match for match in matches if match.kind in kinds]
+
+    def past(self, start: int, *kinds: str) -> list[int]:
+        """Where a phrase of one of these kinds can end."""
+        return list(dict.fromkeys(match.end for match in self.at(start, *kinds)))
+
+    def maybe_past(self, start: int, *kinds: str) -> list[int]:
+        return [*self.past(start, *kinds), start]
+
+
+@cache
+def _blank_english() -> Any:
+    # spaCy imports torch if it can, which costs seconds and half a gigabyte for nothing here.
+    hide_torch = "torch" not in sys.modules
+    if hide_torch:
+        sys.modules["torch"] = None  # type: ignore[assignment]
+    try:
+        from spacy.lang.en import English
+    finally:
+        if hide_torch:
+            del sys.modules["torch"]
+    return English()
+
+
+def plain(text: str) -> str:
+    """Undo typography: compatibility forms, curly quotes, and characters of no width."""
+    text = unicodedata.normalize("NFKC", text)
+    text = re.sub("[\u200b\u00ad\ufeff]", "", text)
+    return re.sub("[\u2018\u2019\u02bc]", "'", re.sub("[\u201c\u201d]", '"', text))
+
+
+def words_of(text: str) -> list[str]:
+    text = re.sub(r"(?<=[a-z])[-\u2010\u2011](?=[a-z])|_", " ", text.lower())
+    text = re.sub(r"((?<!\d),|,(?!\d)|[:()?])", r" \1 ", text)
+    tokens = _blank_english().tokenizer(" ".join(text.split()))
+    words = [{"'s": "is"}.get(token.norm_, token.norm_) for token in tokens]
+    return [word for word in words if word not in _english.FILLERS and word not in "\"'"]
+
+
+_Entry = tuple[str, str, Any, str]
+
+
+def _verbs(phrases: Iterable[str], kind: str, value: Any = None) -> Iterator[_Entry]:
+    for phrase in phrases:
+        verb, _, rest = phrase.lower().partition(" ")
+        for form, inflected in _english.inflections(verb).items():
+            yield f"{inflected} {rest}", kind, value, form
+
+
+def _nouns(phrases: Iterable[str], kind: str, value: Any = None) -> Iterator[_Entry]:
+    for phrase in phrases:
+        yield phrase, kind, value, "base"
+        yield _english.with_s(phrase.lower()), kind, value, "s"
+
+
+def _fixed(phrases: Iterable[str], kind: str, value: Any = None) -> Iterator[_Entry]:
+    return ((phrase, kind, value, "base") for phrase in phrases)
+
+
+def _entries(domain: Domain) -> Iterator[_Entry]:
+    for kind, phrases in _english.PHRASES.items():
+        yield from _fixed(phrases, kind)
+    for kind, phrases in _english.VERBS.items():
+        yield from _verbs(phrases, kind)
+    for unit, metres in _english.METRES_PER_UNIT.items():
+        yield unit, "unit", metres, "base"
+    for number in range(1, 101):
+        yield num2words(number), "number", float(number), "base"
+        yield from _fixed(
+            [num2words(number, to=to) for to in ("ordinal", "ordinal_num")], "nth", number
+        )
+    for name, action in domain.actions.items():
+        yield from _verbs([*action.phrases, action.says], "action", name)
+        yield from _fixed([name], "action", name)
+        yield from _fixed(action.short, "short", name)
+    for name, fact in domain.facts.items():
+        yield from _nouns(fact.nouns, "thing", frozenset([name]))
+        yield from _fixed(fact.adjectives, "state", frozenset([name]))
+    for variable in domain.variables.values():
+        yield from _nouns(variable.nouns, "thing", frozenset(variable.cycle))
+    for name, landmark in domain.landmarks.items():
+        yield from _nouns(landmark.nouns, "landmark", name)
+    words = domain.words
+    yield from _nouns(words.line_places, "line_place")
+    yield from _nouns(words.path_places, "path_place")
+    yield from _nouns(words.all_clear, "all_clear")
+    yield from _nouns(words.stretches, "stretch")
+    yield from _fixed(words.modifiers, "modifier")
+    yield from _verbs(words.idle, "idle")
+    yield from _verbs(words.vague_turns, "vague_turn")
+    yield from _verbs(words.defiance, "defy")
+
+
+class Lexicon:
+    def __init__(self, domain: Domain) -> None:
+        english = _blank_english()
+        from spacy.matcher import PhraseMatcher
+
+        self._meanings: dict[str, list[tuple[str, Any, str]]] = defaultdict(list)
+        for phrase, kind, value, form in _entries(domain):
+            if key := " ".join(words_of(phrase)):
+                self._meanings[key].append((kind, value, form))
+        self._matcher = PhraseMatcher(english.vocab)
+        self._matcher.add("known", [self._doc(key.split()) for key in self._meanings])
+        self.vocabulary = frozenset(word for key in self._meanings for word in key.split())
+
+    @staticmethod
+    def _doc(words: list[str]) -> Any:
+        from spacy.tokens import Doc
+
+        return Doc(_blank_english().vocab, words=words)
+
+    def lattice(self, words: list[str]) -> Lattice:
+        starting: list[list[Match]] = [[] for _ in words]
+        for _, start, end in self._matcher(self._doc(words)):
+            meanings = dict.fromkeys(self._meanings[" ".join(words[start:end])])
+            starting[start] += [Match(*meaning, end) for meaning in meanings]
+        for start, word in enumerate(words):
+            if re.fullmatch(r"[0-9]{1,6}(\.[0-9]+)?", word) and float(word) > 0:
+                starting[start].append(Match("number", float(word), "base", start + 1))
+        ordered = (sorted(matches, key=lambda match: -match.end) for matches in starting)
+        return Lattice(tuple(words), tuple(map(tuple, ordered)))
+
+
+@lru_cache(maxsize=8)
+def lexicon_of(domain: Domain) -> Lexicon:
+    return Lexicon(domain)
