@@ -1,0 +1,1 @@
+"""From a camera frame to a scene: detector, encoder, head and calibrated facts."""

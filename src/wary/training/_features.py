@@ -1,0 +1,86 @@
+"""Runs the frozen models over labelled frames once, and keeps the results between runs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import cv2
+import numpy as np
+from tqdm import tqdm
+
+from wary._files import digest, read_bytes, replacing
+from wary._images import Frame, decode_image
+from wary._resources import cache_folder
+from wary.domain import Domain
+from wary.perception._detector import Proposal
+from wary.perception._observer import Observation, Observer, facts_identity, observer_identity
+from wary.perception._runtime import Floats
+from wary.profile import PerceptionSettings
+from wary.training._coco import LabelledFrame
+
+# Raise this when the code changes what is extracted, so that old caches are left aside.
+_EXTRACTION = 1
+
+
+@dataclass(frozen=True)
+class Sample:
+    """`altered` describes the same boxes in an altered copy of the frame, for training."""
+
+    frame: LabelledFrame
+    fingerprint: str
+    observation: Observation
+    altered: Floats
+
+
+def _altered(frame: Frame, random: np.random.Generator) -> Frame:
+    """Mirrored, and with the exposure, white balance, haze and softness of another camera."""
+    pixels = (frame[:, ::-1] / 255) ** random.uniform(0.6, 1.6)
+    pixels = pixels * random.uniform(0.7, 1.4) * random.uniform(0.88, 1.12, 3)
+    haze = random.uniform(0, 0.3)
+    pixels = cv2.GaussianBlur(pixels * (1 - haze) + 0.6 * haze, (0, 0), random.uniform(0.1, 1.0))
+    noisy = pixels + random.normal(0, random.uniform(0, 0.02), pixels.shape)
+    return np.asarray(noisy.clip(0, 1) * 255, np.uint8)
+
+
+class FeatureStore:
+    def __init__(self, domain: Domain, settings: PerceptionSettings) -> None:
+        self._domain, self._settings = domain, settings
+        identity = [_EXTRACTION, observer_identity(domain, settings), facts_identity(domain)]
+        self._folder = cache_folder("features", digest(identity))
+
+    @cached_property
+    def _observer(self) -> Observer:
+        return Observer(self._domain, self._settings)
+
+    def samples(self, frames: Sequence[LabelledFrame]) -> list[Sample]:
+        return [
+            self._sample(frame) for frame in tqdm(frames, desc="looking at frames", unit="frame")
+        ]
+
+    def _sample(self, frame: LabelledFrame) -> Sample:
+        data = read_bytes(frame.path)
+        fingerprint = digest(data)
+        path = self._folder / f"{fingerprint}.npz"
+        if not path.exists():
+            self._extract(decode_image(data, frame.path), int(fingerprint, 16), path)
+        with np.load(path, allow_pickle=False) as stored:
+            proposals = tuple(
+                Proposal(int(kind), (left, top, right, bottom), confidence)
+                for kind, confidence, left, top, right, bottom in stored["proposals"].tolist()
+            )
+            observation = Observation(proposals, stored["features"], float(stored["aspect"]))
+            return Sample(frame, fingerprint, observation, stored["altered"])
+
+    def _extract(self, frame: Frame, seed: int, path: Path) -> None:
+        seen = self._observer.observe(frame)
+        boxes = [proposal.box for proposal in seen.proposals[: len(seen.features)]]
+        mirrored = [(1 - right, top, 1 - left, bottom) for left, top, right, bottom in boxes]
+        altered = self._observer.encoder.describe(
+            _altered(frame, np.random.default_rng(seed)), mirrored
+        )
+        rows = [(p.kind, p.confidence, *p.box) for p in seen.proposals]
+        with replacing(path) as scratch:
+            np.savez(
+                scratch, proposals=rows, features=seen.features, altered=altered, aspect=seen.aspect
+            )
