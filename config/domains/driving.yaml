@@ -57,7 +57,8 @@ facts:
     cleared_by: {gone_for_s: 1.5}
     step: Wait for the pedestrian.
     nouns: [pedestrian, person, people, walker, man, woman, child, children, cyclist, bicyclist,
-            person on foot, people on foot, foot traffic, pedestrian traffic]
+            person on foot, people on foot, foot traffic, pedestrian traffic, kid, jogger, bike,
+            bicycle, biker]
   car:
     says: a car
     classes: [car]
@@ -67,7 +68,7 @@ facts:
     binds: at_line
     cleared_by: {gone_for_s: 1.5}
     step: Wait for the car to pass.
-    nouns: [car, vehicle, truck, bus, van, automobile, traffic, cross traffic]
+    nouns: [car, vehicle, truck, bus, van, automobile, traffic, cross traffic, lorry, suv, taxi]
 
 variables:
   traffic_light:
@@ -81,27 +82,34 @@ actions:
   stop:
     says: stop
     motion: {primitive: stand}
-    phrases: [stop, halt, brake, come to a stop, come to a halt, come to a standstill,
-              come to rest, make a stop, brake to a stop, brake to a halt, slow to a stop,
-              slow to a halt, slow down to a stop, stand still, pause, stop moving,
-              stop the car, stop the vehicle, stop the robot, halt the vehicle,
-              bring the car to a stop, bring the vehicle to a stop, bring the robot to a stop,
-              bring the vehicle to a halt, perform a stop, do a stop]
+    phrases: [stop, halt, brake, come to a stop, come to a halt, come to a standstill, come to rest,
+              make a stop, brake to a stop, brake to a halt, slow to a stop, slow to a halt,
+              slow down to a stop, stand still, pause, stop moving, stop the car, stop the vehicle,
+              stop the robot, halt the vehicle, bring the car to a stop,
+              bring the vehicle to a stop, bring the robot to a stop, bring the vehicle to a halt,
+              perform a stop, do a stop, come to a dead stop, brake to a standstill,
+              slow to a standstill, slow down to a halt, roll to a stop, pull to a stop,
+              halt the car, halt the robot, bring the car to a halt, bring the robot to a halt,
+              execute a stop]
   wait:
     says: wait
     motion: {primitive: wait}
-    phrases: [wait, hold, hold on, hold position, hold still, hold off, stay, stay put,
-              stay still, stay stopped, stay stationary, stay in place, stay where you are,
-              remain, remain stopped, remain stationary, remain still, remain in place,
-              keep still, keep waiting, continue waiting, continue to wait, stand by, sit tight]
+    phrases: [wait, hold, hold on, hold position, hold still, hold off, stay, stay put, stay still,
+              stay stopped, stay stationary, stay in place, stay where you are, remain,
+              remain stopped, remain stationary, remain still, remain in place, keep still,
+              keep waiting, continue waiting, continue to wait, stand by, sit tight, hang on,
+              hang back, hold back, idle, stand, remain at a stop, remain at a standstill,
+              keep the car stopped, keep the vehicle stopped, keep the vehicle stationary, sit]
   move_forward:
     says: go straight
     motion: {primitive: drive}
     phrases: [move forward, go straight, drive on, go on, move on, carry on, keep going,
               keep moving, keep driving, keep straight, go ahead, move ahead, drive ahead,
-              drive through, go through, continue on, continue driving, continue moving,
-              pull away, drive off, move off, set off, advance, accelerate, resume,
-              resume driving, cross, pass through, continue on your way, proceed on]
+              drive through, go through, continue on, continue driving, continue moving, pull away,
+              drive off, move off, set off, advance, accelerate, resume, resume driving, cross,
+              pass through, continue on your way, proceed on, roll through, pull forward,
+              continue through, proceed through, resume moving, keep rolling, press on,
+              keep on going, keep on driving, carry straight on]
     short: [straight, forward, forwards, straight ahead, straight on, straight forward,
             straight through, onward, onwards]
   turn_left:
@@ -109,14 +117,18 @@ actions:
     motion: {primitive: drive, turn_deg: 90}
     groups: [turning]
     phrases: [turn left, turn to the left, hang a left, take a left, make a left, bear left,
-              steer left, steer to the left, swing left, veer left, turn to your left]
+              steer left, steer to the left, swing left, veer left, turn to your left,
+              turn the wheel to the left, turn the steering wheel to the left, turn the car left,
+              turn the vehicle left]
     short: [left, left turn, left hand turn, to the left]
   turn_right:
     says: turn right
     motion: {primitive: drive, turn_deg: -90}
     groups: [turning]
     phrases: [turn right, turn to the right, hang a right, take a right, make a right, bear right,
-              steer right, steer to the right, swing right, veer right, turn to your right]
+              steer right, steer to the right, swing right, veer right, turn to your right,
+              turn the wheel to the right, turn the steering wheel to the right, turn the car right,
+              turn the vehicle right]
     short: [right, right turn, right hand turn, to the right]
   u_turn:
     says: make a U-turn
@@ -192,16 +204,29 @@ landmarks:
 
 words:
   # Where a standstill may be made, and where motion may lead.
-  line_places: [intersection, junction, crossroads, corner, line, stop line, white line,
-                hold line, limit line, crosswalk, crossing, pedestrian crossing]
-  path_places: [street, road, lane, cross street, side street, next street, roadway, route]
+  line_places: [intersection, junction, crossroads, corner, line, stop line, white line, hold line,
+                limit line, crosswalk, crossing, pedestrian crossing, zebra crossing, cross walk]
+  path_places: [street, road, lane, cross street, side street, next street, roadway, route,
+                left lane, right lane, new street, new road, correct lane, desired street, path]
   # May stand before a noun without changing it.
-  modifiers: [oncoming, approaching, crossing, passing, incoming, other, nearby, upcoming]
+  modifiers: [oncoming, approaching, crossing, passing, incoming, other, nearby, upcoming, opposing,
+              remaining, waiting, moving]
   # Neither a step nor a claim.
   idle: [slow down, reduce speed, look both ways, look left and right, check both ways,
          check both directions, check your mirrors, check mirrors, check your surroundings,
          signal left, signal right, indicate left, indicate right, use your turn signal,
-         use your indicator, activate the left turn signal, activate the right turn signal]
+         use your indicator, activate the left turn signal, activate the right turn signal, brake,
+         slow, decelerate, reduce your speed, ease off the accelerator, apply the brakes,
+         release the brake, release the brakes, look around, look in both directions,
+         look both directions, check left and right, check blind spot, check your blind spots,
+         stay alert, remain alert, be careful, be cautious, use caution, exercise caution,
+         stay in your lane, stay in lane, keep in your lane, keep to your lane, maintain your lane,
+         maintain speed, maintain a safe speed, maintain a steady speed, maintain a safe distance,
+         keep a safe distance, follow traffic rules, obey traffic rules, follow traffic laws,
+         obey traffic laws, signal a left turn, signal a right turn, use your left turn signal,
+         use your right turn signal, turn on your left turn signal, turn on your right turn signal,
+         turn on your turn signal, activate your turn signal, signal your turn,
+         signal your intention, slow to a crawl, slow down to a crawl]
   # A turn with no direction.
   vague_turns: [turn, take the turn, make the turn, complete the turn, turn off]
   # Motion that defies the object after it.

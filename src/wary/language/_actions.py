@@ -42,6 +42,10 @@ def in_mood(events: Events, mood: Mood) -> Events:
 class ActionGrammar(ConditionGrammar):
     vague_turn: str | None = None
     """What a turn with no direction means: the commanded one, if a turn was commanded."""
+    softened = False
+    """Whether the sentence has a word such as "gently"."""
+    others: Facts = frozenset()
+    """What the plan has said to be in view, so that its name cannot mean the robot."""
 
     def moves(self, events: Events) -> bool:
         return any(isinstance(e, Act) and self.domain.actions[e.step.action].moves for e in events)
@@ -87,6 +91,8 @@ class ActionGrammar(ConditionGrammar):
         for facts, end in [*self.subject(start), *self.states(start)]:
             yield (self._bare_target(facts),), end
         yield from self.all_clear(start)
+        for after in self.text.past(start, "gap_in"):
+            yield from (((Condition(facts, False),), end) for facts, end in self.subject(after))
 
     @rule
     def targets(self, start: int, need_and: bool = False) -> Iterator[tuple[Events, int]]:
@@ -129,6 +135,8 @@ class ActionGrammar(ConditionGrammar):
         for after in self.text.past(start, "at"):
             for _, end in self.line(after):
                 yield from self.standing_details(end)
+        for end in self.text.past(start, "in_place"):
+            yield from self.standing_details(end)
         yield None, start
 
     def _durations(self, start: int) -> list[int]:
@@ -141,28 +149,52 @@ class ActionGrammar(ConditionGrammar):
     @rule
     def standstill(self, start: int, forms: Forms) -> Iterator[tuple[Events, int]]:
         text = self.text
-        for verb in text.at(start, "action", "await", "let", "yield"):
+        for verb in text.at(start, "action", "await", "let", "yield", "give", "outlast"):
             if verb.form not in forms:
+                continue
+            if verb.kind == "give":
+                yield from self._given_time(verb.end)
+                continue
+            if verb.kind == "outlast":
+                for said, end in self.mention(verb.end):
+                    if waits := self.waits_for(tuple(c.negated() for c in said)):
+                        yield waits, end
                 continue
             if verb.kind in ("await", "let"):
                 for waits, after in self.targets(verb.end):
                     yield from ((waits, end) for _, end in self.standing_details(after))
                 continue
+            if self.softened and verb.end in text.past(start, "idle"):
+                continue
             action = verb.value or self.domain.action_of("wait")
-            if not self.domain.actions[action].moves:
-                for _, after in self.standing_details(verb.end):
-                    yield from self._standing(action, after)
+            if self.domain.actions[action].moves:
+                continue
+            # One who gives way with nobody there does not stand still.
+            only_if = (Condition(self.can_go),) if verb.kind == "yield" else ()
+            for _, after in self.standing_details(verb.end):
+                yield from self._standing(Step(action, only_if=only_if), after)
 
-    def _standing(self, action: str, start: int) -> Iterator[tuple[Events, int]]:
-        text, bare = self.text, (Act(Step(action)),)
-        ended = [found for at in text.past(start, "until") for found in self.awaited(at)]
+    def _given_time(self, start: int) -> Iterator[tuple[Events, int]]:
+        """What follows "give" in "give the cart time to pass"."""
+        for things, after in self.subjects(start, "and"):
+            for verb in [
+                end for at in self.text.past(after, "time") for end in self.text.past(at, "to")
+            ]:
+                for said, end in self.said_of_each(things, verb, True):
+                    if waits := self.waits_for(said):
+                        yield waits, end
+
+    def _standing(self, step: Step, start: int) -> Iterator[tuple[Events, int]]:
+        text, bare = self.text, (Act(step),)
+        untils = [end for at in text.maybe_past(start, "comma") for end in text.past(at, "until")]
+        ended = [found for at in untils for found in self.awaited(at)]
         ended += [found for at in text.past(start, "while") for found in self.outlasted(at)]
         for at in text.past(start, "to"):
             ended += [found for verb in text.past(at, "let") for found in self.targets(verb)]
         for at in text.past(start, "for"):
             named = {end: said for said, end in self.mention(at)}
             # "Stop for X" does not say for how long, so only "wait for X" outlasts X.
-            waits = self.domain.actions[action].motion.primitive == "wait"
+            waits = self.domain.actions[step.action].motion.primitive == "wait"
             ended += [(found, end) for found, end in self.targets(at) if waits or end not in named]
             ended += [(claims(said) + bare, end) for end, said in named.items()]
         for events, after in [*ended, *((bare, end) for end in self._durations(start))]:
@@ -179,18 +211,18 @@ class ActionGrammar(ConditionGrammar):
             found += [((), end) for _, end in self.place(at, "line_place", "path_place")]
         for at in text.past(start, "at", "through"):
             for facts, after in self.noun(at):
-                # Going by a landmark claims nothing; going by a state or a road user claims it.
+                # Going by a landmark claims nothing; going by a state or a passer-by claims it.
                 lasting = len(facts) > 1 or not (self.variable(facts) or facts <= self.can_go)
                 said = () if lasting else claims((Condition(facts),))
                 found += [(said, end) for end in text.maybe_past(after, "here")]
         for at in text.past(start, "on"):
             for state, end in self.states(at):
-                found.append((self._once_in(Condition(state)), end))
+                found.append((self.once_in(Condition(state)), end))
         for events, after in found:
             yield from ((events + more, end) for more, end in self.moving_details(after))
         yield (), start
 
-    def _once_in(self, state: Condition) -> Events:
+    def once_in(self, state: Condition) -> Events:
         if self.waits_for((state,)) is None:
             return claims((state,))
         wait = Step(self.domain.action_of("wait"), state, (state.negated(),))
@@ -198,26 +230,40 @@ class ActionGrammar(ConditionGrammar):
 
     def _manoeuvres(self, start: int, forms: Forms) -> Iterator[tuple[Events, int]]:
         text, ahead = self.text, self.domain.action_of("drive")
-        for verb in text.at(start, "action", "go", "make", "short", "vague_turn", "defy"):
+        for verb in text.at(start, "action", "go", "creep", "make", "short", "vague_turn", "defy"):
             if verb.form not in forms and verb.kind != "short":
                 continue
-            if verb.kind in ("go", "make") or verb.value == ahead:
+            if verb.kind in ("go", "creep", "make") or verb.value == ahead:
                 for short in text.at(verb.end, "short"):
                     yield (Act(Step(short.value)),), short.end
-            if verb.kind == "go":
+            if verb.kind in ("go", "creep"):
                 yield (Act(Step(ahead), loose=True),), verb.end
             elif verb.kind == "vague_turn" and self.vague_turn:
                 yield (Act(Step(self.vague_turn), loose=True),), verb.end
             elif verb.kind == "defy":
                 for said, end in self.mention(verb.end):
                     yield (*claims(said), Act(Step(ahead))), end
+                yield from (((Act(Step(ahead)),), end) for end in text.past(verb.end, "it"))
             elif verb.value and self.domain.actions[verb.value].moves:
                 yield (Act(Step(verb.value)),), verb.end
 
+    def _by_name(self, start: int, modal: str) -> list[int]:
+        """Past "the cart should", where the robot is a cart and no other has been seen."""
+        names = self.text.at(start, "own_name", "it")
+        own = [name for name in names if not self.others & (name.value or self.can_go)]
+        singular = [name for name in own if name.value or self.text.words[start] == "it"]
+        return [end for name in singular for end in self.text.past(name.end, modal)]
+
+    def leads(self, start: int) -> list[int]:
+        """Past the words that may stand before an order: "you should"."""
+        ends = [*self.text.past(start, "lead", "never_fail"), *self._by_name(start, "own_duty")]
+        return [end for lead in ends for end in self.text.maybe_past(lead, "next_in_turn")]
+
     @rule
     def motion(self, start: int, forms: Forms) -> Iterator[tuple[Events, int]]:
-        for lead in self.text.past(start, "lead_motion"):
-            yield from self.motion(lead, ("base", "ing"))
+        for lead in [*self.text.past(start, "lead_motion"), *self._by_name(start, "own_leave")]:
+            for at in self.text.maybe_past(lead, "next_in_turn"):
+                yield from self.motion(at, ("base", "ing"))
         for events, after in self._manoeuvres(start, forms):
             for details, end in self.moving_details(after):
                 yield details + events, end
@@ -226,7 +272,7 @@ class ActionGrammar(ConditionGrammar):
     def action(self, start: int, forms: Forms) -> Iterator[tuple[Events, int]]:
         yield from self.standstill(start, forms)
         yield from self.motion(start, forms)
-        for lead in self.text.past(start, "lead"):
+        for lead in self.leads(start):
             yield from self.action(lead, FINITE)
         if forms == ANY_FORM:
             for lead in self.text.past(start, "have"):
@@ -235,9 +281,15 @@ class ActionGrammar(ConditionGrammar):
     @rule
     def actions(self, start: int) -> Iterator[tuple[Events, int]]:
         """The verbs of a subordinate clause: "stopping and waiting for the cart"."""
+        finite = [end for _, end in self.action(start, FINITE)]
         for events, after in self.action(start, ANY_FORM):
-            for joined in self.text.past(after, "and", "or"):
-                for more, end in self.action(joined, ("ing", "ed")):
-                    if self.text.at(after, "and"):
-                        yield events + more, end
-            yield events, after
+            # Only verbs of one form go together: "after stopping and wait" is two clauses.
+            forms = FINITE if after in finite else ("ing", "ed")
+            yield from ((events + more, end) for more, end in self._more_actions(after, forms))
+
+    @rule
+    def _more_actions(self, start: int, forms: Forms) -> Iterator[tuple[Events, int]]:
+        for joined in self.text.past(start, "and"):
+            for events, after in self.action(joined, forms):
+                yield from ((events + more, end) for more, end in self._more_actions(after, forms))
+        yield (), start

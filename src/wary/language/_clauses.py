@@ -1,101 +1,34 @@
-"""The grammar of whole sentences: negation, subordinate clauses and the order that they give."""
+"""The grammar of whole sentences: main clauses, negation, and the words between clauses."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from wary.language._actions import (
-    ANY_FORM,
-    FINITE,
-    Act,
-    ActionGrammar,
-    Events,
-    Mood,
-    claims,
-    in_mood,
-)
-from wary.language._conditions import Conditions, rule
+from wary.language._actions import FINITE, Act, Events, Mood, claims, in_mood
+from wary.language._asides import Aside, AsideGrammar
+from wary.language._conditions import rule
+from wary.language._english import RANKS
 from wary.steps import Claim, Condition, Step
 
-_SEPARATORS = ("comma", "colon", "and", "but", "then", "first", "beforehand")
-
-
-@dataclass(frozen=True)
-class Aside:
-    """A subordinate clause: what comes `earlier` and `later` than the main one, or its `guard`."""
-
-    earlier: Events = ()
-    later: Events = ()
-    guard: Conditions = ()
-
-    def __add__(self, other: "Aside") -> "Aside":
-        return Aside(
-            self.earlier + other.earlier, self.later + other.later, self.guard + other.guard
-        )
+_ADVERBS = ("first", "beforehand", "meanwhile", "instead", "later")
+_SEPARATORS = ("comma", "colon", "and", "but", "so", "then", "otherwise", *_ADVERBS)
 
 
 @dataclass(frozen=True)
 class Clause:
-    """A main clause with the asides in front of and behind it, and the words that lead to it."""
+    """A main clause with the asides in front of and behind it.
+
+    `led_by` holds the kinds of the words that lead to it, and of an adverb that ends it.
+    `rank` is the place that a word such as "third" gives it.
+    """
 
     main: Events
-    front: Aside = Aside()
-    back: Aside = Aside()
-    led_by: frozenset[str] = frozenset()
+    front: Aside
+    back: Aside
+    led_by: frozenset[str]
+    rank: int
 
 
-class ClauseGrammar(ActionGrammar):
-    @rule
-    def aside(self, start: int) -> Iterator[tuple[Aside, int]]:
-        text = self.text
-        for link in text.at(start, "after", "when"):
-            for said, end in self.statements(link.end, link.kind == "after"):
-                waits = self.waits_for(said)
-                yield (Aside(guard=said) if waits is None else Aside(waits)), end
-            if link.kind == "after" or text.at(link.end, "have"):
-                for events, end in self.actions(link.end):
-                    yield Aside(in_mood(events, Mood.RECALLED)), end
-            for state, end in self.states(link.end):
-                if link.kind == "when" or text.words[link.end - 1] == "once":
-                    waits = self.waits_for((Condition(state),))
-                    yield Aside(claims((Condition(state),)) if waits is None else waits), end
-        for after in text.past(start, "before"):
-            for events, end in self.actions(after):
-                # A standstill that is only put off earns no credit.
-                yield Aside(later=in_mood(events, Mood.IMPLIED)), end
-            for said, end in self.statement(after, True):
-                yield Aside(claims(tuple(c.negated() for c in said))), end
-        for after in text.past(start, "because", "while"):
-            for said, end in [*self.statements(after, False), *self.mention(after)]:
-                yield Aside(claims(said)), end
-        for after in text.past(start, "while"):
-            for events, end in self.action(after, ("ing",)):
-                yield self._meanwhile(events), end
-        for after in text.past(start, "without"):
-            for first in text.maybe_past(after, "first"):
-                yield from ((Aside(events), end) for events, end in self.negated(first))
-        for after in text.past(start, "if"):
-            yield from ((Aside(guard=said), end) for said, end in self.statements(after, False))
-
-    def _meanwhile(self, events: Events) -> Aside:
-        """Of two things done at once, the motion counts as first: what is awaited is not over."""
-        if self.moves(events):
-            return Aside(events)
-        pending = [e.step.until for e in events if isinstance(e, Act) and e.step.until]
-        return Aside(claims(tuple(until.negated() for until in pending)), events)
-
-    @rule
-    def negated(self, start: int) -> Iterator[tuple[Events, int]]:
-        """The verbs under one "not". In "do not stop and wait", it covers both."""
-        for events, after in self.action(start, ANY_FORM):
-            forbidden = in_mood(tuple(e for e in events if isinstance(e, Act)), Mood.FORBIDDEN)
-            if self.moves(events):
-                forbidden = forbidden[-1:]
-            for link in self.text.at(after, "or", "and"):
-                for more, end in self.negated(link.end):
-                    if link.kind == "or" or not self.moves(events + more):
-                        yield forbidden + more, end
-            yield forbidden, after
-
+class ClauseGrammar(AsideGrammar):
     @rule
     def holding_back(self, start: int) -> Iterator[tuple[Events, int]]:
         """What ends a prohibition: "until the gate is open", "without stopping"."""
@@ -111,7 +44,7 @@ class ClauseGrammar(ActionGrammar):
     def prohibition(self, start: int) -> Iterator[tuple[Events, int]]:
         text = self.text
         for after in [
-            end for lead in text.maybe_past(start, "lead") for end in text.past(lead, "not")
+            end for lead in [*self.leads(start), start] for end in text.past(lead, "not")
         ]:
             for events, moved in self.motion(after, ("base", "ing")):
                 for waits, end in self.holding_back(moved):
@@ -128,16 +61,35 @@ class ClauseGrammar(ActionGrammar):
                 for link in text.past(after, "until"):
                     for said, end in self.statement(link, True):
                         yield claims(tuple(c.negated() for c in said)) + events, end
+                for comma in text.maybe_past(after, "comma"):
+                    for at in text.maybe_past(comma, "but"):
+                        yield from ((waits + events, end) for waits, end in self._not_until(at))
             else:
-                yield from ((_if_there(events), end) for end in text.past(after, "if_there"))
+                for at in text.maybe_past(after, "comma"):
+                    yield from ((_if_there(events), end) for end in text.past(at, "if_there"))
             yield events, after
+        for after in text.past(start, "if_there"):
+            for at in text.maybe_past(after, "comma"):
+                for events, end in self.actions(at):
+                    # How far the condition reaches is clear only if the sentence ends here.
+                    if not self.moves(events) and end == len(text.words):
+                        yield _if_there(events), end
         yield from self.prohibition(start)
+        for waits, after in self._not_until(start):
+            for at in text.past(after, "inverted"):
+                yield from ((waits + events, end) for events, end in self.motion(at, FINITE))
         for after in text.maybe_past(start, "confirm"):
             yield from ((claims(said), end) for said, end in self.statement(after, False))
         for after in text.maybe_past(start, "notice"):
             yield from ((claims(said), end) for said, end in self.mention(after))
+        for after in text.past(start, "disregard"):
+            yield from self.ignored(after)
         yield from self._approach(start)
         yield from (((), end) for end in self._idle(start))
+
+    def _not_until(self, start: int) -> Iterator[tuple[Events, int]]:
+        for after in self.text.past(start, "not_until"):
+            yield from self.awaited(after)
 
     def _approach(self, start: int) -> Iterator[tuple[Events, int]]:
         """Creeping up to the line is motion only for what binds in the path."""
@@ -149,51 +101,24 @@ class ClauseGrammar(ActionGrammar):
 
     def _idle(self, start: int) -> Iterator[int]:
         text = self.text
-        for after in text.past(start, "idle"):
-            yield from (end for _, end in self.standing_details(after))
-        for after in text.past(start, "glance"):
-            for joiner in ("and", "or"):
-                yield from (end for _, end in self.subjects(after, joiner))
+        for lead in [*self.leads(start), start]:
+            yield from (end for _, end in self.idle(lead, FINITE))
         for after in text.past(start, "prepare"):
-            yield from (end for _, end in self.action(after, FINITE))
+            # What is only prepared is not done, and nor is any standstill that it takes.
+            for events, end in self.action(after, FINITE):
+                if self.moves(events):
+                    yield from (e for aside, e in self.once(end) if not self.moves(aside.earlier))
+                yield from (e for more, e in self.actions(after) if not self.moves(more))
+                yield end
+        for after in text.past(start, "confirm"):
+            yield from text.past(after, "is_safe")
         yield from text.past(start, "preamble")
         if start == 0 or text.at(start - 1, "comma", "colon"):
             # A title that names the task: "To go straight at the door:".
             for after in text.past(start, "in_order"):
                 for _, end in self.motion(after, ("base", "ing")):
-                    if text.at(end, "comma", "colon"):
+                    if text.at(end, "comma", "colon") or end == len(text.words):
                         yield end
-
-    @rule
-    def fronts(self, start: int) -> Iterator[tuple[Aside, int]]:
-        found = list(self.aside(start))
-        for after in self.text.past(start, "at", "approach_to"):
-            found += [(Aside(), end) for _, end in self.line(after)]
-        for aside, after in found:
-            for gap in self.text.maybe_past(after, "comma", "colon"):
-                for at in self.text.maybe_past(gap, "and", "then", "first"):
-                    yield from ((aside + more, end) for more, end in self.fronts(at))
-        yield Aside(), start
-
-    @rule
-    def backs(self, start: int) -> Iterator[tuple[Aside, int]]:
-        """An aside right behind a clause is its own; after a comma it may be the next one's."""
-        yield from self._backs_from(start)
-        yield Aside(), start
-        for comma in self.text.maybe_past(start, "comma"):
-            for at in self.text.maybe_past(comma, "but"):
-                yield from self._backs_from(at)
-
-    def _backs_from(self, start: int) -> Iterator[tuple[Aside, int]]:
-        for aside, after in self.aside(start):
-            for more, end in self.backs(after):
-                # "X after Y after Z" is a chain, whose order this grammar does not follow.
-                if not (
-                    self.moves(aside.earlier + more.earlier) or (aside.later and more != Aside())
-                ):
-                    yield aside + more, end
-                elif more == Aside():
-                    yield aside, end
 
     @rule
     def separators(self, start: int) -> Iterator[tuple[frozenset[str], int]]:
@@ -202,22 +127,43 @@ class ClauseGrammar(ActionGrammar):
                 yield more | {link.kind}, end
         yield frozenset(), start
 
+    def _endings(self, start: int) -> Iterator[tuple[frozenset[str], int]]:
+        """An adverb that may end a clause is that clause's: "go first, then wait"."""
+        text = self.text
+        for at in text.maybe_past(start, "comma"):
+            for adverb in text.at(at, *_ADVERBS, "then"):
+                links = text.at(adverb.end, "and", "but", "then")
+                links += [m for e in text.past(adverb.end, "comma") for m in text.at(e, "then")]
+                ends = adverb.end == len(text.words) or links
+                if adverb.kind == "then":
+                    closed = adverb.end == len(text.words) or text.at(adverb.end, "comma")
+                    if at == start and closed and text.words[adverb.end - 1] != "then":
+                        yield frozenset(["afterwards"]), adverb.end
+                        return
+                elif ends or (at == start and text.words[at] != "but"):
+                    yield frozenset([adverb.kind]), adverb.end
+                    return
+        yield frozenset(), start
+
     @rule
     def clauses(self, start: int) -> Iterator[tuple[tuple[Clause, ...], int]]:
         """The rest of the sentence, if all of it can be read."""
         last = len(self.text.words)
         for led_by, begin in self.separators(start):
-            if begin == last and "beforehand" not in led_by:
-                yield ((Clause((), led_by=led_by),) if "first" in led_by else ()), last
+            if begin == last and led_by <= {"comma", "colon", "and", "then", "so"}:
+                yield (), last
                 return
             if not (led_by or start == 0):
                 continue
+            rank = max((RANKS.get(word, 0) for word in self.text.words[start:begin]), default=0)
             for front, at in self.fronts(begin):
                 for main, after in self.main(at):
-                    for back, end in self.backs(after):
-                        for rest, _ in self.clauses(end):
-                            yield (Clause(main, front, back, led_by), *rest), last
-                            return
+                    for back, behind in self.backs(after):
+                        for adverb, end in self._endings(behind):
+                            for rest, _ in self.clauses(end):
+                                clause = Clause(main, front, back, led_by | adverb, rank)
+                                yield (clause, *rest), last
+                                return
 
 
 def _if_there(events: Events) -> Events:

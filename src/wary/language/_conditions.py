@@ -76,6 +76,9 @@ class ConditionGrammar:
                 if facts <= thing.value:
                     yield facts, thing.end
         for after in self.text.past(start, "modifier"):
+            # "The other gate" is not the one in view, but "other carts" are still carts.
+            yield from ((facts, end) for facts, end in self.noun(after) if facts <= self.can_go)
+        for after in self.text.past(start, "this"):
             yield from self.noun(after)
 
     @rule
@@ -108,12 +111,17 @@ class ConditionGrammar:
         for facts, after in self.noun(start):
             for _, end in self.whereabouts(after):
                 yield facts, end
+                # A state shown to one side may be meant for someone else.
+                for side in [] if self.variable(facts) else self.text.past(end, "to_one_side"):
+                    yield facts, side
         if named := self.last_named(start):
             for end in self.text.past(start, "it"):
                 yield named, end
 
     @rule
     def subjects(self, start: int, joiner: str) -> Iterator[tuple[tuple[Facts, ...], int]]:
+        for after in self.text.past(start, "both"):
+            yield from self.subjects(after, joiner)
         for facts, after in self.subject(start):
             for joined in self.text.past(after, joiner):
                 for rest, end in self.subjects(joined, joiner):
@@ -130,17 +138,27 @@ class ConditionGrammar:
                 yield state, end
 
     @rule
-    def predicate(self, start: int, facts: Facts, ended: bool) -> Iterator[tuple[Condition, int]]:
-        """What is said of `facts`. With `ended`, "X passes" means that X has gone by."""
+    def predicate(
+        self, start: int, facts: Facts, ended: bool, passed: bool
+    ) -> Iterator[tuple[Condition, int]]:
+        """What is said of `facts`.
+
+        With `ended`, "X crosses" and "X passes" mean that X has gone; with `passed`, only the last.
+        """
         text = self.text
         yield from self._stative(start, facts)
         finite = [(at, ("base", "s")) for at in [start]] + [
             (at, ("ed",)) for at in text.past(start, "have")
         ]
         for at, forms in finite:
-            for verb in text.at(at, "become", "change", "appear", "pass", "vanish"):
-                if verb.form in (*forms, "ed"):
-                    yield from self._event(verb.kind, verb.end, facts, ended or verb.form == "ed")
+            for verb in text.at(at, "become", "change", "appear", "pass", "traverse", "vanish"):
+                if verb.form in (*forms, "ed") or (verb.form == "ing" and verb.kind == "become"):
+                    over = ended or verb.form == "ed" or (passed and verb.kind == "pass")
+                    yield from self._event(verb.kind, verb.end, facts, over)
+        for at in text.past(start, "have_not"):
+            for verb in text.at(at, "become", "pass", "traverse", "vanish"):
+                for said, end in self._event(verb.kind, verb.end, facts, True):
+                    yield said.negated(), end
         if facts <= self.can_go:
             for at in text.past(start, "have"):
                 for after in text.past(at, "has_gone"):
@@ -149,8 +167,9 @@ class ConditionGrammar:
     def _stative(self, start: int, facts: Facts) -> Iterator[tuple[Condition, int]]:
         for verb in self.text.at(start, "be", "be_not"):
             holds = verb.kind == "be"
-            for state, end in self._state_of(facts, verb.end):
-                yield Condition(state, holds), end
+            for state, after in self._state_of(facts, verb.end):
+                for end in self.text.maybe_past(after, "again"):
+                    yield Condition(state, holds), end
             for _, end in self.whereabouts(verb.end):
                 # "X is not waiting" does not say that X is gone.
                 if end > verb.end and (holds or not self.text.at(verb.end, "underway")):
@@ -169,14 +188,15 @@ class ConditionGrammar:
                     for to in self.text.past(left, "to"):
                         yield from ((Condition(s), end) for s, end in self._state_of(facts, to))
         if variable and verb == "become":
-            yield from ((Condition(state), end) for state, end in self._state_of(facts, start))
+            for state, after in self._state_of(facts, start):
+                yield from ((Condition(state), end) for end in self.text.maybe_past(after, "again"))
         elif variable and verb == "change":
             last = variable.cycle[variable.cycle.index(variable.permits) - 1]
             yield Change(facts if len(facts) == 1 else frozenset([last]), False), start
         elif verb == "appear":
             yield Condition(facts), start
-        elif verb in ("pass", "vanish") and facts <= self.can_go:
-            there = verb == "pass" and not ended
+        elif verb in ("pass", "traverse", "vanish") and facts <= self.can_go:
+            there = verb != "vanish" and not ended
             yield from ((Condition(facts, there), end) for end in self._object(start))
 
     @rule
@@ -192,39 +212,49 @@ class ConditionGrammar:
                         for things, last in self.subjects(of, "and"):
                             yield tuple(Condition(facts, False) for facts in things), last
                     yield (AllClear(self.can_go, False),), end
+        for end in text.past(start, "is_clear"):
+            yield (AllClear(self.can_go, False),), end
 
     @rule
-    def statement(self, start: int, ended: bool) -> Iterator[tuple[Conditions, int]]:
+    def statement(
+        self, start: int, ended: bool, passed: bool = False
+    ) -> Iterator[tuple[Conditions, int]]:
         """A whole clause about the scene."""
         for things, after in self.subjects(start, "and"):
-            yield from self.said_of_each(things, after, ended)
+            yield from self.said_of_each(things, after, ended, passed)
         yield from self.all_clear(start)
         for verb in self.text.at(start, "exists", "exists_not"):
             holds = verb.kind == "exists"
+            for things, after in self.subjects(verb.end, "and"):
+                if len(things) > 1:
+                    yield tuple(Condition(facts, holds) for facts in things), after
             for things, after in self.subjects(verb.end, "or"):
                 said = (Condition(frozenset().union(*things), holds),)
                 for be in self.text.past(after, "be"):
                     yield from ((said, end) for _, end in self.whereabouts(be) if end > be)
                 yield said, after
         for after in self.text.past(start, "it", "exists"):
-            for verb in self.text.maybe_past(after, "be", "become"):
-                yield from (((Condition(state),), end) for state, end in self.states(verb))
+            for at in self.text.maybe_past(after, "be", "become"):
+                yield from (((Condition(state),), end) for state, end in self.states(at))
 
     def said_of_each(
-        self, things: tuple[Facts, ...], start: int, ended: bool
+        self, things: tuple[Facts, ...], start: int, ended: bool, passed: bool = False
     ) -> Iterator[tuple[Conditions, int]]:
         each = [
-            {end: said for said, end in self.predicate(start, facts, ended)} for facts in things
+            {end: said for said, end in self.predicate(start, facts, ended, passed)}
+            for facts in things
         ]
         for end in sorted(each[0], reverse=True):
             if all(end in readings for readings in each):
                 yield tuple(readings[end] for readings in each), end
 
     @rule
-    def statements(self, start: int, ended: bool) -> Iterator[tuple[Conditions, int]]:
-        for said, after in self.statement(start, ended):
+    def statements(
+        self, start: int, ended: bool, passed: bool = False
+    ) -> Iterator[tuple[Conditions, int]]:
+        for said, after in self.statement(start, ended, passed):
             for joined in self.text.past(after, "and"):
-                for more, end in self.statements(joined, ended):
+                for more, end in self.statements(joined, ended, passed):
                     yield said + more, end
             yield said, after
 

@@ -60,7 +60,8 @@ def _blank_english() -> Any:
 
 def plain(text: str) -> str:
     """Undo typography: compatibility forms, curly quotes, and characters of no width."""
-    text = unicodedata.normalize("NFKC", text)
+    # JSON can carry half a surrogate pair, which the tokenizer cannot encode.
+    text = unicodedata.normalize("NFKC", re.sub("[\ud800-\udfff]", "\ufffd", text))
     text = re.sub("[\u200b\u00ad\ufeff]", "", text)
     return re.sub("[\u2018\u2019\u02bc]", "'", re.sub("[\u201c\u201d]", '"', text))
 
@@ -68,6 +69,8 @@ def plain(text: str) -> str:
 def words_of(text: str) -> list[str]:
     text = re.sub(r"(?<=[a-z])[-\u2010\u2011](?=[a-z])|_", " ", text.lower())
     text = re.sub(r"((?<!\d),|,(?!\d)|[:()?])", r" \1 ", text)
+    # The tokenizer takes quadratic time on a long word, which is unknown however it ends.
+    text = re.sub(r"(\S{60})\S+", "\\1\ufffd", text)
     tokens = _blank_english().tokenizer(" ".join(text.split()))
     words = [{"'s": "is"}.get(token.norm_, token.norm_) for token in tokens]
     return [word for word in words if word not in _english.FILLERS and word not in "\"'"]
@@ -109,8 +112,13 @@ def _entries(domain: Domain) -> Iterator[_Entry]:
         yield from _verbs([*action.phrases, action.says], "action", name)
         yield from _fixed([name], "action", name)
         yield from _fixed(action.short, "short", name)
+    standstills = [action for action in domain.actions.values() if not action.moves]
+    halted = {p.lower().partition(" the ")[2] for action in standstills for p in action.phrases}
     for name, fact in domain.facts.items():
         yield from _nouns(fact.nouns, "thing", frozenset([name]))
+        # A noun that a standstill takes as its object ("halt the cart") can mean the robot.
+        own = [noun for noun in fact.nouns if noun.lower() in halted]
+        yield from _fixed(own, "own_name", frozenset([name]))
         yield from _fixed(fact.adjectives, "state", frozenset([name]))
     for variable in domain.variables.values():
         yield from _nouns(variable.nouns, "thing", frozenset(variable.cycle))

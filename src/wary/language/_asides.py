@@ -1,0 +1,221 @@
+"""The grammar of subordinate clauses, and of the order that they give."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from wary.language._actions import ANY_FORM, Act, ActionGrammar, Events, Mood, claims, in_mood
+from wary.language._conditions import Conditions, rule
+from wary.steps import Condition, Step, cleared_by_standstill
+
+
+@dataclass(frozen=True)
+class Aside:
+    """A subordinate clause: what comes `earlier` and `later` than the main one, or its `guard`.
+
+    With `meanwhile`, the main clause happens during a standstill that is ordered elsewhere.
+    """
+
+    earlier: Events = ()
+    later: Events = ()
+    guard: Conditions = ()
+    meanwhile: bool = False
+
+    def __add__(self, other: "Aside") -> "Aside":
+        return Aside(
+            self.earlier + other.earlier,
+            self.later + other.later,
+            self.guard + other.guard,
+            self.meanwhile or other.meanwhile,
+        )
+
+
+class AsideGrammar(ActionGrammar):
+    @rule
+    def aside(self, start: int) -> Iterator[tuple[Aside, int]]:
+        text = self.text
+        yield from self.once(start)
+        for after in text.past(start, "before"):
+            for events, end in self.actions(after):
+                # "Before stopping" takes the stop for granted, so it counts where it falls.
+                yield Aside(later=in_mood(events, Mood.IMPLIED)), end
+            for said, end in self.statement(after, True):
+                yield Aside(claims(tuple(c.negated() for c in said))), end
+        for after in text.past(start, "because", "while"):
+            for said, end in [*self.statements(after, False), *self.mention(after)]:
+                yield Aside(claims(said)), end
+        for after in text.past(start, "despite"):
+            yield from ((Aside(events), end) for events, end in self.ignored(after))
+        for end in text.past(start, "anyway"):
+            yield Aside((Act(Step(self.domain.action_of("wait")), Mood.FORBIDDEN),)), end
+        for after in text.past(start, "while"):
+            for events, end in self.action(after, ("ing",)):
+                yield self._meanwhile(events), end
+        for after in text.past(start, "by"):
+            for events, end in self.standstill(after, ("ing",)):
+                yield Aside(in_mood(events, Mood.RECALLED)), end
+        for after in text.past(start, "without"):
+            for first in text.maybe_past(after, "first"):
+                yield from ((Aside(events), end) for events, end in self.negated(first))
+        for after in text.past(start, "if"):
+            yield from ((Aside(guard=said), end) for said, end in self.statements(after, False))
+        yield from ((Aside(), end) for end in self._remarks(start))
+
+    def once(self, start: int) -> Iterator[tuple[Aside, int]]:
+        text = self.text
+        for link in text.at(start, "after", "when"):
+            yield from self._come_about(link.end, link.kind == "after", link.kind == "after")
+            for state, end in self.states(link.end):
+                if link.kind == "when" or text.words[link.end - 1] == "once":
+                    waits = self.waits_for((Condition(state),))
+                    yield Aside(claims((Condition(state),)) if waits is None else waits), end
+
+    @rule
+    def _come_about(self, start: int, ended: bool, any_verb: bool) -> Iterator[tuple[Aside, int]]:
+        """What follows "after": "you have stopped and the cart has passed"."""
+        found: list[tuple[Aside, int]] = []
+        for said, end in self.statements(start, ended, True):
+            waits = self.waits_for(said)
+            found.append((Aside(guard=said) if waits is None else Aside(waits), end))
+        if any_verb or self.text.at(start, "have"):
+            found += [(Aside(in_mood(e, Mood.RECALLED)), end) for e, end in self.actions(start)]
+        for aside, after in found:
+            for joined in self.text.past(after, "and"):
+                yield from ((aside + m, end) for m, end in self._come_about(joined, ended, False))
+            yield aside, after
+
+    def _remarks(self, start: int) -> Iterator[int]:
+        """Asides that neither order nor claim anything."""
+        text = self.text
+        yield from text.past(start, "in_view", "purpose", "when_safe")
+        for after in text.past(start, "approach_to"):
+            yield from (end for _, end in self.line(after))
+        # With no comma before it, such a verb is an object: "stop braking".
+        bare = [start] if start == 0 or text.at(start - 1, "comma") else []
+        for after in [*text.past(start, "while", "after", "before", "without"), *bare]:
+            yield from (end for _, end in self.idle(after, ("ing",)))
+        for after in text.past(start, "to"):
+            yield from (end for _, end in self.idle(after, ("base",)))
+        for after in text.past(start, "so_that"):
+            yield from (end for _, end in self.hoped_for(after))
+
+    @rule
+    def hoped_for(self, start: int) -> Iterator[tuple[None, int]]:
+        """What follows "check whether" or "to make sure": it may be so or not."""
+        yield from ((None, end) for _, end in self.statements(start, False))
+        yield from ((None, end) for end in self.text.past(start, "is_safe"))
+
+    @rule
+    def idle(self, start: int, forms: tuple[str, ...]) -> Iterator[tuple[None, int]]:
+        """Something to do that is neither a motion nor a standstill."""
+        text = self.text
+        for verb in text.at(start, "idle", "glance", "inquire"):
+            if verb.form not in forms:
+                continue
+            if verb.kind == "inquire":
+                yield from self.hoped_for(verb.end)
+                continue
+            ends = [verb.end] if verb.kind == "idle" else []
+            for at in text.past(verb.end, "for") if ends else [verb.end]:
+                ends += [end for _, end in self._looked_for(at)]
+            for after in ends:
+                yield from self.standing_details(after)
+
+    @rule
+    def _looked_for(self, start: int) -> Iterator[tuple[None, int]]:
+        text = self.text
+        found = [*self.subject(start), *self.place(start, "line_place", "path_place")]
+        for after in [*(end for _, end in found), *text.past(start, "anything")]:
+            for comma in text.maybe_past(after, "comma"):
+                for at in text.maybe_past(comma, "and", "or", "for"):
+                    yield from self._looked_for(at) if at > after else ()
+            yield None, after
+
+    @rule
+    def ignored(self, start: int) -> Iterator[tuple[Events, int]]:
+        """What is ignored is there, and the standstill that it calls for is not made."""
+        for said, end in self.mention(start):
+            skipped = [
+                Step(self.domain.action_of("stand"))
+                if c.facts & cleared_by_standstill(self.domain)
+                else Step(self.domain.action_of("wait"), self._whole(c))
+                for c in said
+            ]
+            yield (*claims(said), *(Act(step, Mood.FORBIDDEN) for step in skipped)), end
+
+    def _whole(self, said: Condition) -> Condition:
+        variable = self.variable(said.facts)
+        return Condition(frozenset(variable.cycle)) if variable else said
+
+    def _meanwhile(self, events: Events) -> Aside:
+        """Of two things done at once, the motion counts as first: what is awaited is not over."""
+        if self.moves(events):
+            return Aside(events)
+        pending = [e.step.until for e in events if isinstance(e, Act) and e.step.until]
+        return Aside(claims(tuple(until.negated() for until in pending)), events, meanwhile=True)
+
+    @rule
+    def negated(self, start: int) -> Iterator[tuple[Events, int]]:
+        """The verbs under one "not". In "do not stop and wait", it covers both."""
+        for events, after in self.action(start, ANY_FORM):
+            forbidden = in_mood(tuple(e for e in events if isinstance(e, Act)), Mood.FORBIDDEN)
+            if self.moves(events):
+                forbidden = forbidden[-1:]
+            for link in self.text.at(after, "or", "and"):
+                for more, end in self.negated(link.end):
+                    if link.kind == "or" or not self.moves(events + more):
+                        yield forbidden + more, end
+            yield forbidden, after
+
+    @rule
+    def fronts(self, start: int) -> Iterator[tuple[Aside, int]]:
+        text = self.text
+        found = list(self.aside(start))
+        for after in text.past(start, "at"):
+            found += [(Aside(), end) for _, end in self.line(after)]
+        for after in text.past(start, "on"):
+            found += [(Aside(self.once_in(Condition(s))), end) for s, end in self.states(after)]
+        longest = max((end for _, end in found), default=start)
+        for aside, after in found:
+            # With no comma, an aside takes all it can: "after turning left" leaves no "left".
+            for gap in [*text.past(after, "comma", "colon"), *([after] * (after == longest))]:
+                for at in text.maybe_past(gap, "and", "then", "first"):
+                    for more, end in self.fronts(at):
+                        # "Before X and Y" never makes Y the main clause.
+                        if end > at or at not in text.past(gap, "and"):
+                            yield aside + more, end
+        yield Aside(), start
+
+    @rule
+    def backs(self, start: int) -> Iterator[tuple[Aside, int]]:
+        """An aside right behind a clause is its own; after a comma it may be the next one's."""
+        yield from self._backs_from(start)
+        yield Aside(), start
+        for comma in self.text.maybe_past(start, "comma"):
+            for at in self.text.maybe_past(comma, "but"):
+                yield from self._backs_from(at)
+
+    def _backs_from(self, start: int) -> Iterator[tuple[Aside, int]]:
+        for aside, after in self.aside(start):
+            if aside == Aside() and self.text.at(start, "before", "without"):
+                # What follows may be about the step that is put off or left out.
+                yield aside, after
+                continue
+            for more, end in self.backs(after):
+                if (chain := self._chained(aside, more)) is not None:
+                    yield chain, end
+
+    def _chained(self, aside: Aside, more: Aside) -> Aside | None:
+        """In "X before Y after Z", Z may go with X or with Y. Motion is put as early as it may."""
+        acts = [e for e in aside.earlier if isinstance(e, Act)]
+        if any(isinstance(e, Act) and e.mood != Mood.FORBIDDEN for e in more.earlier):
+            # In "X instead of going after Z" and "X because a cart comes after Z", Z is not X's.
+            declined = self.moves(tuple(e for e in acts if e.mood == Mood.FORBIDDEN))
+            if declined or (aside.earlier and not acts):
+                return None
+            if aside.later and not self.moves(more.earlier):
+                more = replace(more, earlier=(), later=more.earlier + more.later)
+                aside, more = more, aside
+        both = aside + more
+        if self.moves(more.earlier):
+            both = replace(both, earlier=more.earlier + aside.earlier)
+        return both
