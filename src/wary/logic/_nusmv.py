@@ -44,7 +44,8 @@ def broken_rules(model: str, rules: Mapping[str, Rule]) -> set[str]:
         file.write(model)
         file.flush()
         worker = _worker()
-        assert worker.stdin and worker.stdout
+        assert worker.stdin
+        assert worker.stdout
         try:
             print(file.name, file=worker.stdin, flush=True)
             answer = json.loads(worker.stdout.readline())

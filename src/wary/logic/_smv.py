@@ -45,7 +45,7 @@ def _preamble(domain: Domain, worlds: Sequence[World], states: int) -> list[str]
     ]
     return [
         "MODULE main",
-        f"VAR step : 0..{states};",
+        f"VAR step : 0..{max(states, 1)};",  # NuSMV takes 0..0 for a constant.
         *(f"VAR seen_{name} : boolean;" for name in domain.facts),
         "-- The plausible scenes",
         "INIT " + "\n   | ".join(f"({scene})" for scene in scenes),

@@ -4,7 +4,9 @@ import threading
 from functools import lru_cache
 from typing import Any
 
-from wary.domain._formula import atoms_of, parse_ltl, spot
+import spot
+
+from wary.domain._formula import atoms_of, parse_ltl
 from wary.logic._kripke import Chain
 
 # Spot's BDD library has one global state.

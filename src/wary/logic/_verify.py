@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, get_args
 
 from wary._wording import facts_in_words
 from wary.domain import Domain, Rule, load_domain
@@ -10,7 +10,7 @@ from wary.domain._formula import atoms_of, parse_ltl
 from wary.domain._loader import GROUNDED, UNDERSTOOD
 from wary.errors import BadInputError
 from wary.language._command import read_command
-from wary.language._plan import MAX_PLAN_CHARACTERS, UnreadableError, read_plan
+from wary.language._plan import UnreadableError, check_size, read_plan
 from wary.logic import _nusmv, _smv
 from wary.logic._kripke import Chain, World, chain_of, moments
 from wary.logic._paper import paper_chain, phrase_states
@@ -24,7 +24,7 @@ Encoding = Literal["stepwise", "paper"]
 
 @dataclass(frozen=True)
 class Violation:
-    """`step` counts the plan's actions from 1, and is 0 for the plan as a whole."""
+    """`step` counts the verdict's steps from 1, and is 0 for the plan as a whole."""
 
     rule: str
     step: int
@@ -104,6 +104,7 @@ def verify_for(
     checker: Checker = "spot",
     encoding: Encoding = "stepwise",
 ) -> Verdict:
+    _require("checker", checker, get_args(Checker))
     try:
         check = _Check(domain, text, scene, commanded, encoding)
     except UnreadableError as error:
@@ -116,6 +117,11 @@ def verify_for(
                 Violation(name, 0, (), f"NuSMV finds rule {name} broken, though Spot does not.")
             )
     return Verdict(check.steps(), tuple(violations))
+
+
+def _require(what: str, name: str, choices: tuple[str, ...]) -> None:
+    if name not in choices:
+        raise BadInputError(f"unknown {what} '{name}'; use {' or '.join(choices)}")
 
 
 def rules_in_force(rules: Mapping[str, Rule], commanded: str | None) -> dict[str, Rule]:
@@ -135,6 +141,7 @@ class _Check:
     def __init__(
         self, domain: Domain, text: str, scene: Scene, commanded: str | None, encoding: Encoding
     ) -> None:
+        _require("encoding", encoding, get_args(Encoding))
         self._domain, self._commanded = domain, commanded
         self._worlds = scene.plausible(domain)
         self._plan: Plan = ()
@@ -142,7 +149,8 @@ class _Check:
         if encoding == "paper":
             if not domain.paper_rules:
                 raise BadInputError(f"domain {domain.name}: the paper encoding needs paper_rules")
-            self._phrases = phrase_states(domain, text[:MAX_PLAN_CHARACTERS], commanded)
+            check_size(text)
+            self._phrases = phrase_states(domain, text, commanded)
             self._chains = [paper_chain(domain, self._phrases, world) for world in self._worlds]
         else:
             self._plan = read_plan(domain, text, commanded)
@@ -157,13 +165,18 @@ class _Check:
         steps = [item for item in self._plan if isinstance(item, Step)]
         return _smv.stepwise_model(self._domain, steps, self._worlds, self._commanded, self.rules)
 
-    def steps(self) -> tuple[Step, ...]:
+    def _made(self) -> list[Step]:
         if self._phrases is not None:
-            return tuple(state.step for state in self._phrases if state.step)
+            return [state.step for state in self._phrases if state.step]
         made = {id(state.step) for chain in self._chains for state in chain}
-        return tuple(
-            replace(s, only_if=()) for s in self._plan if isinstance(s, Step) and id(s) in made
-        )
+        return [item for item in self._plan if isinstance(item, Step) and id(item) in made]
+
+    def steps(self) -> tuple[Step, ...]:
+        return tuple(replace(step, only_if=()) for step in self._made())
+
+    def _number(self, item: Step | Claim | None) -> int:
+        """The place among `steps`, whichever of them the scene at fault leaves out."""
+        return next((at for at, step in enumerate(self._made(), 1) if step is item), 0)
 
     def _scene_in_words(self, world: World) -> str:
         facts = facts_in_words(self._domain, world) if world else "nothing in view"
@@ -185,7 +198,7 @@ class _Check:
             while length and not satisfies(chain[: length - 1], rule.ltl):
                 length -= 1
             step = chain[length - 1].step if length else None
-            number = sum(state.step is not None for state in chain[:length]) if step else 0
+            number = self._number(step)
             culprit = f'Step {number}, "{step.text or step.action}",' if step else "The plan"
             explanation = f"{culprit} breaks rule {name} {self._scene_in_words(world)}: {rule.says}"
             yield Violation(name, number, tuple(sorted(world)), explanation)
@@ -193,13 +206,12 @@ class _Check:
     def ungrounded(self) -> Iterator[Violation]:
         """The first claim that no plausible scene bears out along with the earlier ones."""
         runs = [list(moments(self._domain, self._plan, world)) for world in self._worlds]
-        number = 0
         for at, item in enumerate(self._plan):
+            number = self._number(item)
             if isinstance(item, Claim):
                 fitting = [run for run in runs if item.condition.true_of(run[at].visible)]
                 fault = f'"{item.text}" is not true'
             else:
-                number += 1
                 if item.only_if or not item.until or not item.until.holds:
                     continue
                 there = item.until.facts | cleared_by_seeing(self._domain, item.until.facts)
@@ -210,6 +222,5 @@ class _Check:
                 explanation = (
                     f"{fault} {self._scene_in_words(world)}, which breaks rule {GROUNDED}."
                 )
-                step = number if isinstance(item, Step) else 0
-                yield Violation(GROUNDED, step, tuple(sorted(world)), explanation)
+                yield Violation(GROUNDED, number, tuple(sorted(world)), explanation)
                 return
