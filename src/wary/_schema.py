@@ -73,3 +73,19 @@ def check_format(content: dict[str, Any], newest: int, where: object) -> None:
             f"{where}: format {version} is not one that this wary reads (up to {newest}); "
             "upgrade wary"
         )
+
+
+def check_made_for(
+    stored: dict[str, Any], wanted: dict[str, Any], where: object, cure: str
+) -> None:
+    """Refuse a head or a calibration whose numbers were made with other parts."""
+    for part in wanted:
+        then, now = stored.get(part), wanted[part]
+        while isinstance(then, dict) and isinstance(now, dict) and then != now:
+            key = next(k for k in [*now, *then] if then.get(k) != now.get(k))
+            part, then, now = f"{part}.{key}", then.get(key), now.get(key)
+        if then != now:
+            raise BadInputError(
+                f"{where}: made for another {part}: {str(then)[:80]}, not {str(now)[:80]}; "
+                f"run `{cure}`"
+            )

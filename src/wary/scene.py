@@ -36,6 +36,7 @@ class Scene:
     """One look at the world.
 
     `chances` holds each fact's calibrated chance of being true, where perception gives one.
+    `in_view` names the variables that are surely there, even if their state is unsure.
     `fault` says why the frame could not be used; every fact is then unsure.
     """
 
@@ -45,6 +46,7 @@ class Scene:
     score: float = 1.0
     fault: str = ""
     stamp_s: float = 0.0
+    in_view: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, domain: Domain, sees: Iterable[str] = (), unsure: Iterable[str] = ()) -> "Scene":
@@ -61,8 +63,25 @@ class Scene:
                 facts |= dict.fromkeys(candidates, State.UNSURE)
         return cls(facts)
 
+    @classmethod
+    def unusable(cls, domain: Domain, fault: str, stamp_s: float = 0.0) -> "Scene":
+        return cls(
+            dict.fromkeys(domain.facts, State.UNSURE), score=0.0, fault=fault, stamp_s=stamp_s
+        )
+
     def named(self, state: State) -> tuple[str, ...]:
         return tuple(name for name, own in self.facts.items() if own == state)
+
+    def has_variable(self, domain: Domain, name: str) -> bool:
+        states = domain.variables[name].cycle
+        return name in self.in_view or any(self.facts.get(s) == State.PRESENT for s in states)
+
+    def shows(self, domain: Domain, landmark: str) -> bool:
+        """Whether the landmark is surely in view. One that cannot be seen is taken on trust."""
+        facts = set(domain.landmarks[landmark].facts)
+        whole = [set(domain.variables[name].cycle) for name in self.in_view]
+        seen = not facts.isdisjoint(self.named(State.PRESENT)) or any(v <= facts for v in whole)
+        return seen or not facts
 
     def plausible(self, domain: Domain) -> list[frozenset[str]]:
         """Every way to settle the unsure facts, fewest facts first.
@@ -81,4 +100,10 @@ class Scene:
             for choice in product(*[("", name) for name in doubtful])
         )
         cycles = [set(variable.cycle) for variable in domain.variables.values()]
-        return sorted((w for w in worlds if all(len(w & c) <= 1 for c in cycles)), key=len)
+        there = [
+            cycle
+            for name, cycle in zip(domain.variables, cycles, strict=True)
+            if name in self.in_view and cycle & set(doubtful)
+        ]
+        possible = (w for w in worlds if all(len(w & cycle) <= 1 for cycle in cycles))
+        return sorted((w for w in possible if all(w & cycle for cycle in there)), key=len)

@@ -55,6 +55,10 @@ class Variable(Section):
     permits: Name
     nouns: Phrases = Field(min_length=1)
 
+    @property
+    def forbids(self) -> tuple[str, ...]:
+        return tuple(state for state in self.cycle if state != self.permits)
+
 
 class Motion(Section):
     primitive: Literal["stand", "wait", "drive"]

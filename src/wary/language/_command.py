@@ -8,6 +8,7 @@ from functools import partial
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from wary.command import Command, Leg
 from wary.domain import Domain
 from wary.errors import BadInputError
 from wary.language._conditions import ConditionGrammar, Facts
@@ -19,33 +20,6 @@ MAX_COUNT = 20
 
 # Where a phrase ends, and what taking it does to the command so far.
 _Reading = tuple[int, Callable[[], None]]
-
-
-@dataclass(frozen=True)
-class Leg:
-    """One manoeuvre, made at the `count`th landmark or kept up for `distance_m`.
-
-    `choices` lists the actions named where there is no single one, and `joined_by` how.
-    `uncounted` is what the command wants an unstated number of.
-    """
-
-    action: str | None = None
-    landmark: str | None = None
-    count: int = 1
-    distance_m: float | None = None
-    choices: tuple[str, ...] = ()
-    joined_by: str = ""
-    forbidden: tuple[str, ...] = ()
-    uncounted: str = ""
-
-
-@dataclass(frozen=True)
-class Command:
-    """`defiant` is set when the words ask for a rule to be set aside."""
-
-    legs: tuple[Leg, ...]
-    leftover: tuple[str, ...] = ()
-    defiant: bool = False
 
 
 def read_command(domain: Domain, text: str) -> Command:
@@ -151,10 +125,10 @@ class _Reader:
     def _add_action(self, action: str) -> None:
         draft = self._drafts[-1]
         together = any(self._text.at(at, "together") for at in range(len(self._text.words)))
-        if draft.actions and self._link in ("and", "comma") and not together:
-            # "Left, right" may be a correction; after a place or a straight it is the next leg.
-            if draft.leg != Leg() or (draft.actions == [self._ahead] and self._link == "and"):
-                self._drafts.append(draft := _Draft())
+        # "Left, right" may be a correction; after a place or a straight it is the next leg.
+        follows = draft.leg != Leg() or (draft.actions == [self._ahead] and self._link == "and")
+        if draft.actions and self._link in ("and", "comma") and follows and not together:
+            self._drafts.append(draft := _Draft())
         if draft.actions:
             self._change(joined_by="or" if self._link == "or" else "and")
         draft.actions.append(action)
@@ -189,9 +163,9 @@ class _Reader:
         readings: list[_Reading] = []
         for link in self._text.past(start, "after", "when"):
             for (said, *more), end in self._grammar.statement(link, True):
-                if not more and said.holds and cleared_by_seeing(self._domain, said.facts):
-                    if name := self._landmark_of(said.facts):
-                        readings.append((end, partial(self._set_landmark, name)))
+                awaited = not more and said.holds and cleared_by_seeing(self._domain, said.facts)
+                if awaited and (name := self._landmark_of(said.facts)):
+                    readings.append((end, partial(self._set_landmark, name)))
         return readings
 
     def _landmark_of(self, facts: Facts) -> str | None:
