@@ -31,6 +31,7 @@ perception:
   calibration: calibration/perception.json
   threshold: 0.7                # under this score the robot looks again; the paper's t_p
   max_rate_hz: 4                # leaves the planner some of a small computer
+  frame_timeout_s: 10           # how long a look waits for the camera
 
 planner:
   model: HuggingFaceTB/SmolVLM-256M-Instruct
@@ -64,10 +65,13 @@ executor:
   max_acceleration_mps2: 0.5    # a stop for a hazard or a fault is immediate
   leg_distance_m: 3.0           # how far "go straight" goes when no distance is given
   turn_radius_m: 1.0
+  commit_distance_m: 0.3        # this far past the hold line, the robot clears the junction
+  agreeing_scenes: 3            # in a row, before a light counts as green or a person as gone
   max_scene_age_s: 2.0          # from capture; 1 m of travel at the top speed
   max_odometry_age_s: 0.5
   max_plan_age_s: 60            # from the capture of the scene that the plan was approved for
   max_wait_s: 90                # a long red phase; then the mission ends as blocked
+  fault_timeout_s: 5            # stale data stop the robot at once, and end the mission after this
   peer_timeout_s: 1.5           # of silence from the mission or base node
 
 base:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from wary._files import read_bytes
 from wary.errors import BadInputError
@@ -17,7 +17,7 @@ Frame = NDArray[np.uint8]
 
 MIN_SIDE_PX = 32
 MAX_PIXELS = 64_000_000
-_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff", ".ppm", ".pgm", ".gif"}
+IMAGE_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff", ".ppm", ".pgm", ".gif"}
 
 
 def check_size(width_px: int, height_px: int, where: object) -> None:
@@ -48,7 +48,7 @@ def decode_image(data: bytes, where: object) -> Frame:
             return np.array(image.convert("RGB"))
     except BadInputError:
         raise
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise BadInputError(f"{where}: not an image, or its header is broken") from error
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         raise BadInputError(f"{where}: a broken image: {error}") from error
@@ -59,7 +59,9 @@ def images_in(folder: Path) -> list[Path]:
     paths = [
         path
         for path in folder.iterdir()
-        if path.suffix.lower() in _SUFFIXES and not path.name.startswith(".") and path.is_file()
+        if path.suffix.lower() in IMAGE_SUFFIXES
+        and not path.name.startswith(".")
+        and path.is_file()
     ]
     if not paths:
         raise BadInputError(f"{folder}: the folder holds no images")

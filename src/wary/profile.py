@@ -36,6 +36,7 @@ class PerceptionSettings(Section):
     calibration: str
     threshold: _Share
     max_rate_hz: _Positive
+    frame_timeout_s: _Positive
 
 
 class PlannerSettings(Section):
@@ -73,10 +74,13 @@ class ExecutorSettings(Section):
     max_acceleration_mps2: _Positive
     leg_distance_m: _Positive
     turn_radius_m: _Positive
+    commit_distance_m: _Positive
+    agreeing_scenes: int = Field(gt=0)
     max_scene_age_s: _Positive
     max_odometry_age_s: _Positive
     max_plan_age_s: _Positive
     max_wait_s: _Positive
+    fault_timeout_s: _Positive
     peer_timeout_s: _Positive
 
 

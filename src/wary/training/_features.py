@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from tqdm import tqdm
 
 from wary._files import digest, read_bytes, replacing
@@ -35,7 +37,7 @@ class Sample:
 
 def _altered(frame: Frame, random: np.random.Generator) -> Frame:
     """Mirrored, and with the exposure, white balance, haze and softness of another camera."""
-    pixels = (frame[:, ::-1] / 255) ** random.uniform(0.6, 1.6)
+    pixels: NDArray[Any] = (frame[:, ::-1] / 255) ** random.uniform(0.6, 1.6)
     pixels = pixels * random.uniform(0.7, 1.4) * random.uniform(0.88, 1.12, 3)
     haze = random.uniform(0, 0.3)
     pixels = cv2.GaussianBlur(pixels * (1 - haze) + 0.6 * haze, (0, 0), random.uniform(0.1, 1.0))

@@ -1,0 +1,104 @@
+"""The trained head: for each proposal, the chance of each class of its kind, or of nothing."""
+
+import json
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+from numpy.typing import NDArray
+from safetensors import SafetensorError
+
+from wary._files import digest, read_bytes, replacing
+from wary._schema import check_format, check_made_for
+from wary.errors import BadInputError
+from wary.perception._detector import Kind, Proposal
+from wary.perception._encoder import COLOUR_FEATURES
+from wary.perception._observer import Observation
+from wary.perception._runtime import Floats
+
+FORMAT = 1
+# A feature's scale sets how hard the training's penalty holds its weight down.
+_EMBEDDING_SCALE = 6.0
+_COLOUR_SCALE = 3.0
+_BIAS_SCALE = 3.0
+
+Chances = NDArray[np.float64]
+"""Background first, then the kind's classes in order."""
+
+
+def detector_logit(proposal: Proposal) -> float:
+    confidence = min(proposal.confidence, 0.999)
+    return float(np.log(confidence / (1 - confidence)))
+
+
+def inputs_of(proposal: Proposal, features: Floats) -> Floats:
+    embedding, colours = features[:-COLOUR_FEATURES], features[-COLOUR_FEATURES:]
+    rest = np.array([detector_logit(proposal), _BIAS_SCALE], np.float32)
+    parts = [embedding * _EMBEDDING_SCALE, colours * _COLOUR_SCALE, rest]
+    return np.concatenate(parts).astype(np.float32)
+
+
+def prior_logit(proposal: Proposal, kind: Kind) -> float:
+    """With all weights zero, the head shares the detector's confidence among the classes."""
+    return detector_logit(proposal) - float(np.log(len(kind.classes)))
+
+
+@dataclass(frozen=True)
+class Head:
+    """`weights` holds folds by classes by inputs for each kind.
+
+    Each fold was trained without some groups of frames, which `held_out` maps to it. So the
+    training frames can calibrate the head too, each through a fold that never saw its group. On a
+    new frame the folds are averaged.
+    """
+
+    kinds: tuple[Kind, ...]
+    weights: tuple[Floats, ...]
+    held_out: dict[str, int]
+    made_for: dict[str, Any]
+
+    @property
+    def fingerprint(self) -> str:
+        return digest(b"".join(weights.tobytes() for weights in self.weights))
+
+    def blind_to(self, frame_fingerprint: str, group: str) -> "Head":
+        fold = self.held_out.get(frame_fingerprint, self.held_out.get(group))
+        if fold is None:
+            return self
+        return replace(self, weights=tuple(w[fold : fold + 1] for w in self.weights))
+
+    def classify(self, seen: Observation) -> list[Chances]:
+        averaged = [weights.mean(0) for weights in self.weights]
+        chances = []
+        for number, proposal in enumerate(seen.proposals):
+            kind = self.kinds[proposal.kind]
+            logits = np.array([0.0] + [prior_logit(proposal, kind)] * len(kind.classes))
+            if number < len(seen.features):
+                logits[1:] += averaged[proposal.kind] @ inputs_of(proposal, seen.features[number])
+            odds = np.exp(logits - logits.max())
+            chances.append(odds / odds.sum())
+        return chances
+
+
+def save_head(head: Head, path: Path) -> None:
+    about = {"format": FORMAT, "made_for": head.made_for, "held_out": head.held_out}
+    tensors = {f"kind_{number}": weights for number, weights in enumerate(head.weights)}
+    with replacing(path) as scratch:
+        scratch.write_bytes(safetensors.numpy.save(tensors, {"wary": json.dumps(about)}))
+
+
+def load_head(path: Path, made_for: dict[str, Any]) -> Head:
+    data = read_bytes(path)
+    try:
+        tensors = safetensors.numpy.load(data)
+        header = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])
+        about = json.loads(header["__metadata__"]["wary"])
+        check_format(about, FORMAT, path)
+        check_made_for(about["made_for"], made_for, path, "wary train perception")
+        kinds = tuple(Kind(tuple(c), tuple(labels)) for c, labels in made_for["classes"])
+        weights = tuple(tensors[f"kind_{n}"].astype(np.float32) for n in range(len(kinds)))
+        return Head(kinds, weights, about["held_out"], about["made_for"])
+    except (SafetensorError, KeyError, json.JSONDecodeError) as error:
+        raise BadInputError(f"{path}: not a head that wary trained, or a broken one") from error

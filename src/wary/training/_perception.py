@@ -1,0 +1,74 @@
+"""Training and calibrating perception, from COCO folders to files."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from wary._files import write_json
+from wary.conformal import size_needed
+from wary.domain import Domain, load_domain
+from wary.errors import BadInputError
+from wary.perception._calibration import PerceptionCalibration
+from wary.perception._head import load_head, save_head
+from wary.perception._observer import observer_identity
+from wary.profile import Profile
+from wary.training._calibrate import fit_calibration
+from wary.training._coco import LabelledFrame, read_coco
+from wary.training._features import FeatureStore
+from wary.training._head import fit_head
+
+
+@contextmanager
+def blaming(folders: Sequence[Path]) -> Iterator[None]:
+    """Put the data's name before a complaint about the data as a whole."""
+    try:
+        yield
+    except BadInputError as error:
+        raise BadInputError(f"{', '.join(map(str, folders))}: {error}") from error
+
+
+def _require_classes(frames: Sequence[LabelledFrame], domain: Domain) -> None:
+    """Checked before the models run, which takes minutes."""
+    labelled = {label.classes for frame in frames for label in frame.labels}
+    if missing := [name for name in domain.classes if frozenset([name]) not in labelled]:
+        raise BadInputError(f"nothing is labelled as the class {', '.join(map(repr, missing))}")
+
+
+def _require_facts(frames: Sequence[LabelledFrame], domain: Domain, alpha: float) -> None:
+    truths = [frame.truth(domain) for frame in frames]
+    counts = {name: sum(bool(truth.get(name)) for truth in truths) for name in domain.facts}
+    if short := [f"{n} with '{name}'" for name, n in counts.items() if n < size_needed(alpha)]:
+        raise BadInputError(
+            f"alpha={alpha:g} needs at least {size_needed(alpha)} frames with each fact near "
+            f"enough to matter, got {', '.join(short)}"
+        )
+
+
+def train_perception(folders: Sequence[Path], profile: Profile, out: Path) -> None:
+    """Train a head. The frozen models' outputs are cached, so a run that broke off resumes."""
+    domain = load_domain(profile.domain)
+    frames = read_coco(folders, domain)
+    with blaming(folders):
+        _require_classes(frames, domain)
+    samples = FeatureStore(domain, profile.perception).samples(frames)
+    made_for = observer_identity(domain, profile.perception)
+    with blaming(folders):
+        head = fit_head(samples, domain, made_for)
+    save_head(head, out)
+
+
+def calibrate_perception(
+    folders: Sequence[Path], profile: Profile, out: Path, alpha: float = 0.05
+) -> PerceptionCalibration:
+    """Calibrate the profile's head, so that a true fact is called absent at most `alpha`."""
+    size_needed(alpha)
+    domain = load_domain(profile.domain)
+    head = load_head(Path(profile.perception.head), observer_identity(domain, profile.perception))
+    frames = read_coco(folders, domain)
+    with blaming(folders):
+        _require_facts(frames, domain, alpha)
+    samples = FeatureStore(domain, profile.perception).samples(frames)
+    with blaming(folders):
+        calibration = fit_calibration(samples, domain, head, alpha)
+    write_json(out, calibration.model_dump())
+    return calibration
