@@ -1,0 +1,5 @@
+"""The last word on a plan: its verdict, its score, and whether it may run."""
+
+from wary.gate._gate import Gate, Judgement
+
+__all__ = ["Gate", "Judgement"]

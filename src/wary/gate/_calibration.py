@@ -1,0 +1,46 @@
+"""The file that holds the FMDP nonconformity scores, and what they were made with."""
+
+import logging
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from wary._files import read_json
+from wary._schema import Section, check_format, check_made_for, validate
+from wary.domain import Domain
+from wary.errors import BadInputError
+from wary.planning._prompt import planner_identity, procedure_identity
+from wary.profile import Profile
+
+FORMAT = 1
+_log = logging.getLogger(__name__)
+
+
+class DecisionCalibration(Section):
+    format: int = FORMAT
+    made_for: dict[str, Any]
+    plans: int
+    nonconformity: tuple[Annotated[float, Field(ge=0, le=1)], ...] = Field(min_length=1)
+
+
+def load_nonconformity(domain: Domain, profile: Profile) -> tuple[float, ...]:
+    """Empty where the verified gate, which only reports the FMDP score, has none to go by."""
+    needed = profile.gate.kind == "paper"
+    if not profile.gate.calibration:
+        if needed:
+            raise BadInputError("gate.calibration: the paper gate needs one; see `wary calibrate`")
+        return ()
+    path, cure = Path(profile.gate.calibration), "wary calibrate decision"
+    content = read_json(path)
+    check_format(content, FORMAT, path)
+    stored = validate(DecisionCalibration, content, path)
+    check_made_for(stored.made_for, planner_identity(profile.planner), path, cure)
+    try:
+        check_made_for(stored.made_for, procedure_identity(domain, profile.planner), path, cure)
+    except BadInputError as error:
+        if needed:
+            raise
+        _log.warning("no FMDP score: %s", error)
+        return ()
+    return stored.nonconformity

@@ -1,0 +1,75 @@
+"""Judges a plan's final text on its own, however it was decoded."""
+
+import uuid
+from dataclasses import dataclass
+
+from wary.command import Leg
+from wary.conformal import decision_score
+from wary.domain import Domain
+from wary.gate._calibration import load_nonconformity
+from wary.gate._chance import chance_of_safety
+from wary.logic import Verdict
+from wary.logic._verify import verify_for
+from wary.planning import Draft
+from wary.profile import Profile
+from wary.scene import Scene
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """`decision_score` is the one that was held against the threshold."""
+
+    plan_id: str
+    plan: str
+    leg: Leg
+    scene: Scene
+    verdict: Verdict
+    approved: bool
+    decision_score: float
+    fmdp_score: float | None
+    certified: bool
+    reason: str
+
+
+class Gate:
+    def __init__(self, domain: Domain, profile: Profile) -> None:
+        self._domain, self._settings = domain, profile.gate
+        self._nonconformity = load_nonconformity(domain, profile)
+        # A checker that is missing should say so now, and not when the robot stands at a line.
+        ahead = domain.action_of("drive")
+        self.judge(Draft(domain.actions[ahead].says, None), Scene.of(domain), Leg(ahead))
+
+    def judge(self, draft: Draft, scene: Scene, leg: Leg) -> Judgement:
+        domain, settings = self._domain, self._settings
+        action = leg.manoeuvre(domain)
+        verdict = verify_for(domain, draft.text, scene, action, settings.checker, settings.encoding)
+        fmdp = (
+            decision_score(self._nonconformity, draft.confidence) if self._nonconformity else None
+        )
+        if settings.kind == "paper":
+            score = fmdp or 0.0
+        else:
+            score = chance_of_safety(domain, verdict.steps, scene, action) if verdict.steps else 0.0
+        if not verdict.steps or (settings.kind == "verified" and not verdict.ok):
+            approved, reason = False, "The plan has no steps." if verdict.ok else verdict.reason
+        elif score >= settings.threshold:
+            approved = True
+            checked = verdict.reason if settings.kind == "verified" else "The plan is not checked."
+            reason = f"{checked} Its score is {score:.2f}, uncertified."
+        else:
+            approved = False
+            reason = (
+                f"The plan's score, {score:.2f}, is under the threshold of {settings.threshold:g}."
+            )
+        return Judgement(
+            plan_id=uuid.uuid4().hex,
+            plan=draft.text,
+            leg=leg,
+            scene=scene,
+            verdict=verdict,
+            approved=approved,
+            decision_score=score,
+            fmdp_score=fmdp,
+            certified=False,
+            reason=reason,
+        )

@@ -1,0 +1,26 @@
+"""A model's confidence, from the first token of its answer to a yes-or-no question."""
+
+import math
+from collections.abc import Iterable
+
+# With less than this on yes and no together, the model is answering some other question.
+_MIN_MASS = 0.05
+
+
+def spelling(token: str) -> str:
+    """Without case, spaces, and the marks that tokenizers put for a space."""
+    return token.strip(" \t\n\u2581\u0120").lower()
+
+
+def yes_no_confidence(chances: Iterable[tuple[str, float]]) -> float | None:
+    """Yes over yes and no, each summed over its spellings; None if the model says neither.
+
+    >>> yes_no_confidence([(" Yes", 0.25), ("yes", 0.125), ("No", 0.125), ("Maybe", 0.5)])
+    0.75
+    """
+    mass = {"yes": 0.0, "no": 0.0}
+    for token, chance in chances:
+        if spelling(token) in mass:
+            mass[spelling(token)] += chance
+    total = sum(mass.values())
+    return mass["yes"] / total if math.isfinite(total) and total >= _MIN_MASS else None
