@@ -1,0 +1,1 @@
+"""Frames from devices, streams, files and bags, and from ROS image messages."""

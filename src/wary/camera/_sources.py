@@ -1,0 +1,71 @@
+"""Opens whatever `camera.source` names."""
+
+import logging
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from wary._images import IMAGE_SUFFIXES, Frame, images_in, read_image
+from wary.camera._bags import bag_frames, is_bag
+from wary.errors import BadInputError
+from wary.profile import CameraSettings
+
+_log = logging.getLogger(__name__)
+
+
+def is_live(source: str) -> bool:
+    return bool(re.match(r"\d+$|/dev/|\w+://", source))
+
+
+def frames_of(settings: CameraSettings) -> Iterator[Frame]:
+    """One pass over the source. It yields a frame or raises."""
+    source, path = settings.source, Path(settings.source)
+    if not source:
+        raise BadInputError("camera.source is not set; give --source a folder, video or bag")
+    if is_live(source):
+        frames = _captured(int(source) if source.isdigit() else source)
+    elif not os.path.exists(path):
+        raise BadInputError(f"{source}: no such file or folder")
+    elif is_bag(path):
+        frames = bag_frames(path, settings.bag_topic)
+    elif path.is_dir():
+        frames = _readable(images_in(path / "images" if (path / "images").is_dir() else path))
+    elif path.suffix.lower() in IMAGE_SUFFIXES or not path.stat().st_size:
+        frames = iter([read_image(path)])
+    else:
+        frames = _captured(source)
+    first = next(frames, None)
+    if first is None:
+        # A stream's address may hold a password.
+        raise BadInputError(f"{re.sub(r'//[^/]*@', '//', source)}: no frame can be read from it")
+    yield first
+    yield from frames
+
+
+def _readable(paths: list[Path]) -> Iterator[Frame]:
+    errors = []
+    for path in paths:
+        try:
+            frame = read_image(path)
+        except BadInputError as error:
+            errors.append(error)
+            if len(errors) == len(paths):
+                raise
+            _log.warning("%s; skipped", error)
+        else:
+            yield frame
+
+
+def _captured(source: int | str) -> Iterator[Frame]:
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    capture = cv2.VideoCapture(source)
+    try:
+        while (read := capture.read())[0]:
+            yield np.asarray(cv2.cvtColor(read[1], cv2.COLOR_BGR2RGB), np.uint8)
+    finally:
+        capture.release()

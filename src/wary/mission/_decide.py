@@ -1,0 +1,109 @@
+"""Carries a mission out in line on one frame, up to the first thing that needs a robot."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+from wary._images import Frame
+from wary.clarify import Question, question_about
+from wary.domain import load_domain
+from wary.errors import BadInputError
+from wary.gate import Gate, Judgement
+from wary.mission import _messages as m
+from wary.mission._machine import Mission, step
+from wary.planning import Draft, Planner
+from wary.profile import Profile, load_profile
+from wary.scene import Scene
+
+if TYPE_CHECKING:
+    pass
+
+
+@dataclass(frozen=True)
+class Decision:
+    """`plan` and `actions` are empty unless the outcome is `execute`.
+
+    `judgements` holds every plan that the gate saw. With `look_again`, `question` is what would be
+    asked if the next looks showed no more than this one.
+    """
+
+    outcome: Literal["execute", "look_again", "ask", "refuse"]
+    reason: str
+    scene: Scene
+    plan: str = ""
+    actions: tuple[str, ...] = ()
+    question: Question | None = None
+    judgements: tuple[Judgement, ...] = ()
+
+
+def decide_on(
+    mission: Mission,
+    gate: Gate,
+    scene: Scene,
+    command: str,
+    make_plan: Callable[[m.MakePlan], Draft],
+) -> Decision:
+    judgements: list[Judgement] = []
+    event: m.Event = m.Commanded(command)
+    while True:
+        mission, effects = step(mission, event, 0.0)
+        so_far = Decision("refuse", mission.status, scene, judgements=tuple(judgements))
+        match effects[-1]:
+            case m.Observe(request, None):
+                event = m.Observed(request, scene)
+            case m.Observe(doubt=doubt) if doubt:
+                unseen = doubt.cause == "landmark"
+                question = (
+                    question_about(mission.domain, mission.command, scene) if unseen else None
+                )
+                return replace(so_far, outcome="look_again", reason=doubt.reason, question=question)
+            case m.Clarify(request, parsed):
+                event = m.Clarified(request, question_about(mission.domain, parsed, scene))
+            case m.Ask(question):
+                return replace(so_far, outcome="ask", question=question)
+            case m.MakePlan(request) as wanted:
+                event = m.Planned(request, make_plan(wanted))
+            case m.Judge(request, leg, _, draft):
+                judgements.append(gate.judge(draft, scene, leg))
+                event = m.Judged(request, judgements[-1])
+            case m.Follow():
+                last = judgements[-1]
+                actions = tuple(made.action for made in last.verdict.steps)
+                return replace(
+                    so_far, outcome="execute", reason=last.reason, plan=last.plan, actions=actions
+                )
+            case m.Finish("done"):
+                stand = mission.domain.action_of("stand")
+                plan = f"1. {mission.domain.actions[stand].says.capitalize()}."
+                return replace(so_far, outcome="execute", plan=plan, actions=(stand,))
+            case m.Finish("bad_command", reason):
+                raise BadInputError(reason)
+            case _:
+                return so_far
+
+
+class Decider:
+    """The whole stack in one process, for single frames. It needs no ROS and moves nothing."""
+
+    def __init__(self, profile: Profile | None = None) -> None:
+        from wary.perception import Perceiver
+
+        self._profile = profile or load_profile()
+        self.domain = load_domain(self._profile.domain)
+        self._gate = Gate(self.domain, self._profile)
+        self._perceiver: Perceiver = Perceiver(self.domain, self._profile.perception)
+
+    @cached_property
+    def _planner(self) -> Planner:
+        return Planner(self.domain, self._profile.planner)
+
+    def decide(self, frame: Frame, command: str) -> Decision:
+        """`frame` is an 8-bit RGB array, height by width by 3."""
+        return decide_on(
+            Mission(self.domain, self._profile),
+            self._gate,
+            self._perceiver.perceive(frame),
+            command,
+            lambda wanted: self._planner.plan(frame, wanted.scene, wanted.leg, wanted.broken),
+        )

@@ -1,0 +1,58 @@
+"""Whether a scene is good enough to plan a leg on, and if not, why."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from wary._wording import facts_in_words
+from wary.command import Leg
+from wary.domain import Domain
+from wary.logic._kripke import World
+from wary.logic._safe_plans import keeps_rules
+from wary.scene import Scene, State
+from wary.steps import Step
+
+
+@dataclass(frozen=True)
+class Doubt:
+    cause: Literal["frame", "score", "facts", "landmark"]
+    facts: tuple[str, ...]
+    reason: str
+
+
+def doubt_about(domain: Domain, scene: Scene, leg: Leg, threshold: float) -> Doubt | None:
+    """An unsure fact matters if it decides between going and standing.
+
+    Where the robot has to stand in any case, the plan waits for the unsure hazards as well.
+    """
+    unsure = scene.named(State.UNSURE)
+    if scene.fault:
+        return Doubt("frame", unsure, f"I cannot use the camera's picture: {scene.fault}.")
+    if leg.action is None:
+        return None  # What matters depends on the manoeuvre, so the question comes first.
+    if not scene.score >= threshold:
+        reason = f"I am not sure what I see: the score is {scene.score:.2f}, under {threshold:g}."
+        return Doubt("score", unsure, reason)
+    if leg.landmark and not scene.shows(domain, leg.landmark):
+        landmark = domain.landmarks[leg.landmark]
+        return Doubt("landmark", landmark.facts, f"I do not see the {landmark.says}.")
+    may_go = {
+        world: keeps_rules(domain, (Step(leg.action),), [world], leg.action, safety_only=True)
+        for world in scene.plausible(domain)
+    }
+    deciding = tuple(fact for fact in unsure if _decides(domain, fact, may_go))
+    if not deciding:
+        return None
+    reason = f"I cannot tell whether there is {facts_in_words(domain, deciding, 'or')}."
+    return Doubt("facts", deciding, reason)
+
+
+def _decides(domain: Domain, fact: str, may_go: dict[World, bool]) -> bool:
+    """Whether dropping the fact, or swapping it for another state, ever changes the answer."""
+    variable = domain.variable_of(fact)
+    swaps = [World(), *(World([state]) for state in (variable.cycle if variable else ()))]
+    return any(
+        may_go.get(world - {fact} | swap, goes) != goes
+        for world, goes in may_go.items()
+        if fact in world
+        for swap in swaps
+    )

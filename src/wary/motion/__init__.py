@@ -1,0 +1,1 @@
+"""From approved steps to velocities: the route, the run-time monitor and the base's latch."""

@@ -1,0 +1,39 @@
+"""Poses and velocities on the ground. x is forward, y is left, and a left turn is positive."""
+
+import math
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Velocity:
+    forward_mps: float = 0.0
+    turn_radps: float = 0.0
+
+
+STILL = Velocity()
+
+
+@dataclass(frozen=True)
+class Pose:
+    x_m: float = 0.0
+    y_m: float = 0.0
+    yaw_rad: float = 0.0
+
+    def moved(self, velocity: Velocity, duration_s: float) -> "Pose":
+        """
+        >>> Pose().moved(Velocity(0.5, 0.0), 2.0)
+        Pose(x_m=1.0, y_m=0.0, yaw_rad=0.0)
+        """
+        turn_rad, distance_m = velocity.turn_radps * duration_s, velocity.forward_mps * duration_s
+        heading_rad = self.yaw_rad + turn_rad / 2
+        return Pose(
+            self.x_m + distance_m * math.cos(heading_rad),
+            self.y_m + distance_m * math.sin(heading_rad),
+            self.yaw_rad + turn_rad,
+        )
+
+    def sees(self, x_m: float, y_m: float) -> tuple[float, float]:
+        """How far ahead of this pose a point lies, and how far to its left."""
+        east_m, north_m = x_m - self.x_m, y_m - self.y_m
+        cos, sin = math.cos(self.yaw_rad), math.sin(self.yaw_rad)
+        return east_m * cos + north_m * sin, north_m * cos - east_m * sin

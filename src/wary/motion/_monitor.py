@@ -1,0 +1,109 @@
+"""Checks the safety rules against every new scene, and remembers what has not been cleared."""
+
+from collections import Counter
+
+from wary._wording import facts_in_words
+from wary.command import Leg
+from wary.domain import Domain
+from wary.logic._kripke import World, chain_of
+from wary.logic._spot import satisfies
+from wary.logic._verify import rules_in_force
+from wary.scene import Scene, State
+from wary.steps import Condition, Step
+
+
+class Monitor:
+    """A hazard counts from the first scene that may hold it. To clear it, several have to agree."""
+
+    def __init__(self, domain: Domain, leg: Leg, approved: Scene, agreeing_scenes: int) -> None:
+        self._domain, self._agreeing = domain, agreeing_scenes
+        self._in_a_row: dict[State, Counter[str]] = {state: Counter() for state in State}
+        self._last_possible_s: dict[str, float] = {}
+        self._was_present: set[str] = set()
+        landmark = set(domain.landmarks[leg.landmark].facts) if leg.landmark else set()
+        self._variables = {n for n, v in domain.variables.items() if set(v.cycle) <= landmark}
+        self._served = False
+        self._remember(approved)
+        self.scenes_seen = 0
+
+    def see(self, scene: Scene) -> None:
+        for state, counts in self._in_a_row.items():
+            for name in self._domain.facts:
+                counts[name] = counts[name] + 1 if scene.facts.get(name) == state else 0
+        self._remember(scene)
+        self.scenes_seen += 1
+
+    def _remember(self, scene: Scene) -> None:
+        self.scene = scene
+        self._variables |= {
+            n for n in self._domain.variables if scene.has_variable(self._domain, n)
+        }
+        self._was_present |= set(scene.named(State.PRESENT))
+        for name, fact in self._domain.facts.items():
+            if scene.facts.get(name) != State.ABSENT:
+                self._last_possible_s[name] = scene.stamp_s
+            if fact.cleared_by and fact.cleared_by.seeing and self._is_seen(fact.cleared_by.seeing):
+                self._was_present.discard(name)
+
+    def _is_seen(self, name: str) -> bool:
+        return self._in_a_row[State.PRESENT][name] >= self._agreeing
+
+    def serve(self) -> None:
+        """The robot has stood at the line for long enough."""
+        self._served = True
+
+    def _belief(self, name: str) -> State:
+        now = self.scene.facts.get(name, State.UNSURE)
+        clearing = self._domain.facts[name].cleared_by
+        for own, variable in self._domain.variables.items():
+            if name in variable.cycle and own in self._variables:
+                # Once it has been in view, losing sight of it permits nothing.
+                if self._is_seen(variable.permits):
+                    return State.PRESENT if name == variable.permits else State.ABSENT
+                if name == variable.permits:
+                    return State.ABSENT
+                known = any(self.scene.facts.get(s) == State.PRESENT for s in variable.forbids)
+                return now if known else State.UNSURE
+        if now == State.PRESENT or not clearing or name not in self._last_possible_s:
+            return now
+        if clearing.gone_for_s:
+            long_enough = self.scene.stamp_s - self._last_possible_s[name] >= clearing.gone_for_s
+            agreed = self._in_a_row[State.ABSENT][name] >= self._agreeing
+            return State.ABSENT if long_enough and agreed else State.UNSURE
+        return State.PRESENT if name in self._was_present else now
+
+    def is_met(self, condition: Condition) -> bool:
+        if condition.holds:
+            return any(map(self._is_seen, condition.facts))
+        return all(self._belief(name) == State.ABSENT for name in condition.facts)
+
+    def objection(self, action: str, crossing_line: bool) -> str:
+        """Why the action may not go on, or nothing. Away from the line, only `in_path` binds."""
+        domain = self._domain
+        believed = Scene(
+            {
+                name: self._belief(name)
+                if crossing_line or fact.binds == "in_path"
+                else State.ABSENT
+                for name, fact in domain.facts.items()
+            }
+        )
+        steps = (Step(domain.action_of("stand")),) * self._served + (Step(action),)
+        for world in believed.plausible(domain):
+            chain = chain_of(domain, steps, world, action)
+            for rule in rules_in_force(domain.rules, action).values():
+                if rule.kind == "safety" and not satisfies(chain, rule.ltl):
+                    return f"{self._grounds(world, believed, steps, rule.ltl)} {rule.says}"
+        return ""
+
+    def _grounds(self, world: World, believed: Scene, steps: tuple[Step, ...], ltl: str) -> str:
+        if self.scene.fault:
+            return f"I cannot use the camera's picture: {self.scene.fault}."
+        action = steps[-1].action
+        at_fault = [
+            f for f in world if satisfies(chain_of(self._domain, steps, world - {f}, action), ltl)
+        ]
+        sure = all(believed.facts[name] == State.PRESENT for name in at_fault or world)
+        return (
+            f"There {'is' if sure else 'may be'} {facts_in_words(self._domain, at_fault or world)}."
+        )
