@@ -1,0 +1,129 @@
+"""The executor node: the only source of motion."""
+
+import math
+import time
+from typing import Any
+
+from geometry_msgs.msg import Twist
+from nav_msgs.msg import Odometry
+from wary_ros import msg
+from wary_ros.action import FollowPlan
+
+from wary.domain import load_domain
+from wary.motion._approvals import Approvals
+from wary.motion._follower import Ending, Follower, Progress
+from wary.motion._geometry import STILL, Pose, Velocity
+from wary.nodes._convert import judgement_of, scene_of, seconds
+from wary.nodes._goals import Goal, serve
+from wary.nodes._node import LATCHED, NEWEST, RELIABLE, Peers, WaryNode
+from wary.profile import Profile
+
+# The goal and the verdict travel apart, so the goal may come first.
+_VERDICT_WAIT_S = 1.0
+
+
+class ExecutorNode(WaryNode):
+    def __init__(self, profile: Profile) -> None:
+        self._domain, self._settings = load_domain(profile.domain), profile.executor
+        super().__init__("executor", profile)
+        self._approvals = Approvals(self._domain, self._settings.max_plan_age_s, self.now_s())
+        self._peers = Peers(self)
+        self._pose, self._pose_stamp_s = Pose(), -math.inf
+        self._velocity = STILL
+        self._scene: Any = None
+        self._goal: Goal | None = None
+        self._follower: Follower | None = None
+        self._goal_came_s = 0.0
+        self._watched: dict[str, str] = {}
+        self._status = "Idle."
+        self._velocities = self.ros.create_publisher(Twist, "wary/velocity", 1)
+        self.ros.create_subscription(msg.Verdict, "wary/verdict", self._on_verdict, LATCHED)
+        self.ros.create_subscription(msg.Scene, "wary/scene", self._on_scene, RELIABLE)
+        if self._settings.odometry == "topic":
+            self.ros.create_subscription(
+                Odometry, profile.topics.odometry, self._on_odometry, NEWEST
+            )
+        serve(self, FollowPlan, "wary/follow_plan", self._on_goal, self._on_cancel)
+        self.every(1 / self._settings.rate_hz, self._tick)
+
+    def summary(self) -> str:
+        return self._status
+
+    def close(self) -> None:
+        self._end("failed", "The executor is shutting down.")
+
+    def _on_verdict(self, verdict: Any) -> None:
+        self._approvals.add(judgement_of(verdict), seconds(verdict.stamp))
+
+    def _on_scene(self, message: Any) -> None:
+        self._scene = scene_of(message)
+        if self._follower:
+            self._follower.see(self._scene)
+            self._tick()  # A hazard should not have to wait for the next tick.
+
+    def _on_odometry(self, odometry: Any) -> None:
+        place, q = odometry.pose.pose.position, odometry.pose.pose.orientation
+        yaw_rad = math.atan2(2 * (q.w * q.z + q.x * q.y), 1 - 2 * (q.y**2 + q.z**2))
+        self._pose = Pose(place.x, place.y, yaw_rad)
+        self._pose_stamp_s = seconds(odometry.header.stamp)
+
+    def _on_goal(self, goal: Goal) -> None:
+        self._end("cancelled", "A new plan has replaced this one.")
+        self._goal, self._goal_came_s = goal, time.monotonic()
+        peers = ["base", *(name for name in self.profile.nodes if name == "mission")]
+        self._watched = {name: self._peers.instance(name) for name in peers}
+
+    def _on_cancel(self, goal: Goal) -> None:
+        if goal is self._goal:
+            self._end("cancelled", "Cancelled.")
+        goal.finish(False, outcome="cancelled", reason="Cancelled.")
+
+    def _end(self, outcome: Ending, reason: str) -> None:
+        if self._goal:
+            self._send(STILL)
+            self._goal.finish(outcome == "done", outcome=outcome, reason=reason)
+        self._goal, self._follower, self._status = None, None, "Idle."
+
+    def _send(self, velocity: Velocity) -> None:
+        self._velocity = velocity
+        twist = Twist()
+        twist.linear.x, twist.angular.z = velocity.forward_mps, velocity.turn_radps
+        self._velocities.publish(twist)
+
+    def _tick(self) -> None:
+        now_s = self.now_s()
+        if self._settings.odometry == "commanded":
+            self._pose = self._pose.moved(self._velocity, min(now_s - self._pose_stamp_s, 1.0))
+            self._pose_stamp_s = now_s
+        if self._goal is None:
+            return
+        progress = self._progress(self._goal, now_s)
+        if progress.outcome:
+            self._end(progress.outcome, progress.status)
+            return
+        self._send(progress.velocity)
+        if progress.status != self._status:
+            self._status = progress.status
+            self._goal.report(status=progress.status)
+
+    def _progress(self, goal: Goal, now_s: float) -> Progress:
+        for name, instance in self._watched.items():
+            silent = self._peers.silence_s(name) > self._settings.peer_timeout_s
+            if silent or self._peers.instance(name) != instance:
+                return Progress(STILL, f"The {name} node has stopped answering.", "failed")
+        if held := self._peers.problem("base"):
+            return Progress(STILL, held, "blocked")
+        if self._follower is None:
+            plan_id = goal.request.plan_id
+            if (
+                plan_id not in self._approvals
+                and time.monotonic() - self._goal_came_s < _VERDICT_WAIT_S
+            ):
+                return Progress(STILL, self._status)
+            judgement = self._approvals.take(plan_id, now_s)
+            if isinstance(judgement, str):
+                return Progress(STILL, judgement, "refused")
+            self._follower = Follower(self._domain, self._settings, judgement)
+            if self._scene:
+                self._follower.see(self._scene)
+        return self._follower.tick(now_s, self._pose, self._pose_stamp_s)

@@ -1,0 +1,35 @@
+"""The gate node: judges plans, and publishes every verdict."""
+
+from typing import Any
+
+from wary_ros.msg import Verdict
+from wary_ros.srv import Judge
+
+from wary.domain import load_domain
+from wary.errors import WaryError
+from wary.gate import Gate
+from wary.nodes._convert import leg_of, or_none, scene_of, verdict_message
+from wary.nodes._node import LATCHED, WaryNode
+from wary.planning import Draft
+from wary.profile import Profile
+
+
+class GateNode(WaryNode):
+    def __init__(self, profile: Profile) -> None:
+        self._gate = Gate(load_domain(profile.domain), profile)
+        super().__init__("gate", profile)
+        self._verdicts = self.ros.create_publisher(Verdict, "wary/verdict", LATCHED)
+        self.ros.create_service(Judge, "wary/judge", self._judge)
+
+    def summary(self) -> str:
+        return f"The {self.profile.gate.kind} gate, uncertified."
+
+    def _judge(self, request: Any, _: Any) -> Any:
+        draft = Draft(request.plan, or_none(request.confidence))
+        try:
+            judgement = self._gate.judge(draft, scene_of(request.scene), leg_of(request.leg))
+        except WaryError as error:
+            return Judge.Response(error=str(error))
+        verdict = verdict_message(judgement, self.stamp())
+        self._verdicts.publish(verdict)
+        return Judge.Response(verdict=verdict)

@@ -1,0 +1,30 @@
+"""The one list of a profile's processes, for `wary up` and the launch file alike."""
+
+import json
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from wary._resources import find_config
+from wary.profile import load_profile
+
+
+@dataclass(frozen=True)
+class Process:
+    name: str
+    command: tuple[str, ...]
+
+
+def processes_of(
+    profile: str | Path, overrides: Mapping[str, object] | None = None
+) -> list[Process]:
+    """`overrides` maps dotted keys to values, and reaches every node as ROS parameters."""
+    nodes = load_profile(profile, overrides).nodes
+    parameters = {"profile": str(find_config("profile", profile).resolve()), **(overrides or {})}
+    ros_arguments = ["--ros-args"]
+    for name, value in parameters.items():
+        # ROS reads the value as YAML, and JSON is YAML with nothing left to guess.
+        ros_arguments += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]
+    start = (sys.executable, "-m", "wary", "node")
+    return [Process(name, (*start, name, *ros_arguments)) for name in nodes]

@@ -1,0 +1,39 @@
+"""Starts one node from its ROS parameters, and spins it until a signal ends it."""
+
+import importlib
+import signal
+import time
+from collections.abc import Sequence
+
+import rclpy
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.signals import SignalHandlerOptions
+
+from wary.nodes._network import configure_dds
+from wary.nodes._node import WaryNode
+from wary.nodes._parameters import profile_from
+
+_LAST_WORDS_S = 0.3
+
+
+def run_node(name: str, ros_arguments: Sequence[str]) -> None:
+    profile = profile_from(name, ros_arguments)
+    configure_dds(profile.network, sends_frames=name == "camera")
+    signals: list[int] = []
+    rclpy.init(args=list(ros_arguments), signal_handler_options=SignalHandlerOptions.NO)
+    kind = getattr(importlib.import_module(f"wary.nodes._{name}"), f"{name.capitalize()}Node")
+    node: WaryNode = kind(profile)
+    # ROS's own handlers would shut the middleware down before the last brake has gone out.
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda caught, _: signals.append(caught))
+    executor = SingleThreadedExecutor()
+    executor.add_node(node.ros)
+    try:
+        while not signals:
+            executor.spin_once(timeout_sec=0.05)
+    finally:
+        node.close()
+    until_s = time.monotonic() + _LAST_WORDS_S
+    while time.monotonic() < until_s:
+        executor.spin_once(timeout_sec=0.02)
+    rclpy.shutdown()

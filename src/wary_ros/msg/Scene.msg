@@ -1,0 +1,6 @@
+std_msgs/Header header  # of the frame, so the stamp is the time of capture
+Fact[] facts
+SeenObject[] objects
+string[] in_view        # variables that are surely there, even if their state is unsure
+float64 score           # the lowest among the objects that matter
+string fault            # why the frame could not be used; every fact is then unsure

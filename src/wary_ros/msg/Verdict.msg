@@ -1,0 +1,12 @@
+builtin_interfaces/Time stamp  # when the plan was judged
+string plan_id
+string plan
+Leg leg
+Scene scene
+Step[] steps
+Violation[] violations
+bool approved
+float64 decision_score         # the one that was held against the threshold
+float64 fmdp_score             # NaN with no calibration
+bool certified
+string reason
