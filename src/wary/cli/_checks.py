@@ -1,0 +1,147 @@
+"""wary verify and wary clarify: a plan or a command against a scene that is given as text."""
+
+import argparse
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from wary.cli import _options as options
+from wary.errors import BadInputError
+
+if TYPE_CHECKING:
+    from wary.cli._rows import Case
+
+_Check = Callable[["Case"], dict[str, Any]]
+
+
+def add_to(commands: options.Commands) -> None:
+    verify = options.subcommand(commands, "verify", "model-check a plan against the rules", _verify)
+    _add_case(verify, "plan", "the plan's text, or - to read it from standard input")
+    verify.add_argument(
+        "--command", help="what was asked; without it, no rule about that is checked"
+    )
+    verify.add_argument("--smv", type=Path, metavar="FILE", help="also write the model for NuSMV")
+    options.add_logic(verify)
+    clarify = options.subcommand(
+        commands, "clarify", "say whether a command needs a question", _clarify
+    )
+    _add_case(clarify, "command", "the command, in plain English")
+
+
+def _add_case(parser: argparse.ArgumentParser, name: str, meaning: str) -> None:
+    either = parser.add_mutually_exclusive_group(required=True)
+    either.add_argument(name, nargs="?", help=meaning)
+    either.add_argument(
+        "--batch", type=Path, metavar="FILE", help="JSON lines; - for standard input"
+    )
+    for option, state in (("--sees", "present"), ("--unsure", "unsure")):
+        parser.add_argument(
+            option,
+            action="append",
+            default=[],
+            metavar="FACT,...",
+            help=f"the facts that are {state}",
+        )
+    parser.add_argument("--json", action="store_true", help="print the result as a JSON line")
+    options.add_profile(parser)
+
+
+def _run_batch(path: Path, check: _Check) -> int:
+    """A plan that fails is a result like any other; only a bad row changes the exit status."""
+    from wary.cli._rows import case_of, lines_of
+
+    status = options.DONE
+    for where, line in lines_of(path):
+        try:
+            case = case_of(line, where)
+            try:
+                options.print_json(check(case))
+            except BadInputError as error:
+                raise BadInputError(f"{where}: {error}") from error
+        except BadInputError as error:
+            status = options.BAD_INPUT
+            print(f"wary: {error}", file=sys.stderr)
+            options.print_json({"error": str(error)})
+    return status
+
+
+def _case(arguments: argparse.Namespace, plan: str | None = None) -> "Case":
+    from wary.cli._rows import Case
+
+    sees, unsure = (
+        tuple(filter(str.strip, ",".join(names).split(",")))
+        for names in (arguments.sees, arguments.unsure)
+    )
+    return Case.model_construct(sees=sees, unsure=unsure, command=arguments.command, plan=plan)
+
+
+def _verify(arguments: argparse.Namespace) -> int:
+    from wary._files import read_text, replacing
+    from wary.domain import load_domain
+    from wary.logic import to_smv, verify
+    from wary.scene import Scene
+
+    profile = options.profile_of(arguments)
+    domain, gate = load_domain(profile.domain), profile.gate
+
+    def check(case: "Case") -> dict[str, Any]:
+        if case.plan is None:
+            raise BadInputError("plan: this key is missing")
+        scene = Scene.of(domain, case.sees, case.unsure)
+        verdict = verify(
+            case.plan, scene, case.command, domain, checker=gate.checker, encoding=gate.encoding
+        )
+        if arguments.smv:
+            with replacing(arguments.smv) as scratch:
+                scratch.write_text(
+                    to_smv(case.plan, scene, case.command, domain, encoding=gate.encoding)
+                )
+        actions = [step.action for step in verdict.steps]
+        return {
+            "ok": verdict.ok,
+            "violated": verdict.violated,
+            "actions": actions,
+            "reason": verdict.reason,
+        }
+
+    if arguments.batch:
+        if arguments.smv:
+            raise BadInputError("--smv takes one plan, not a batch")
+        return _run_batch(arguments.batch, check)
+    row = check(_case(arguments, read_text(Path("-")) if arguments.plan == "-" else arguments.plan))
+    if arguments.json:
+        options.print_json(row)
+    else:
+        print(f"{'ok' if row['ok'] else 'rejected'}: {row['reason']}")
+    return options.DONE if row["ok"] else options.FAILED
+
+
+def _clarify(arguments: argparse.Namespace) -> int:
+    from wary.clarify import clarify
+    from wary.domain import load_domain
+    from wary.scene import Scene
+
+    domain = load_domain(options.profile_of(arguments).domain)
+
+    def check(case: "Case") -> dict[str, Any]:
+        if case.command is None:
+            raise BadInputError("command: this key is missing")
+        asked = clarify(case.command, Scene.of(domain, case.sees, case.unsure), domain)
+        if asked is None:
+            return {"ask": False, "question": None, "category": None, "choices": []}
+        return {
+            "ask": True,
+            "question": asked.text,
+            "category": asked.category.value,
+            "choices": asked.choices,
+        }
+
+    if arguments.batch:
+        return _run_batch(arguments.batch, check)
+    row = check(_case(arguments))
+    if arguments.json:
+        options.print_json(row)
+    else:
+        print(row["question"] or "I can do that.")
+    return options.DONE

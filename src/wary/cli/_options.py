@@ -1,0 +1,76 @@
+"""The options and exit statuses that the subcommands share."""
+
+import argparse
+import json
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+if TYPE_CHECKING:
+    from wary.profile import Profile
+
+DONE, FAILED, BAD_INPUT = 0, 1, 2
+
+Commands: TypeAlias = "argparse._SubParsersAction[Any]"
+
+# Options that are short for --set, by the key that each sets.
+_SHORTHANDS = {
+    "domain": "domain",
+    "source": "camera.source",
+    "decoding": "planner.decoding",
+    "checker": "gate.checker",
+    "encoding": "gate.encoding",
+    "head": "perception.head",
+}
+
+
+def subcommand(
+    commands: Commands, name: str, summary: str, run: Any = None
+) -> argparse.ArgumentParser:
+    parser: argparse.ArgumentParser = commands.add_parser(name, help=summary, description=summary)
+    parser.set_defaults(run=run)
+    return parser
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    key, equals, value = text.partition("=")
+    if not (equals and key):
+        raise argparse.ArgumentTypeError(f"'{text}' is not of the form KEY=VALUE")
+    return key, value.split(",") if key == "nodes" else value
+
+
+def add_profile(parser: argparse.ArgumentParser, positional: bool = False) -> None:
+    meaning = "a shipped profile's name, or a YAML file"
+    if positional:
+        parser.add_argument("profile", help=meaning)
+    else:
+        parser.add_argument("--profile", default="default", help=meaning)
+    parser.add_argument(
+        "--set",
+        type=_setting,
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="override one of the profile's settings, such as gate.threshold=0.9",
+    )
+    parser.add_argument("--domain", help="a shipped domain's name, or a YAML file")
+
+
+def add_logic(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--checker", choices=["spot", "nusmv"], help="nusmv: check with both")
+    parser.add_argument(
+        "--encoding", choices=["stepwise", "paper"], help="paper: Algorithm 1, read literally"
+    )
+
+
+def overrides_of(arguments: argparse.Namespace) -> dict[str, object]:
+    given = {key: getattr(arguments, option, None) for option, key in _SHORTHANDS.items()}
+    return dict(arguments.set) | {key: value for key, value in given.items() if value is not None}
+
+
+def profile_of(arguments: argparse.Namespace) -> "Profile":
+    from wary.profile import load_profile
+
+    return load_profile(arguments.profile, overrides_of(arguments))
+
+
+def print_json(row: object) -> None:
+    print(json.dumps(row), flush=True)

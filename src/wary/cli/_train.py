@@ -1,0 +1,104 @@
+"""wary train, wary calibrate and wary rebuild."""
+
+import argparse
+from pathlib import Path
+
+from wary.cli import _options as options
+
+
+def add_to(commands: options.Commands) -> None:
+    train = options.subcommand(commands, "train", "train a part on labelled frames")
+    parts = train.add_subparsers(metavar="PART", required=True)
+    _add_part(parts, "perception", "train the head", _train_perception, "head.safetensors")
+
+    calibrate = options.subcommand(commands, "calibrate", "calibrate a score on labelled frames")
+    parts = calibrate.add_subparsers(metavar="PART", required=True)
+    perception = _add_part(
+        parts, "perception", "calibrate the facts", _calibrate_perception, "perception.json"
+    )
+    perception.add_argument("--head", help="the head to calibrate (default: the profile's)")
+    perception.add_argument(
+        "--alpha",
+        type=float,
+        default=0.05,
+        help="how often a true fact may be called absent (default: 0.05)",
+    )
+    decision = _add_part(
+        parts, "decision", "calibrate the FMDP score", _calibrate_decision, "decision.json"
+    )
+    decision.add_argument("--plans", type=int, default=100, help="how many to write (default: 100)")
+
+    rebuild = options.subcommand(
+        commands, "rebuild", "make every shipped weight and calibration again", _rebuild
+    )
+    rebuild.add_argument("data", type=Path, help="the folder that holds carla, signs and udacity")
+    rebuild.add_argument(
+        "--out",
+        type=Path,
+        metavar="DIR",
+        help="where models/ and calibration/ go (default: in place)",
+    )
+
+
+def _add_part(
+    parts: options.Commands, name: str, summary: str, run: object, file: str
+) -> argparse.ArgumentParser:
+    parser = options.subcommand(parts, name, summary, run)
+    parser.add_argument("folders", nargs="+", type=Path, metavar="FOLDER", help="in COCO's format")
+    parser.add_argument(
+        "--out",
+        type=Path,
+        default=Path("wary-out", file),
+        metavar="FILE",
+        help="default: %(default)s",
+    )
+    options.add_profile(parser)
+    return parser
+
+
+def _train_perception(arguments: argparse.Namespace) -> int:
+    from wary.training import train_perception
+
+    train_perception(arguments.folders, options.profile_of(arguments), arguments.out)
+    print(f"Wrote {arguments.out}. Next: wary calibrate perception FOLDER --head {arguments.out}")
+    return options.DONE
+
+
+def _calibrate_perception(arguments: argparse.Namespace) -> int:
+    from wary.training import calibrate_perception
+
+    made = calibrate_perception(
+        arguments.folders, options.profile_of(arguments), arguments.out, arguments.alpha
+    )
+    sets = made.facts | {name: variable.in_view for name, variable in made.variables.items()}
+    print(f"{'fact':16}{'true in':>8}{'false in':>9}{'missed at most':>16}")
+    for name, own in sets.items():
+        collapsed = "  (alpha is out of the detector's reach)" * (own.miss_level > made.alpha)
+        print(f"{name:16}{own.frames_true:8}{own.frames_false:9}{own.miss_level:16.1%}{collapsed}")
+    for name, variable in made.variables.items():
+        print(
+            f"{name} wrongly permits motion at most {variable.false_permit_level:.1%} of the time."
+        )
+    print(f"These levels count frames, and the frames come from {made.groups} groups.")
+    print(f"Wrote {arguments.out}. Name it as perception.calibration in your profile.")
+    return options.DONE
+
+
+def _calibrate_decision(arguments: argparse.Namespace) -> int:
+    from wary.training import calibrate_decision
+
+    made = calibrate_decision(
+        arguments.folders, options.profile_of(arguments), arguments.out, arguments.plans
+    )
+    print(f"{len(made.nonconformity)} of {made.plans} plans pass and have a confidence.")
+    print(f"Wrote {arguments.out}. Name it as gate.calibration in your profile.")
+    return options.DONE
+
+
+def _rebuild(arguments: argparse.Namespace) -> int:
+    from wary._resources import shipped
+    from wary.training._rebuild import rebuild
+
+    for path in rebuild(arguments.data, arguments.out or shipped()):
+        print(f"Wrote {path}.", flush=True)
+    return options.DONE

@@ -1,0 +1,1 @@
+"""Benchmarks: each figure in the docs comes from one of them."""
