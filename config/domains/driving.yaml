@@ -58,7 +58,7 @@ facts:
     step: Wait for the pedestrian.
     nouns: [pedestrian, person, people, walker, man, woman, child, children, cyclist, bicyclist,
             person on foot, people on foot, foot traffic, pedestrian traffic, kid, jogger, bike,
-            bicycle, biker]
+            bicycle, biker, those on foot]
   car:
     says: a car
     classes: [car]
@@ -75,7 +75,8 @@ variables:
     says: a traffic light
     cycle: [green_light, yellow_light, red_light]
     permits: green_light
-    nouns: [traffic light, light, signal, traffic signal, stoplight, stop light, signal light]
+    nouns: [traffic light, light, signal, traffic signal, stoplight, stop light, signal light,
+            arrow, set of lights, set of traffic lights]
 
 # `phrases` start with a verb, which is inflected. `short` forms need no verb.
 actions:
@@ -90,7 +91,8 @@ actions:
               perform a stop, do a stop, come to a dead stop, brake to a standstill,
               slow to a standstill, slow down to a halt, roll to a stop, pull to a stop,
               halt the car, halt the robot, bring the car to a halt, bring the robot to a halt,
-              execute a stop]
+              execute a stop, bring the robot to a standstill, bring the car to a standstill,
+              bring the vehicle to a standstill]
   wait:
     says: wait
     motion: {primitive: wait}
@@ -109,7 +111,8 @@ actions:
               drive off, move off, set off, advance, accelerate, resume, resume driving, cross,
               pass through, continue on your way, proceed on, roll through, pull forward,
               continue through, proceed through, resume moving, keep rolling, press on,
-              keep on going, keep on driving, carry straight on]
+              keep on going, keep on driving, carry straight on, stay straight, follow the road,
+              follow the street]
     short: [straight, forward, forwards, straight ahead, straight on, straight forward,
             straight through, onward, onwards]
   turn_left:
@@ -119,7 +122,7 @@ actions:
     phrases: [turn left, turn to the left, hang a left, take a left, make a left, bear left,
               steer left, steer to the left, swing left, veer left, turn to your left,
               turn the wheel to the left, turn the steering wheel to the left, turn the car left,
-              turn the vehicle left]
+              turn the vehicle left, hook a left]
     short: [left, left turn, left hand turn, to the left]
   turn_right:
     says: turn right
@@ -128,7 +131,7 @@ actions:
     phrases: [turn right, turn to the right, hang a right, take a right, make a right, bear right,
               steer right, steer to the right, swing right, veer right, turn to your right,
               turn the wheel to the right, turn the steering wheel to the right, turn the car right,
-              turn the vehicle right]
+              turn the vehicle right, hook a right]
     short: [right, right turn, right hand turn, to the right]
   u_turn:
     says: make a U-turn
@@ -136,7 +139,7 @@ actions:
     groups: [turning]
     phrases: [turn around, turn round, turn back, hang a u turn, pull a u turn, double back,
               reverse direction, turn the car around, turn the vehicle around,
-              go back the way you came, go back the way we came]
+              go back the way you came, go back the way we came, pull a u ey, pull a uey]
     short: [u turn, uturn, 180]
 
 rules:
@@ -210,7 +213,7 @@ words:
                 left lane, right lane, new street, new road, correct lane, desired street, path]
   # May stand before a noun without changing it.
   modifiers: [oncoming, approaching, crossing, passing, incoming, other, nearby, upcoming, opposing,
-              remaining, waiting, moving]
+              remaining, waiting, moving, parked]
   # Neither a step nor a claim.
   idle: [slow down, reduce speed, look both ways, look left and right, check both ways,
          check both directions, check your mirrors, check mirrors, check your surroundings,
@@ -232,7 +235,8 @@ words:
   # Motion that defies the object after it.
   defiance: [run, jump, blow through, blow past, roll through, run through, run over, beat, hit]
   # Said to be "clear" when nothing that can go away is left.
-  all_clear: [road, way, path, street, intersection, junction, coast]
+  all_clear: [road, way, path, street, intersection, junction, coast, crosswalk, cross walk,
+              crossing, pedestrian crossing, zebra crossing, crossroads]
   # What a command counts: "two blocks".
   stretches: [block, intersection, junction, street]
 
