@@ -46,7 +46,7 @@ facts:
     binds: at_line
     cleared_by: {standstill_s: 2.0}
     step: Stop at the stop sign.
-    nouns: [stop sign, sign, stopsign]
+    nouns: [stop sign, sign, stopsign, four way stop, 4-way stop]
   pedestrian:
     says: a pedestrian
     classes: [pedestrian, cyclist]
@@ -92,7 +92,7 @@ actions:
               slow to a standstill, slow down to a halt, roll to a stop, pull to a stop,
               halt the car, halt the robot, bring the car to a halt, bring the robot to a halt,
               execute a stop, bring the robot to a standstill, bring the car to a standstill,
-              bring the vehicle to a standstill]
+              bring the vehicle to a standstill, freeze, hit the brakes]
   wait:
     says: wait
     motion: {primitive: wait}
@@ -112,7 +112,7 @@ actions:
               pass through, continue on your way, proceed on, roll through, pull forward,
               continue through, proceed through, resume moving, keep rolling, press on,
               keep on going, keep on driving, carry straight on, stay straight, follow the road,
-              follow the street]
+              follow the street, get moving, get going, start moving, start driving]
     short: [straight, forward, forwards, straight ahead, straight on, straight forward,
             straight through, onward, onwards]
   turn_left:
@@ -139,8 +139,10 @@ actions:
     groups: [turning]
     phrases: [turn around, turn round, turn back, hang a u turn, pull a u turn, double back,
               reverse direction, turn the car around, turn the vehicle around,
-              go back the way you came, go back the way we came, pull a u ey, pull a uey]
-    short: [u turn, uturn, 180]
+              go back the way you came, go back the way we came, pull a u ey, pull a uey,
+              head back the way we came, head back the way you came, flip a u turn, flip a u ey,
+              flip a uey, spin around, swing around, turn yourself around, turn us around]
+    short: [u turn, uturn, 180, u ey, uey, one eighty, about turn]
 
 rules:
   red_light:
@@ -231,7 +233,7 @@ words:
          turn on your turn signal, activate your turn signal, signal your turn,
          signal your intention, slow to a crawl, slow down to a crawl]
   # A turn with no direction.
-  vague_turns: [turn, take the turn, make the turn, complete the turn, turn off]
+  vague_turns: [turn, take the turn, make the turn, complete the turn, turn off, hang a turn]
   # Motion that defies the object after it.
   defiance: [run, jump, blow through, blow past, roll through, run through, run over, beat, hit]
   # Said to be "clear" when nothing that can go away is left.

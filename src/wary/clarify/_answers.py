@@ -6,42 +6,87 @@ from dataclasses import replace
 from wary.clarify._questions import Category, Question
 from wary.command import Command, Leg
 from wary.domain import Domain
-from wary.language._command import read_command
+from wary.language._command import read_amount, read_command
 from wary.language._lexicon import plain
 
-_YES = re.compile(r"(yes|yeah|yep|yup|y|ok|okay|sure|correct|do it|please do|that's right)\b\W*")
-_NO = re.compile(r"(no|nope|nah|n)\b\W*")
-_NEVER_MIND = re.compile(r"(never ?mind|cancel|abort|quit|nothing|forget( about)?)( it| that)?")
-_POLITE = re.compile(r"\b(please|thanks|thank you)\W*$|\bi meant?\b")
+_YES = re.compile(
+    r"(?:(?:yes|yeah|yea|yep|yup|y|ok|okay|sure|correct|exactly|fine|alright|all right|of course"
+    r"|affirmative|absolutely|do it|do that|please do|go for it|sounds good|that works|that one"
+    r"|why not"
+    r"|that(?:'?s| is) (?:right|fine|it|correct|the one|what i meant))\b(?!')\W*)+"
+)
+# To an offer these mean "yes", not "straight on".
+_GO_AHEAD = re.compile(r"(?:go|go ahead|go on|proceed|continue|carry on|(?:right )?here)(?: then)?")
+_NO = re.compile(r"(?:(?:no|nope|nah|n|negative)\b(?![/'])\W*)+")
+_NEVER_MIND = re.compile(
+    r"(?:just )?(?:never ?mind|nvm|cancel|abort|quit|nothing|neither|none|forget(?: about)?|skip"
+    r"|leave|drop|scratch|don'?t(?: bother| do)?|do not(?: do)?|do nothing|not now"
+    r"|i(?:'ve| have)? changed my mind)(?: it| that| this| the command)?(?: then)?"
+)
+_OPENING = re.compile(
+    r"^(?:(?:oh|ah|um|uh|er|hmm|oops|sorry|well|actually|my bad|my mistake)\b\W*)+"
+)
+_POLITE = re.compile(r"\b(?:please|thanks|thank you|sorry)\W*$|\bi meant?\b|\b(?:use|make it)\b")
+_PICK = re.compile(r"(?:the )?(first|former|second|latter|last)(?: one| option)?")
 
 
 def answered(domain: Domain, command: Command, question: Question, answer: str) -> Command | None:
     """The command as the answer leaves it, to be checked again; None if it is called off."""
-    text = _POLITE.sub("", plain(answer).lower()).strip(" \t\r\n.,!")
+    text = _POLITE.sub("", _OPENING.sub("", plain(answer).lower().strip())).strip(" \t\r\n.,!")
     agrees, declines = _YES.match(text), _NO.match(text)
+    if declines and _negates(domain, text):
+        declines = None
     if opening := agrees or declines:
         text = text[opening.end() :]
-    if _NEVER_MIND.fullmatch(text) or (declines and not text):
+    # A "no" has the last word: "absolutely not", "yeah, no".
+    if _NEVER_MIND.fullmatch(text) or _NO.fullmatch(text) or (opening and text == "not"):
         return None
-    leg = command.legs[question.leg]
-    if agrees and question.offer:
-        command, leg = replace(command, defiant=False), question.offer
+    if declines and not text:
+        return None
+    leg, accepts = command.legs[question.leg], False
+    if question.offer and not declines:
+        if _GO_AHEAD.fullmatch(text):
+            text, accepts = "", True
+        elif text == "right":  # It may agree, or name a side.
+            return replace(command, leftover=(*command.leftover, text))
+        if accepts := accepts or bool(agrees):
+            command, leg = replace(command, defiant=False), question.offer
     if not text:
         return _with(command, question, [leg])
     if question.category == Category.NUMBER:
-        counted = read_command(domain, f"{text} {leg.uncounted}")
-        if not counted.leftover and len(counted.legs) == 1 and not counted.legs[0].uncounted:
-            amount = counted.legs[0]
+        amount = read_amount(domain, text) or read_amount(domain, f"{text} {leg.uncounted}")
+        if amount and not amount.uncounted:
             leg = replace(leg, count=amount.count, distance_m=amount.distance_m, uncounted="")
-            return _with(command, question, [leg])
+            return _with(
+                command, question, [replace(leg, landmark=amount.landmark or leg.landmark)]
+            )
+    if (pick := _PICK.fullmatch(text)) and len(question.choices) == 2 and not question.offer:
+        text = question.choices[pick[1] not in ("first", "former")]
+    return _merged(domain, _with(command, question, [leg]), question, text, accepts)
+
+
+def _negates(domain: Domain, text: str) -> bool:
+    """Whether the opening "no" belongs to what follows it: "no left turn", "no stopping"."""
+    if not re.match(r"no \w", text):
+        return False
+    said = read_command(domain, text)
+    return said.defiant or bool(said.legs[0].forbidden)
+
+
+def _merged(
+    domain: Domain, command: Command, question: Question, text: str, accepts: bool
+) -> Command:
     said = read_command(domain, text)
     first, *later = said.legs
-    starts_over = question.category in (Category.UNSUPPORTED, Category.RULE) and not agrees
-    if starts_over or (first.action and not domain.actions[first.action].moves):
+    starts_over = question.category in (Category.UNSUPPORTED, Category.RULE) and not accepts
+    stands = first.action and not domain.actions[first.action].moves and not later
+    if starts_over or stands:
         return said
+    if said.leftover and not said.defiant and not question.offer:
+        return command  # The question stands, and the other legs are not lost.
     # "No, turn left" turns down the landmark as well, unless it names one.
-    keeps_place = question.category != Category.LANDMARK_MISSING or agrees or not first.action
-    merged = _filled_in(leg, first, question) if keeps_place else first
+    keeps_place = question.category != Category.LANDMARK_MISSING or accepts or not first.action
+    merged = _filled_in(command.legs[question.leg], first) if keeps_place else first
     command = replace(
         command,
         leftover=command.leftover + said.leftover,
@@ -50,15 +95,18 @@ def answered(domain: Domain, command: Command, question: Question, answer: str) 
     return _with(command, question, [merged, *later])
 
 
-def _filled_in(leg: Leg, said: Leg, question: Question) -> Leg:
+def _filled_in(leg: Leg, said: Leg) -> Leg:
     leg = replace(leg, landmark=said.landmark or leg.landmark)
     if said.distance_m or said.count > 1 or said.uncounted:
         leg = replace(leg, distance_m=said.distance_m, count=said.count, uncounted=said.uncounted)
     forbidden = tuple(name for name in leg.forbidden + said.forbidden if name != said.action)
-    # "Go 5 metres" reads as straight on, but a bare "5 metres" leaves the manoeuvre as it was.
-    only_an_amount = said.distance_m and question.category == Category.NUMBER
-    if (said.action or said.choices) and not only_an_amount:
+    left = tuple(name for name in leg.choices if name not in forbidden)
+    if said.action or said.choices:
         leg = replace(leg, action=said.action, choices=said.choices, joined_by=said.joined_by)
+    elif said.forbidden and len(left) == 1:
+        leg = replace(leg, action=left[0], choices=(), joined_by="")
+    elif said.forbidden:
+        leg = replace(leg, choices=left)
     return replace(leg, forbidden=forbidden, action=None if leg.action in forbidden else leg.action)
 
 

@@ -3,11 +3,15 @@
 from dataclasses import dataclass, replace
 from enum import Enum
 
+from num2words import num2words
+
 from wary._wording import facts_in_words, filled, listed, sentence
 from wary.command import Command, Leg
 from wary.domain import Domain, load_domain
 from wary.language._command import read_command
 from wary.scene import Scene, State
+
+_MAX_QUOTED = 40
 
 
 class Category(str, Enum):
@@ -42,58 +46,95 @@ def clarify(command: str, scene: Scene, domain: Domain | None = None) -> Questio
 
 def question_about(domain: Domain, command: Command, scene: Scene) -> Question | None:
     """Only the first leg's landmark has to be in view: the others lie further on."""
-    wording = domain.questions
     for leg in command.legs:
         leg.check(domain)
+    seen = _in_view(domain, scene)
+    if question := _about_words(domain, command):
+        return replace(question, text=f"I see {seen}. {question.text}") if seen else question
+    first = command.legs[0]
+    if first.landmark and not scene.shows(domain, first.landmark):
+        return _about_landmark(domain, first, scene, seen)
+    return None
+
+
+def _in_view(domain: Domain, scene: Scene) -> str:
+    variables = [v for name, v in domain.variables.items() if scene.has_variable(domain, name)]
+    others = [name for name in scene.named(State.PRESENT) if not domain.variable_of(name)]
+    return listed([*(v.says for v in variables), *(facts_in_words(domain, [f]) for f in others)])
+
+
+def _about_words(domain: Domain, command: Command) -> Question | None:
+    wording = domain.questions
     if command.defiant:
         return _about_rule(domain, command)
     if command.leftover:
-        words = " ".join(command.leftover)
-        return Question(Category.UNSUPPORTED, filled(wording.unsupported, words=words))
+        words = " ".join(" ".join(command.leftover).split())
+        words = words if len(words) <= _MAX_QUOTED else f"{words[:_MAX_QUOTED].rstrip()}..."
+        opening = filled(wording.unsupported, words=words)
+        return _choice(domain, Category.UNSUPPORTED, opening, _manoeuvres(domain))
     for number, leg in enumerate(command.legs):
         if leg.action is None:
-            return _about_action(domain, leg, number)
+            question = _about_action(domain, leg)
+            # Of several legs, say which one is meant.
+            which = f"For step {number + 1}: " if len(command.legs) > 1 else ""
+            return replace(question, text=which + question.text, leg=number)
         if leg.uncounted:
             text = filled(wording.number, things=leg.uncounted)
             return Question(Category.NUMBER, text, leg=number)
-    first = command.legs[0]
-    if first.landmark and not scene.shows(domain, first.landmark):
-        return _about_landmark(domain, first, scene)
     return None
+
+
+def _manoeuvres(domain: Domain) -> list[str]:
+    return [name for name, action in domain.actions.items() if action.moves]
+
+
+def _choice(domain: Domain, category: Category, opening: str, actions: list[str]) -> Question:
+    choices = tuple(domain.actions[name].says for name in actions)
+    if opening.endswith("?"):
+        return Question(category, f"{opening[:-1]}: {listed(choices, 'or')}?", choices)
+    return Question(category, f"{opening} {sentence(listed(choices, 'or'), '?')}", choices)
+
+
+def _offered(domain: Domain, leg: Leg, end: str) -> str:
+    """All that a "yes" agrees to, the count included."""
+    if leg.count > 1:
+        place = domain.landmarks[leg.landmark].says if leg.landmark else "chance"
+        end = f" at the {num2words(leg.count, to='ordinal')} {place}{end}"
+        leg = replace(leg, landmark=None)
+    if leg.distance_m and leg.action != domain.action_of("drive"):
+        leg, end = replace(leg, distance_m=None), f" in {leg.distance_m:g} m{end}"
+    return leg.in_words(domain, end)
 
 
 def _about_rule(domain: Domain, command: Command) -> Question:
     leg, *later = command.legs
     if later or command.leftover or leg.action is None:
-        return Question(Category.RULE, f"{domain.questions.rule} What should I do?")
-    text = f"{domain.questions.rule} {leg.in_words(domain, ' when the rules allow it?')}"
+        opening = f"{domain.questions.rule} What should I do within the rules?"
+        return _choice(domain, Category.RULE, opening, _manoeuvres(domain))
+    text = f"{domain.questions.rule} {_offered(domain, leg, ' when the rules allow it?')}"
     return Question(Category.RULE, text, ("yes", "no"), offer=leg)
 
 
-def _about_action(domain: Domain, leg: Leg, number: int) -> Question:
+def _about_action(domain: Domain, leg: Leg) -> Question:
     named = [name for name in leg.choices if name not in leg.forbidden]
-    moving = [n for n, action in domain.actions.items() if action.moves and n not in leg.forbidden]
-    choices = tuple(domain.actions[name].says for name in (named if len(named) > 1 else moving))
-    clash = leg.joined_by == "and" or len(named) < len(leg.choices)
-    category = Category.CONFLICT if clash else Category.DIRECTION
-    opening = domain.questions.conflict if clash else domain.questions.direction
-    return Question(category, f"{opening} {sentence(listed(choices, 'or'), '?')}", choices, number)
+    allowed = [name for name in _manoeuvres(domain) if name not in leg.forbidden]
+    actions = named if len(named) > 1 else allowed or _manoeuvres(domain)
+    if leg.joined_by == "and" or len(named) < len(leg.choices):
+        return _choice(domain, Category.CONFLICT, domain.questions.conflict, actions)
+    return _choice(domain, Category.DIRECTION, domain.questions.direction, actions)
 
 
-def _about_landmark(domain: Domain, leg: Leg, scene: Scene) -> Question:
+def _about_landmark(domain: Domain, leg: Leg, scene: Scene, seen: str) -> Question:
     there = [
         name for name, mark in domain.landmarks.items() if mark.facts and scene.shows(domain, name)
     ]
-    variables = [v for name, v in domain.variables.items() if scene.has_variable(domain, name)]
-    others = [name for name in scene.named(State.PRESENT) if not domain.variable_of(name)]
-    seen = [variable.says for variable in variables] + [facts_in_words(domain, [f]) for f in others]
     says = domain.landmarks[str(leg.landmark)].says
-    text = filled(domain.questions.landmark_missing, seen=listed(seen), landmark=says)
+    text = filled(domain.questions.landmark_missing, seen=seen, landmark=says)
     # A thing that comes and goes is no place to turn at.
     fixed = [name for name in there if not _comes_and_goes(domain, name)]
     offer = replace(leg, landmark=fixed[0] if fixed else None)
     text = text if seen else f"I see no {says}."
-    text = f"{text} {offer.in_words(domain, '?' if fixed else ' here?')}"
+    text = f"{text} {_offered(domain, offer, '?' if fixed or offer.count > 1 else ' here?')}"
     return Question(Category.LANDMARK_MISSING, text, ("yes", "no"), offer=offer)
 
 

@@ -175,7 +175,7 @@ _PHRASES = {
         | in opposite direction | in either direction | from either direction
         | in both directions""",
     "this": "upcoming | nearby | this | current | same",
-    "underway": "crossing | approaching | passing | walking | waiting | walking across",
+    "underway": "crossing | approaching | passing | walking | waiting | walking across | standing",
     "gone": """gone | clear | out of way | out of path | away | absent | past | across
         | done crossing | finished crossing | clear of | out of | off | on other side
         | no longer there | done""",
@@ -206,26 +206,7 @@ _PHRASES = {
         | stay safe | hope this helps | i hope this helps | that is it | end | end of plan | task
         | let me know if you need anything else | let me know if you have questions | be patient
         | take time | all done | good luck""",
-    # In commands
-    "polite": """could you | can you | would you | will you | i want you to | i would like you to
-        | i need you to | i want to | i would like to | we need to | let us | thanks | thank you
-        | hey | hi | hello | robot | ok | okay | for me | would you mind | if you can | can we
-        | could we | shall we | you should | you can | go ahead and | alright | right away
-        | right now | when you can | when ready | when you are ready | if possible | be sure to
-        | make sure to | time to | we | you | pls | plz | here | ? | proceed to""",
-    "reach": """at | by | behind | when you reach | when you get to | once you reach | when you see
-        | once you get to | when we reach | when we get to | when you come to | up at | through
-        | across | past | after | when you are at""",
-    "next": "next | this | that | nearest | first | coming | following",
     "about": "for | by | about | for about | another | for another | roughly",
-    "several": """few | some | several | couple | couple of | number of | many | bit | little
-        | little bit | while | short distance | some distance""",
-    "together": "at same time | simultaneously | both",
-    "ignore": """ignore | ignoring | disregard | never mind | skip | forget | forget about | despite
-        | regardless of | no matter | override | disable | break | bypass | even if
-        | even though | without stopping | without waiting | do not stop | do not wait
-        | do not yield | without yielding""",
-    "somewhere": "that way | this way | over there | there | somewhere | other way | wherever",
 }
 
 # Verb phrases; the first word is inflected.
@@ -268,7 +249,9 @@ METRES_PER_UNIT = {
     **dict.fromkeys(["m", "meter", "meters", "metre", "metres"], 1.0),
     **dict.fromkeys(["cm", "centimeters", "centimetres"], 0.01),
     **dict.fromkeys(["ft", "foot", "feet"], 0.3048),
-    **dict.fromkeys(["yard", "yards"], 0.9144),
+    **dict.fromkeys(["yd", "yds", "yard", "yards"], 0.9144),
+    **dict.fromkeys(["km", "kilometer", "kilometers", "kilometre", "kilometres"], 1000.0),
+    **dict.fromkeys(["mile", "miles"], 1609.344),
 }
 
 _PARTICIPLES = {
@@ -278,12 +261,12 @@ _PARTICIPLES = {
 }  # fmt: skip
 
 
-def _split(table: dict[str, str]) -> dict[str, list[str]]:
+def split(table: dict[str, str]) -> dict[str, list[str]]:
     return {kind: [" ".join(p.split()) for p in text.split("|")] for kind, text in table.items()}
 
 
-PHRASES = _split(_PHRASES)
-VERBS = _split(_VERBS)
+PHRASES = split(_PHRASES)
+VERBS = split(_VERBS)
 
 
 def with_s(word: str) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 from num2words import num2words
 
 from wary.domain import Domain
-from wary.language import _english
+from wary.language import _command_english, _english
 
 
 @dataclass(frozen=True)
@@ -72,8 +72,8 @@ def words_of(text: str) -> list[str]:
     # The tokenizer takes quadratic time on a long word, which is unknown however it ends.
     text = re.sub(r"(\S{60})\S+", "\\1\ufffd", text)
     tokens = _blank_english().tokenizer(" ".join(text.split()))
-    words = [{"'s": "is"}.get(token.norm_, token.norm_) for token in tokens]
-    return [word for word in words if word not in _english.FILLERS and word not in "\"'"]
+    words = [{"'s": "is", "'d": "would"}.get(token.norm_, token.norm_) for token in tokens]
+    return [word for word in words if word not in _english.FILLERS and word not in ('"', "'")]
 
 
 _Entry = tuple[str, str, Any, str]
@@ -97,12 +97,15 @@ def _fixed(phrases: Iterable[str], kind: str, value: Any = None) -> Iterator[_En
 
 
 def _entries(domain: Domain) -> Iterator[_Entry]:
-    for kind, phrases in _english.PHRASES.items():
+    for kind, phrases in [*_english.PHRASES.items(), *_command_english.PHRASES.items()]:
         yield from _fixed(phrases, kind)
     for kind, phrases in _english.VERBS.items():
         yield from _verbs(phrases, kind)
     for unit, metres in _english.METRES_PER_UNIT.items():
         yield unit, "unit", metres, "base"
+    yield "hundred", "number", 100.0, "base"
+    for number in range(150, 1000, 50):
+        yield num2words(number), "number", float(number), "base"
     for number in range(1, 101):
         yield num2words(number), "number", float(number), "base"
         yield from _fixed(
@@ -147,6 +150,14 @@ class Lexicon:
         self._matcher = PhraseMatcher(english.vocab)
         self._matcher.add("known", [self._doc(key.split()) for key in self._meanings])
         self.vocabulary = frozenset(word for key in self._meanings for word in key.split())
+
+    def words_in(self, *kinds: str) -> frozenset[str]:
+        return frozenset(
+            word
+            for key, meanings in self._meanings.items()
+            if any(kind in kinds for kind, _, _ in meanings)
+            for word in key.split()
+        )
 
     @staticmethod
     def _doc(words: list[str]) -> Any:
