@@ -20,8 +20,10 @@ MAX_PIXELS = 64_000_000
 IMAGE_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff", ".ppm", ".pgm", ".gif"}
 
 
-def check_size(width_px: int, height_px: int, where: object) -> None:
-    if min(width_px, height_px) < MIN_SIDE_PX or width_px * height_px > MAX_PIXELS:
+def check_size(
+    width_px: int, height_px: int, where: object, min_side_px: int = MIN_SIDE_PX
+) -> None:
+    if min(width_px, height_px) < min_side_px or width_px * height_px > MAX_PIXELS:
         raise BadInputError(
             f"{where}: the image is {width_px}x{height_px}; wary takes from {MIN_SIDE_PX} pixels "
             f"a side up to {MAX_PIXELS // 1_000_000} megapixels"

@@ -15,7 +15,7 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
 
 def identifier(text: object) -> str:
-    """'Red light' and 'red-light' both name red_light."""
+    """'Open door' and 'open-door' both name open_door."""
     return "_".join(str(text).lower().replace("-", " ").split())
 
 

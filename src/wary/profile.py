@@ -161,15 +161,22 @@ def _layers(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
     path = path.resolve()
     if path in children:
         raise BadInputError(f"{path}: the profile extends itself")
-    own = _merged({}, read_yaml(path))
+    own = _with_plain_keys(read_yaml(path))
     check_format(own, FORMAT, path)
     # The shipped profiles name files from the top of the installation.
     is_shipped = path.parent == shipped("config", "profiles").resolve()
     own = _anchored(own, shipped() if is_shipped else path.parent, path.parent)
     if is_shipped and path.stem == "default":
-        return own
-    parent = find_config("profile", str(own.pop("extends", "default")), beside=path.parent)
+        return _merged({}, own)
+    parent = find_config("profile", str(own.pop("extends", None) or "default"), beside=path.parent)
     return _merged(_layers(parent, (*children, path)), own)
+
+
+def _with_plain_keys(content: dict[str, Any]) -> dict[str, Any]:
+    return {
+        identifier(key): _with_plain_keys(value) if isinstance(value, dict) else value
+        for key, value in content.items()
+    }
 
 
 def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:

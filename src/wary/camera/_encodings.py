@@ -42,7 +42,7 @@ def frame_of(message: Any, where: object) -> Frame:
         raise BadInputError(f"{where}: wary does not read the encoding '{message.encoding}'")
     size, channels, conversion = _ENCODINGS[message.encoding]
     height, width, step = message.height, message.width, message.step
-    check_size(width, height, where)
+    check_size(width, height, where, min_side_px=1)  # Perception says what is too small to use.
     data = np.frombuffer(message.data, np.uint8)
     if step < width * channels * size or len(data) < step * height or (channels == 2 and width % 2):
         raise BadInputError(

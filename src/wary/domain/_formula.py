@@ -15,13 +15,15 @@ except ImportError as error:
 
 # Translation to an automaton is exponential in a formula's size.
 MAX_DEPTH = 20
+# Newer releases of Spot have an error of their own.
+_PARSE_ERRORS = (SyntaxError, getattr(spot.impl, "parse_error", SyntaxError))
 
 
 @lru_cache(maxsize=1024)
 def parse_ltl(text: str) -> Any:
     try:
         formula = spot.formula(text)
-    except SyntaxError as error:
+    except _PARSE_ERRORS as error:
         lines = [line for line in str(error).splitlines() if line.strip(" ^")]
         raise BadInputError(f"'{text}' is not LTL: {lines[min(1, len(lines) - 1)]}") from error
     if not formula.is_ltl_formula():

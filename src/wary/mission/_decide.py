@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from wary._images import Frame
 from wary.clarify import Question, question_about
@@ -15,9 +15,6 @@ from wary.mission._machine import Mission, step
 from wary.planning import Draft, Planner
 from wary.profile import Profile, load_profile
 from wary.scene import Scene
-
-if TYPE_CHECKING:
-    pass
 
 
 @dataclass(frozen=True)
@@ -92,7 +89,7 @@ class Decider:
         self._profile = profile or load_profile()
         self.domain = load_domain(self._profile.domain)
         self._gate = Gate(self.domain, self._profile)
-        self._perceiver: Perceiver = Perceiver(self.domain, self._profile.perception)
+        self._perceiver = Perceiver(self.domain, self._profile.perception)
 
     @cached_property
     def _planner(self) -> Planner:

@@ -37,7 +37,7 @@ class Perceiver:
         """`frame` is an 8-bit RGB array, height by width by 3."""
         if frame.dtype != np.uint8 or frame.shape[2:] != (3,):
             raise BadInputError(f"a frame is 8-bit RGB, not {frame.dtype} of shape {frame.shape}")
-        check_size(frame.shape[1], frame.shape[0], "the frame")
+        check_size(frame.shape[1], frame.shape[0], "the frame", min_side_px=1)
         if fault := fault_of(frame):
             return Scene.unusable(self._domain, fault, stamp_s)
         evidence = weigh(self._domain, self._head, self._observer.observe(frame))

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from wary._images import Frame
+from wary._images import MIN_SIDE_PX, Frame
 from wary.perception._pixels import resized
 
 # Frames are judged at this height, in grey levels from 0 to 255. Each limit lies just outside what
@@ -17,6 +17,8 @@ _MAX_NOISE = 8
 
 def fault_of(frame: Frame) -> str:
     """Why the frame cannot be used, or nothing."""
+    if min(frame.shape[:2]) < MIN_SIDE_PX:
+        return f"it is too small, at {frame.shape[1]}x{frame.shape[0]}"
     width_px = int(np.clip(_HEIGHT_PX * frame.shape[1] / frame.shape[0], 32, 4 * _HEIGHT_PX))
     grey = cv2.cvtColor(resized(frame, width_px, _HEIGHT_PX), cv2.COLOR_RGB2GRAY).astype(np.float32)
     fine, medium, coarse = (cv2.GaussianBlur(grey, (0, 0), sigma) for sigma in (0.7, 1.4, 2.8))
