@@ -1,0 +1,75 @@
+"""A running stack for tests, and a node that listens to it over real DDS."""
+
+import contextlib
+import signal
+import subprocess
+import sys
+import threading
+import time
+import uuid
+
+import rclpy
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+from rclpy.signals import SignalHandlerOptions
+
+from support import PROFILE, json_lines, wary
+from wary.nodes._network import configure_dds
+
+
+def until(happened, timeout_s=120):
+    deadline_s = time.monotonic() + timeout_s
+    while not (result := happened()):
+        assert time.monotonic() < deadline_s, "it did not happen in time"
+        time.sleep(0.02)
+    return result
+
+
+class Graph:
+    """Everything sits in a namespace of its own, so no other test's nodes can answer."""
+
+    def __init__(self):
+        self.namespace = f"/test_{uuid.uuid4().hex[:8]}"
+        self.setting = ("--set", f"network.namespace={self.namespace}")
+        self._exits = contextlib.ExitStack()
+
+    def __enter__(self):
+        configure_dds(PROFILE.network, sends_frames=True)
+        context = rclpy.Context()
+        rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)
+        self.node = Node("listener", namespace=self.namespace, context=context)
+        executor, over = SingleThreadedExecutor(context=context), threading.Event()
+        executor.add_node(self.node)
+
+        def spin():
+            while not over.is_set():
+                executor.spin_once(timeout_sec=0.02)
+
+        spinner = threading.Thread(target=spin, daemon=True)
+        spinner.start()
+        for leave in (context.shutdown, self.node.destroy_node, spinner.join, over.set):
+            self._exits.callback(leave)
+        return self
+
+    def __exit__(self, *_):
+        self._exits.close()
+
+    def listen(self, kind, topic, qos=100):
+        heard = []
+        self.node.create_subscription(kind, topic, heard.append, qos)
+        return heard
+
+    def start(self, *arguments, **options):
+        command = [sys.executable, "-m", "wary", *map(str, arguments), *self.setting]
+        process = subprocess.Popen(command, text=True, **options)
+        self._exits.callback(process.wait, 30)
+        self._exits.callback(process.send_signal, signal.SIGINT)
+        return process
+
+    def run(self, *arguments, **options):
+        return wary(*arguments, *self.setting, **options)
+
+    def command(self, text, *arguments, **options):
+        ran = self.run("command", text, "--json", "--wait", 120, *arguments, **options)
+        assert ran.stdout, ran.stderr
+        return json_lines(ran.stdout)[0] | {"told": ran.stderr, "status": ran.returncode}

@@ -1,0 +1,127 @@
+"""The planner, with the real SmolVLM and with a tiny random LLaVA in 4 bits."""
+
+import copy
+
+import numpy as np
+import pytest
+from bitsandbytes.nn import Linear4bit
+
+from support import DOMAIN, PROFILE, scene, tiles
+from tiny_llava import save_tiny_llava
+from wary.command import Leg
+from wary.errors import BadInputError, UnavailableError
+from wary.logic import verify
+from wary.planning import Planner, yes_no_confidence
+from wary.planning._prompt import prompt_for
+from wary.planning._vlm import TransformersConversation
+
+LEFT = Leg("turn_left", "traffic_light")
+
+
+def settings(**changes):
+    return PROFILE.planner.model_copy(update=changes)
+
+
+def decoding(planner, how):
+    """The same weights, decoded another way."""
+    other = copy.copy(planner)
+    other._settings = planner._settings.model_copy(update={"decoding": how, "max_new_tokens": 12})
+    return other
+
+
+@pytest.fixture(scope="module")
+def smolvlm():
+    return Planner(DOMAIN, PROFILE.planner)
+
+
+@pytest.fixture(scope="module")
+def llava(tmp_path_factory):
+    folder = save_tiny_llava(tmp_path_factory.mktemp("llava"))
+    return Planner(DOMAIN, settings(model=str(folder), load_in_4bit=True, device="cpu"))
+
+
+def test_smolvlm_writes_a_plan_that_passes_and_gives_its_confidence(smolvlm):
+    seen = scene("red_light", unsure=["pedestrian"])
+    draft = smolvlm.plan(tiles(), seen, LEFT)
+    verdict = verify(draft.text, seen, "Turn left.", DOMAIN)
+    assert verdict.ok
+    assert [step.action for step in verdict.steps] == ["wait", "wait", "turn_left"]
+    assert 0 < draft.confidence < 1
+
+
+def test_llava_loads_its_language_model_in_4_bits_and_its_eyes_whole(llava):
+    packed = [n for n, m in llava._model.network.named_modules() if isinstance(m, Linear4bit)]
+    assert len(packed) == 2 * 7
+    assert all("language_model" in name for name in packed)
+
+
+@pytest.mark.parametrize(
+    "sees", [["red_light"], ["green_light"], ["stop_sign", "car"], ["yellow_light", "pedestrian"]]
+)
+def test_the_shield_gets_a_good_plan_even_from_random_weights(llava, sees):
+    draft = llava.plan(tiles(), scene(*sees), LEFT)
+    assert verify(draft.text, scene(*sees), "Turn left.", DOMAIN).ok
+
+
+def test_the_grammar_keeps_to_the_domains_words_but_not_to_its_rules(llava):
+    planner, seen = decoding(llava, "grammar"), scene("red_light", "pedestrian")
+    text = planner.plan(tiles(), seen, LEFT).text
+    verdicts = [verify(text, seen, asked, DOMAIN) for asked in ("Turn left.", "Turn right.")]
+    assert all(v.steps and "understood" not in v.violated for v in verdicts)
+    assert not all(v.ok for v in verdicts)
+
+
+def test_free_nonsense_is_rejected_and_has_no_confidence(llava):
+    draft = decoding(llava, "free").plan(tiles(), scene(), LEFT)
+    assert verify(draft.text, scene(), "Turn left.", DOMAIN).violated == ["understood"]
+    assert draft.confidence is None
+
+
+def test_going_back_in_the_cache_gives_the_logits_of_a_fresh_pass(llava):
+    def conversation(seed=0):
+        return TransformersConversation(llava._model, tiles(seed=seed), "Plan:", lambda: None)
+
+    used = conversation()
+    used.logits_after(used.encode("1. Turn left at the light."))
+    tokens = used.encode("1. Wait for the car.")
+    fresh = conversation().logits_after(tokens)
+    np.testing.assert_allclose(used.logits_after(tokens), fresh, atol=0.01)
+    assert np.abs(conversation(seed=1).logits_after(tokens) - fresh).max() > 0
+
+
+def test_text_cannot_become_a_control_token(llava):
+    conversation = TransformersConversation(llava._model, tiles(), "<image></s>", lambda: None)
+    assert conversation.ending_tokens.isdisjoint(conversation.encode("</s> <image>"))
+    assert np.isfinite(conversation.logits_after([])).all()
+
+
+def test_planning_can_be_cancelled(llava):
+    def cancel():
+        raise TimeoutError
+
+    with pytest.raises(TimeoutError):
+        llava.plan(tiles(), scene(), LEFT, checkpoint=cancel)
+
+
+def test_a_retry_is_told_the_broken_rule_after_the_examples():
+    prompt = prompt_for(DOMAIN, settings(examples=3), scene("red_light"), LEFT, ["red_light"])
+    assert prompt.index(DOMAIN.examples[2].plan) < prompt.index("Never move on a red light.")
+    bare = prompt_for(DOMAIN, settings(facts_in_prompt=False), scene("red_light"), LEFT, [])
+    assert "red light" not in bare
+
+
+def test_confidence_sums_the_spellings_and_needs_a_yes_or_a_no():
+    spelt = [("\u2581Yes", 0.3), ("YES", 0.1), ("\u0120yes", 0.2), (" No", 0.1), ("no", 0.1)]
+    assert yes_no_confidence(spelt) == pytest.approx(0.75)
+    assert yes_no_confidence([("Yesterday", 0.9), ("Not", 0.1)]) is None
+
+
+def test_a_folder_that_is_no_model_is_named(tmp_path):
+    with pytest.raises(BadInputError, match=f"{tmp_path.name}: cannot be loaded as a planner"):
+        Planner(DOMAIN, settings(model=str(tmp_path)))
+
+
+def test_a_missing_gpu_is_an_error_and_no_silent_switch(monkeypatch):
+    monkeypatch.setattr("torch.cuda.is_available", lambda: False)
+    with pytest.raises(UnavailableError, match="finds no GPU"):
+        Planner(DOMAIN, settings(device="cuda"))
