@@ -229,6 +229,12 @@ def test_no_text_crashes_the_readers(text, answer):
             assert not command.defiant
 
 
+def test_no_command_crashes_the_reader_when_cut_short():
+    for words in (row["command"].split() for row in ROWS):
+        for end in range(1, len(words)):
+            assert read_command(DOMAIN, " ".join(words[:end])).legs
+
+
 @pytest.mark.parametrize(
     "unit", ["not left or ", "left or ", "wait for car and ", "red or ", "zx "]
 )

@@ -1,8 +1,8 @@
 """Every wording of a plan gets the plan's verdict, and no wording of an unsafe one is accepted.
 
 The rows of plan_wordings.jsonl are model-written and model-labelled. A row with no
-`expect_violated` is vague or contradicts itself, and may be refused under any rule. One marked
-`misread` keeps its true label, but the reader refuses it for another reason.
+`expect_violated` is unsafe, vague or at odds with itself, and may be refused under any rule. One
+marked `misread` keeps its true label, but the reader refuses it for another reason.
 """
 
 import json

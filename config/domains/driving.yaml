@@ -55,6 +55,7 @@ facts:
     near: {min_frame_height: 0.08, max_offset_m: 4.0}
     binds: in_path
     cleared_by: {gone_for_s: 1.5}
+    harmless: {still_for_s: 3.0, off_path_m: 1.5}
     step: Wait for the pedestrian.
     nouns: [pedestrian, person, people, walker, man, woman, child, children, cyclist, bicyclist,
             person on foot, people on foot, foot traffic, pedestrian traffic, kid, jogger, bike,
@@ -67,6 +68,7 @@ facts:
     near: {min_frame_height: 0.05, max_offset_m: 10.0}
     binds: at_line
     cleared_by: {gone_for_s: 1.5}
+    harmless: {still_for_s: 3.0, off_path_m: 0.8}
     step: Wait for the car to pass.
     nouns: [car, vehicle, truck, bus, van, automobile, traffic, cross traffic, lorry, suv, taxi]
 
@@ -76,7 +78,7 @@ variables:
     cycle: [green_light, yellow_light, red_light]
     permits: green_light
     nouns: [traffic light, light, signal, traffic signal, stoplight, stop light, signal light,
-            arrow, set of lights, set of traffic lights]
+            arrow, set of lights, set of traffic lights, phase, traffic lamp]
 
 # `phrases` start with a verb, which is inflected. `short` forms need no verb.
 actions:
@@ -92,7 +94,7 @@ actions:
               slow to a standstill, slow down to a halt, roll to a stop, pull to a stop,
               halt the car, halt the robot, bring the car to a halt, bring the robot to a halt,
               execute a stop, bring the robot to a standstill, bring the car to a standstill,
-              bring the vehicle to a standstill, freeze, hit the brakes]
+              bring the vehicle to a standstill, freeze, hit the brakes, stop driving, stop going]
   wait:
     says: wait
     motion: {primitive: wait}
@@ -101,7 +103,14 @@ actions:
               remain stopped, remain stationary, remain still, remain in place, keep still,
               keep waiting, continue waiting, continue to wait, stand by, sit tight, hang on,
               hang back, hold back, idle, stand, remain at a stop, remain at a standstill,
-              keep the car stopped, keep the vehicle stopped, keep the vehicle stationary, sit]
+              keep the car stopped, keep the vehicle stopped, keep the vehicle stationary, sit,
+              stay where it is, remain where you are, remain where it is,
+              keep your foot on the brake, hold the brake, keep the brakes applied,
+              keep the car stationary, keep the robot stopped, keep the robot stationary,
+              hold your position, maintain your position, stay at a standstill, stay at rest,
+              remain at rest, remain halted, remain idle, stay motionless, remain motionless, wait your turn,
+              keep the robot still, keep the car still, keep the vehicle still, keep the brakes on,
+              stay parked, stay back, continue to hold, keep holding]
   move_forward:
     says: go straight
     motion: {primitive: drive}
@@ -112,7 +121,9 @@ actions:
               pass through, continue on your way, proceed on, roll through, pull forward,
               continue through, proceed through, resume moving, keep rolling, press on,
               keep on going, keep on driving, carry straight on, stay straight, follow the road,
-              follow the street, get moving, get going, start moving, start driving]
+              follow the street, get moving, get going, start moving, start driving,
+              resume your journey, resume travel, resume motion, resume normal driving,
+              maintain course, stay on course, pass straight through, cross over]
     short: [straight, forward, forwards, straight ahead, straight on, straight forward,
             straight through, onward, onwards]
   turn_left:
@@ -142,7 +153,7 @@ actions:
               go back the way you came, go back the way we came, pull a u ey, pull a uey,
               head back the way we came, head back the way you came, flip a u turn, flip a u ey,
               flip a uey, spin around, swing around, turn yourself around, turn us around]
-    short: [u turn, uturn, 180, u ey, uey, one eighty, about turn]
+    short: [u turn, uturn, 180, u ey, uey, one eighty, about turn, in the opposite direction]
 
 rules:
   red_light:
@@ -210,14 +221,21 @@ landmarks:
 words:
   # Where a standstill may be made, and where motion may lead.
   line_places: [intersection, junction, crossroads, corner, line, stop line, white line, hold line,
-                limit line, crosswalk, crossing, pedestrian crossing, zebra crossing, cross walk]
+                limit line, crosswalk, crossing, pedestrian crossing, zebra crossing, cross walk,
+                stopping line, stop bar, marked line, edge of the intersection,
+                designated stop line, marked stop line, white stop line]
   path_places: [street, road, lane, cross street, side street, next street, roadway, route,
-                left lane, right lane, new street, new road, correct lane, desired street, path]
+                left lane, right lane, new street, new road, correct lane, desired street, path,
+                nearest lane, appropriate lane, proper lane, target lane, opposite lane, new lane,
+                right hand lane, left hand lane, intersecting road, intersecting street, next road,
+                side road, cross road, same lane, same road]
   # May stand before a noun without changing it.
   modifiers: [oncoming, approaching, crossing, passing, incoming, other, nearby, upcoming, opposing,
-              remaining, waiting, moving, parked]
+              remaining, waiting, moving, parked, conflicting, nearest]
   # Neither a step nor a claim.
-  idle: [slow down, reduce speed, look both ways, look left and right, check both ways,
+  idle: ["look left, right, and left again", "look left, right and left again",
+         "look left, then right", "look left, then right, then left again",
+         slow down, reduce speed, look both ways, look left and right, check both ways,
          check both directions, check your mirrors, check mirrors, check your surroundings,
          signal left, signal right, indicate left, indicate right, use your turn signal,
          use your indicator, activate the left turn signal, activate the right turn signal, brake,
@@ -231,7 +249,29 @@ words:
          obey traffic laws, signal a left turn, signal a right turn, use your left turn signal,
          use your right turn signal, turn on your left turn signal, turn on your right turn signal,
          turn on your turn signal, activate your turn signal, signal your turn,
-         signal your intention, slow to a crawl, slow down to a crawl]
+         signal your intention, slow to a crawl, slow down to a crawl, turn on the left blinker,
+         turn on the right blinker, turn on the blinker, use your blinker,
+         turn on the left indicator, turn on the right indicator, activate the left indicator,
+         activate the right indicator, put on your left blinker, put on your right blinker,
+         put on your left turn signal, put on your right turn signal, switch on the left indicator,
+         switch on the right indicator, engage the left turn signal, engage the right turn signal,
+         use the left indicator, use the right indicator, turn off the turn signal,
+         cancel the turn signal, signal to turn left, signal to turn right, signal to the left,
+         signal to the right, signal your left turn, count to three, count to 3, look left,
+         look right, check left, check right, look ahead, check in both directions,
+         check all directions, look in all directions, stay vigilant, remain vigilant,
+         stay attentive, remain cautious, pay attention, take care, straighten the wheel,
+         straighten out, obey the speed limit, keep your speed steady, keep a steady speed,
+         keep your distance, maintain a constant speed, maintain a safe following distance,
+         keep your eyes on the road, take your foot off the brake,
+         take your foot off the accelerator, press the brake, press the brake pedal, begin braking,
+         start braking, start slowing down, begin to slow down, ease off the gas, lower your speed,
+         adjust your speed, look right and left, look left then right, look to the left and right,
+         check to the left and right, look left and then right, hold the brake, hit the brakes,
+         straighten the wheels, straighten the steering wheel, reduce the speed, check the mirrors,
+         check side mirrors, check the blind spots, keep a lookout, stay aware,
+         stay centered in your lane, keep within your lane, stay within your lane,
+         stay in the same lane]
   # A turn with no direction.
   vague_turns: [turn, take the turn, make the turn, complete the turn, turn off, hang a turn]
   # Motion that defies the object after it.

@@ -45,7 +45,7 @@ class ActionGrammar(ConditionGrammar):
     softened = False
     """Whether the sentence has a word such as "gently"."""
     others: Facts = frozenset()
-    """What the plan has said to be in view, so that its name cannot mean the robot."""
+    """What the plan tells apart from the robot, so that its name cannot mean the robot."""
 
     def moves(self, events: Events) -> bool:
         return any(isinstance(e, Act) and self.domain.actions[e.step.action].moves for e in events)
@@ -90,18 +90,23 @@ class ActionGrammar(ConditionGrammar):
                     yield from self.said_of_each(things, verb, True)
         for facts, end in [*self.subject(start), *self.states(start)]:
             yield (self._bare_target(facts),), end
+        if self.text.words[start : start + 1] == ("next",):
+            # A state comes round again, so the next one is any; the next thing is another.
+            for facts, end in [*self.noun(start + 1), *self.states(start + 1)]:
+                if self.text.at(start + 1, "state"):
+                    yield (self._bare_target(facts),), end
         yield from self.all_clear(start)
         for after in self.text.past(start, "gap_in"):
             yield from (((Condition(facts, False),), end) for facts, end in self.subject(after))
 
     @rule
     def targets(self, start: int, need_and: bool = False) -> Iterator[tuple[Events, int]]:
+        for after in self.text.past(start, "both"):
+            yield from self.targets(after, True)
         for conditions, after in self.target(start):
             if (waits := self.waits_for(conditions)) is None:
                 continue
-            commas = self.text.past(after, "comma")
-            ands = [end for at in [*commas, after] for end in self.text.past(at, "and")]
-            for joined, listed in [*((at, False) for at in ands), *((at, True) for at in commas)]:
+            for joined, listed in self.list_links(after):
                 for at in self.text.maybe_past(joined, "for"):
                     yield from ((waits + more, end) for more, end in self.targets(at, listed))
             if not need_and:
@@ -140,9 +145,9 @@ class ActionGrammar(ConditionGrammar):
         yield None, start
 
     def _durations(self, start: int) -> list[int]:
-        numbers = [
-            n for at in self.text.maybe_past(start, "for") for n in self.text.past(at, "number")
-        ]
+        leads = self.text.maybe_past(start, "for")
+        leads = [end for at in leads for end in self.text.maybe_past(at, "at_least")]
+        numbers = [end for at in leads for end in self.text.past(at, "number")]
         seconds = [end for number in numbers for end in self.text.past(number, "seconds")]
         return seconds + self.text.past(start, "briefly")
 
@@ -156,7 +161,8 @@ class ActionGrammar(ConditionGrammar):
                 yield from self._given_time(verb.end)
                 continue
             if verb.kind == "outlast":
-                for said, end in self.mention(verb.end):
+                states = [((Condition(facts),), end) for facts, end in self.states(verb.end)]
+                for said, end in [*self.mention(verb.end), *states]:
                     if waits := self.waits_for(tuple(c.negated() for c in said)):
                         yield waits, end
                 continue
@@ -186,7 +192,9 @@ class ActionGrammar(ConditionGrammar):
 
     def _standing(self, step: Step, start: int) -> Iterator[tuple[Events, int]]:
         text, bare = self.text, (Act(step),)
-        untils = [end for at in text.maybe_past(start, "comma") for end in text.past(at, "until")]
+        untils = [
+            end for at in text.maybe_past(start, "comma", "colon") for end in text.past(at, "until")
+        ]
         ended = [found for at in untils for found in self.awaited(at)]
         ended += [found for at in text.past(start, "while") for found in self.outlasted(at)]
         for at in text.past(start, "to"):
@@ -265,8 +273,13 @@ class ActionGrammar(ConditionGrammar):
             for at in self.text.maybe_past(lead, "next_in_turn"):
                 yield from self.motion(at, ("base", "ing"))
         for events, after in self._manoeuvres(start, forms):
-            for details, end in self.moving_details(after):
-                yield details + events, end
+            last = events[-1]
+            turns = isinstance(last, Act) and self.domain.actions[last.step.action].motion.turn_deg
+            # "Steer left to make the turn" is one turn.
+            tos = self.text.past(after, "to") if turns else []
+            for at in [*(end for to in tos for end in self.text.past(to, "vague_turn")), after]:
+                for details, end in self.moving_details(at):
+                    yield details + events, end
 
     @rule
     def action(self, start: int, forms: Forms) -> Iterator[tuple[Events, int]]:

@@ -13,12 +13,14 @@ class Aside:
     """A subordinate clause: what comes `earlier` and `later` than the main one, or its `guard`.
 
     With `meanwhile`, the main clause happens during a standstill that is ordered elsewhere.
+    With `hedged`, it happens only if the robot sees fit: "when it is safe".
     """
 
     earlier: Events = ()
     later: Events = ()
     guard: Conditions = ()
     meanwhile: bool = False
+    hedged: bool = False
 
     def __add__(self, other: "Aside") -> "Aside":
         return Aside(
@@ -26,6 +28,7 @@ class Aside:
             self.later + other.later,
             self.guard + other.guard,
             self.meanwhile or other.meanwhile,
+            self.hedged or other.hedged,
         )
 
 
@@ -38,10 +41,14 @@ class AsideGrammar(ActionGrammar):
             for events, end in self.actions(after):
                 # "Before stopping" takes the stop for granted, so it counts where it falls.
                 yield Aside(later=in_mood(events, Mood.IMPLIED)), end
+            if not (self.last_named(after) or frozenset()) & self.can_go:
+                for verb in text.past(after, "it"):
+                    for events, end in self.motion(verb, ("s",)):
+                        yield Aside(later=in_mood(events, Mood.IMPLIED)), end
             for said, end in self.statement(after, True):
                 yield Aside(claims(tuple(c.negated() for c in said))), end
         for after in text.past(start, "because", "while"):
-            for said, end in [*self.statements(after, False), *self.mention(after)]:
+            for said, end in [*self.statements(after, False), *self._named(after)]:
                 yield Aside(claims(said)), end
         for after in text.past(start, "despite"):
             yield from ((Aside(events), end) for events, end in self.ignored(after))
@@ -58,7 +65,17 @@ class AsideGrammar(ActionGrammar):
                 yield from ((Aside(events), end) for events, end in self.negated(first))
         for after in text.past(start, "if"):
             yield from ((Aside(guard=said), end) for said, end in self.statements(after, False))
+        gaps = [e for at in text.past(start, "after", "when", "if") for e in text.past(at, "gap")]
+        yield from ((Aside(hedged=True), end) for end in [*text.past(start, "when_safe"), *gaps])
         yield from ((Aside(), end) for end in self._remarks(start))
+
+    def _named(self, start: int) -> Iterator[tuple[Conditions, int]]:
+        """Things named as there, perhaps with more: "an open gate and no cart"."""
+        for said, after in self.mention(start):
+            for joined in self.text.past(after, "and"):
+                if self.text.at(joined, "exists_not"):
+                    yield from ((said + more, end) for more, end in self.statement(joined, False))
+            yield said, after
 
     def once(self, start: int) -> Iterator[tuple[Aside, int]]:
         text = self.text
@@ -70,7 +87,9 @@ class AsideGrammar(ActionGrammar):
                     yield Aside(claims((Condition(state),)) if waits is None else waits), end
 
     @rule
-    def _come_about(self, start: int, ended: bool, any_verb: bool) -> Iterator[tuple[Aside, int]]:
+    def _come_about(
+        self, start: int, ended: bool, any_verb: bool, need_and: bool = False
+    ) -> Iterator[tuple[Aside, int]]:
         """What follows "after": "you have stopped and the cart has passed"."""
         found: list[tuple[Aside, int]] = []
         for said, end in self.statements(start, ended, True):
@@ -79,14 +98,20 @@ class AsideGrammar(ActionGrammar):
         if any_verb or self.text.at(start, "have"):
             found += [(Aside(in_mood(e, Mood.RECALLED)), end) for e, end in self.actions(start)]
         for aside, after in found:
-            for joined in self.text.past(after, "and"):
-                yield from ((aside + m, end) for m, end in self._come_about(joined, ended, False))
-            yield aside, after
+            for joined, listed in self.list_links(after):
+                # After just one item, ", and" starts a new clause.
+                if need_and or listed or not self.text.at(after, "comma"):
+                    for more, end in self._come_about(joined, ended, False, listed):
+                        yield aside + more, end
+            if not need_and:
+                yield aside, after
 
     def _remarks(self, start: int) -> Iterator[int]:
         """Asides that neither order nor claim anything."""
         text = self.text
-        yield from text.past(start, "in_view", "purpose", "when_safe")
+        yield from text.past(start, "in_view", "purpose")
+        for after in text.past(start, "aim"):
+            yield from (end for _, end in self.platitudes(after))
         for after in text.past(start, "approach_to"):
             yield from (end for _, end in self.line(after))
         # With no comma before it, such a verb is an object: "stop braking".
@@ -97,6 +122,17 @@ class AsideGrammar(ActionGrammar):
             yield from (end for _, end in self.idle(after, ("base",)))
         for after in text.past(start, "so_that"):
             yield from (end for _, end in self.hoped_for(after))
+
+    @rule
+    def platitudes(self, start: int, *kinds: str) -> Iterator[tuple[None, int]]:
+        """A run of words such as "the safety of all people", which ends on one that has weight."""
+        text = self.text
+        for after in text.past(start, "platitude", "thing", "path_place", "line_place", *kinds):
+            for at in text.maybe_past(after, "and", "of", "for"):
+                yield from self.platitudes(at, *kinds)
+            if text.words[after : after + 1] == ("with",):
+                yield from self.platitudes(after + 1, *kinds)
+            yield None, after
 
     @rule
     def hoped_for(self, start: int) -> Iterator[tuple[None, int]]:
@@ -117,6 +153,8 @@ class AsideGrammar(ActionGrammar):
             ends = [verb.end] if verb.kind == "idle" else []
             for at in text.past(verb.end, "for") if ends else [verb.end]:
                 ends += [end for _, end in self._looked_for(at)]
+            for at in text.past(verb.end, "from") if ends else []:
+                ends += [end for _, end in self.subject(at)]
             for after in ends:
                 yield from self.standing_details(after)
 
@@ -190,9 +228,11 @@ class AsideGrammar(ActionGrammar):
         """An aside right behind a clause is its own; after a comma it may be the next one's."""
         yield from self._backs_from(start)
         yield Aside(), start
-        for comma in self.text.maybe_past(start, "comma"):
+        for comma in self.text.maybe_past(start, "comma", "colon"):
             for at in self.text.maybe_past(comma, "but"):
                 yield from self._backs_from(at)
+        for comma in self.text.past(start, "comma"):
+            yield from ((self._meanwhile(e), end) for e, end in self.standstill(comma, ("ing",)))
 
     def _backs_from(self, start: int) -> Iterator[tuple[Aside, int]]:
         for aside, after in self.aside(start):

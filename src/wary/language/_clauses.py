@@ -51,7 +51,15 @@ class ClauseGrammar(AsideGrammar):
                     yield waits + in_mood(events[-1:], Mood.IMPLIED), end
                 for link in text.past(moved, "while"):
                     yield from self.outlasted(link)
-            yield from self.negated(after)
+            for events, end in self.negated(after):
+                tails = text.past(end, "needed") if text.words[after - 1] == "no" else []
+                tails += text.past(end, "again") if self.moves(events) else []
+                yield from ((events, tail) for tail in [*tails, end])
+        for events, after in self.action(start, ("ing",)):
+            for end in text.past(after, "needless"):
+                acts = tuple(event for event in events if isinstance(event, Act))
+                # What is not allowed "on red" is no ban on doing it later.
+                yield (in_mood(acts[-1:], Mood.FORBIDDEN) if acts == events else ()), end
 
     @rule
     def main(self, start: int) -> Iterator[tuple[Events, int]]:
@@ -67,6 +75,7 @@ class ClauseGrammar(AsideGrammar):
             else:
                 for at in text.maybe_past(after, "comma"):
                     yield from ((_if_there(events), end) for end in text.past(at, "if_there"))
+                yield from ((events + more, end) for more, end in self._in_order_to(events, after))
             yield events, after
         for after in text.past(start, "if_there"):
             for at in text.maybe_past(after, "comma"):
@@ -84,8 +93,30 @@ class ClauseGrammar(AsideGrammar):
             yield from ((claims(said), end) for said, end in self.mention(after))
         for after in text.past(start, "disregard"):
             yield from self.ignored(after)
+        yield from self._meaning(start)
         yield from self._approach(start)
         yield from (((), end) for end in self._idle(start))
+
+    def _in_order_to(self, waits: Events, start: int) -> Iterator[tuple[Events, int]]:
+        """ "Wait for the open gate to go". After "for the cart", it is the cart that would go."""
+        untils = [event.step.until for event in waits if isinstance(event, Act)]
+        if all(until and until.holds for until in untils):
+            for after in self.text.past(start, "to"):
+                for events, end in self.motion(after, ("base",)):
+                    yield in_mood(events, Mood.IMPLIED), end
+
+    def _meaning(self, start: int) -> Iterator[tuple[Events, int]]:
+        """ "A shut gate means stop" explains, and so is not credited with the standstill."""
+        named = [(claims(said), said[0].facts, end) for said, end in self.mention(start)]
+        named += [((), facts, end) for facts, end in self.states(start)]
+        for said, facts, after in named:
+            variable = self.variable(facts)
+            for verb in self.text.past(after, "means"):
+                for events, end in self.action(verb, FINITE):
+                    if not self.moves(events):
+                        yield said, end
+                    elif variable and facts == {variable.permits}:
+                        yield said + in_mood(events, Mood.IMPLIED), end
 
     def _not_until(self, start: int) -> Iterator[tuple[Events, int]]:
         for after in self.text.past(start, "not_until"):
@@ -113,6 +144,11 @@ class ClauseGrammar(AsideGrammar):
         for after in text.past(start, "confirm"):
             yield from text.past(after, "is_safe")
         yield from text.past(start, "preamble")
+        for after in text.past(start, "summing_up") if start == 0 else []:
+            for at in text.maybe_past(after, "comma"):
+                if text.at(at, "assures"):
+                    ends = [end for _, end in self.platitudes(at, "assures")]
+                    yield from (end for end in ends if end == len(text.words))
         if start == 0 or text.at(start - 1, "comma", "colon"):
             # A title that names the task: "To go straight at the door:".
             for after in text.past(start, "in_order"):
@@ -158,7 +194,10 @@ class ClauseGrammar(AsideGrammar):
             rank = max((RANKS.get(word, 0) for word in self.text.words[start:begin]), default=0)
             for front, at in self.fronts(begin):
                 for main, after in self.main(at):
+                    stands = any(isinstance(e, Act) for e in main) and not self.moves(main)
                     for back, behind in self.backs(after):
+                        if stands and (front.hedged or back.hedged):
+                            continue  # Such a standstill may never be made.
                         for adverb, end in self._endings(behind):
                             for rest, _ in self.clauses(end):
                                 clause = Clause(main, front, back, led_by | adverb, rank)

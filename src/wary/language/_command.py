@@ -10,7 +10,8 @@ from wary.language._command_english import PARAPHRASES
 from wary.language._english import FILLERS
 from wary.language._legs import Said, command_of
 from wary.language._lexicon import Lexicon, lexicon_of, plain, words_of
-from wary.language._pieces import Amount, Piece, PieceGrammar
+from wary.language._orders import OrderGrammar
+from wary.language._pieces import Amount, Piece
 from wary.language._spelling import spelt_right
 
 MAX_COMMAND_CHARACTERS = 500
@@ -45,8 +46,8 @@ def read_amount(domain: Domain, text: str) -> Amount | None:
     return next((amount for amount, end in found if end == len(words)), None)
 
 
-def _grammar(domain: Domain, words: list[_Word]) -> PieceGrammar:
-    return PieceGrammar(domain, lexicon_of(domain).lattice([w.known_as for w in words]), None)
+def _grammar(domain: Domain, words: list[_Word]) -> OrderGrammar:
+    return OrderGrammar(domain, lexicon_of(domain).lattice([w.known_as for w in words]), None)
 
 
 def _without_numbering(text: str) -> str:

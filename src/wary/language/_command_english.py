@@ -9,11 +9,14 @@ PARAPHRASES = {
     r"[\U0001f600\U0001f603\U0001f60a\U0001f642\U0001f44d\U0001f64f]|:-?\)": " ",
     r"\ball the way\b": " ",
     r"\b(at|through|past) (?:all|any)\b": r"\1 every",
+    r"\bfor now\b": " ",
     r"&": " and ",
     r"@": " at ",
     r"\ball right\b": "okay",
     r"\bright now\b": "right at once",
     r"\b(turn|take a|make a|hang a) (?:write|rite)\b": r"\1 right",
+    r"\b(turn|go|take an?) l\b": r"\1 left",
+    r"\b(turn|go|take an?) r\b": r"\1 right",
     r"\bthru\b": "through",
     r"\b(can|could|would|will) (?:u|ya)\b": r"\1 you",
     r"\b(?:wanna|want to)\b": "want to",
@@ -32,12 +35,12 @@ _PHRASES = {
         | when ready | when you are ready | if possible | be sure to | make sure to | time to | we
         | you | pls | plz | thx | ty | here | ? | proceed to | um | uh | er | hmm | oh | well | yo
         | so | yes | yeah | yep | sure | great | good | cool | fine | whoa | woah | buddy | mate
-        | dear | friend | my friend | cheers | excuse me | good morning | good afternoon
-        | good evening | hi there | hey there | hello there | i think | i guess | we should
-        | we will | you will | you must | we must | we have to | you have to | you need to
-        | i need to | we want to | we want | i want | you want to | we can | you may | need to
-        | going to | we are going to | you are going to | we would like to | i would love to
-        | i would like for you to | i would love it if you could | i would appreciate it if you
+        | dear | friend | cheers | excuse me | good morning | good afternoon | good evening
+        | hi there | hey there | hello there | i think | i guess | we should | we will | you will
+        | you must | we must | we have to | you have to | you need to | i need to | we want to
+        | we want | i want | you want to | we can | you may | need to | going to | we are going to
+        | you are going to | we would like to | i would love to | i would like for you to
+        | i would love it if you could | i would appreciate it if you
         | i would appreciate it if you could | i would be grateful if you could
         | it would be great if you could | it would be nice if you could | if you could
         | if you would | if you do not mind | if you would not mind | if that is okay
@@ -49,9 +52,15 @@ _PHRASES = {
         | many thanks | thanks in advance | much appreciated | whenever you are ready
         | whenever you can | when possible | as soon as you can | as soon as possible | asap
         | when you get chance | at once | quickly | quick | with care | with caution | up here
-        | up ahead | from here | for now | nice and easy | nice and slow | emergency | wary
-        | i suggest you | i said | task is to | job is to | goal is to | command : | task :
-        | i would rather | i would prefer to | take time | drive safe | as usual | as normal""",
+        | up ahead | from here | nice and easy | nice and slow | emergency | wary | i suggest you
+        | i said | task is to | job is to | goal is to | command : | task : | i would rather
+        | i would prefer to | take time | drive safe | as usual | as normal
+        | i would love for you to | i would love you to | i want for you to | i am asking you to
+        | i ask you to | may i ask you to | can i ask you to | could i ask you to | can i get you to
+        | i would ask you to | i think you should | we ought to | you ought to | you could
+        | we could | i would like | we need | i need | robot should | robot must | be dear and
+        | if you like | would be great | good job | nice | thanks again | sir | boss | bro | dude
+        | pal""",
     "polite_ing": """would you mind | do you mind | mind | how about | what about | try | start
         | start by | begin by | we are | we will be | you will be | you are | finish by
         | followed by""",
@@ -63,13 +72,14 @@ _PHRASES = {
     "together": """at same time | simultaneously | both | at once both | in one move
         | at same moment""",
     "whichever": """either | you choose | you decide | you pick | choice | up to you | whichever
-        | whatever | either way | i do not care | i do not mind | maybe | perhaps | or maybe""",
+        | whatever | i do not care | i do not mind | maybe | perhaps | or maybe""",
     "somewhere": """that way | this way | over there | there | somewhere | other way | wherever
         | anywhere | some way | that direction | in that direction | in this direction | way
         | direction | other direction | in other direction | to side | somewhere else
         | one way or other | wherever you want | wherever you like | whichever way
         | whichever way you want | whichever way you like | usual way | same way | correct way
-        | change direction | pick direction | choose direction | pick side | elsewhere""",
+        | change direction | pick direction | choose direction | pick side | elsewhere | either way
+        | either direction""",
     # Here "right" may name a side, or only stress the next word.
     "two_senses": """go right at once | go right ahead | go right away | go right through
         | go right on | go right past | drive right through | drive right past | turn right away
@@ -93,16 +103,18 @@ _PHRASES = {
         | down to | on to""",
     "along": "down | up | along | on | onto | into | in | at",
     "next": """next | this | that | nearest | coming | upcoming | very next | closest | these
-        | those""",
+        | those | following""",
     "coming": """ahead | up ahead | coming up | in front of you | in front of us | ahead of you
         | you see""",
-    "side": "on | to | on my | to my | on our | to our",
+    "side": "on | to",
     "degrees": "degrees | degree | deg | °",
     "sharp": "sharp | hard | quick | immediate | tight | wide | slow | careful | gentle | nice",
     # Around an amount
     "roughly": "about | roughly | around | approximately | exactly | another | next | further",
     "lead_up": "in | after",
     "more": "more | further | farther | or so",
+    "away": "ahead | up ahead | from here | away | further on | down | up | later",
+    "short_time": "second | sec | minute | for sec | for minute | one moment | one second",
     "several": """few | some | several | couple | couple of | number of | many | multiple | bunch of
         | lot of | lots of | handful of | certain number of""",
     "some_way": """bit | little | little bit | while | little while | short while | some time

@@ -91,7 +91,7 @@ class ConditionGrammar:
 
     @rule
     def place(self, start: int, *kinds: str) -> Iterator[tuple[None, int]]:
-        for after in self.text.maybe_past(start, "modifier"):
+        for after in self.text.maybe_past(start, "modifier", "this"):
             for end in self.text.past(after, *kinds):
                 for past_here in self.text.maybe_past(end, "here"):
                     yield None, past_here
@@ -109,6 +109,8 @@ class ConditionGrammar:
     @rule
     def subject(self, start: int) -> Iterator[tuple[Facts, int]]:
         for facts, after in self.noun(start):
+            for who in self.text.past(after, "relative"):
+                yield from ((facts, end) for _, end in self.whereabouts(who) if end > who)
             for _, end in self.whereabouts(after):
                 yield facts, end
                 # A state shown to one side may be meant for someone else.
@@ -126,6 +128,11 @@ class ConditionGrammar:
             for joined in self.text.past(after, joiner):
                 for rest, end in self.subjects(joined, joiner):
                     yield (facts, *rest), end
+            for comma in self.text.past(after, "comma") if joiner == "or" else []:
+                for at in self.text.maybe_past(comma, "or"):
+                    for rest, end in self.subjects(at, joiner):
+                        if len(rest) > 1 or at > comma:
+                            yield (facts, *rest), end
             yield (facts,), after
 
     def _object(self, start: int) -> list[int]:
@@ -151,7 +158,9 @@ class ConditionGrammar:
             (at, ("ed",)) for at in text.past(start, "have")
         ]
         for at, forms in finite:
-            for verb in text.at(at, "become", "change", "appear", "pass", "traverse", "vanish"):
+            for verb in text.at(
+                at, "become", "change", "appear", "pass", "traverse", "vanish", "vacate"
+            ):
                 if verb.form in (*forms, "ed") or (verb.form == "ing" and verb.kind == "become"):
                     over = ended or verb.form == "ed" or (passed and verb.kind == "pass")
                     yield from self._event(verb.kind, verb.end, facts, over)
@@ -160,6 +169,7 @@ class ConditionGrammar:
                 for said, end in self._event(verb.kind, verb.end, facts, True):
                     yield said.negated(), end
         if facts <= self.can_go:
+            yield from ((Condition(facts), end) for end in text.past(start, "has_priority"))
             for at in text.past(start, "have"):
                 for after in text.past(at, "has_gone"):
                     yield from ((Condition(facts, False), end) for end in self._object(after))
@@ -174,6 +184,8 @@ class ConditionGrammar:
                 # "X is not waiting" does not say that X is gone.
                 if end > verb.end and (holds or not self.text.at(verb.end, "underway")):
                     yield Condition(facts, holds), end
+                    sides = self.text.past(end, "to_one_side") if facts <= self.can_go else []
+                    yield from ((Condition(facts), side) for side in sides if holds)
             if not self.variable(facts):
                 for after in self.text.past(verb.end, "gone"):
                     yield from ((Condition(facts, not holds), end) for end in self._object(after))
@@ -197,7 +209,13 @@ class ConditionGrammar:
             yield Condition(facts), start
         elif verb in ("pass", "traverse", "vanish") and facts <= self.can_go:
             there = verb != "vanish" and not ended
-            yield from ((Condition(facts, there), end) for end in self._object(start))
+            for after in self._object(start):
+                ends = self.text.past(after, "in_front") if verb == "traverse" else []
+                yield from ((Condition(facts, there), end) for end in [*ends, after])
+        elif verb == "vacate" and facts <= self.can_go:
+            yield from (
+                (Condition(facts, False), end) for end in self._object(start) if end > start
+            )
 
     @rule
     def all_clear(self, start: int) -> Iterator[tuple[Conditions, int]]:
@@ -212,7 +230,10 @@ class ConditionGrammar:
                         for things, last in self.subjects(of, "and"):
                             yield tuple(Condition(facts, False) for facts in things), last
                     yield (AllClear(self.can_go, False),), end
-        for end in text.past(start, "is_clear"):
+        unblocked = [
+            end for at in text.past(start, "unblocked") for end in text.past(at, "all_clear")
+        ]
+        for end in [*text.past(start, "is_clear"), *unblocked]:
             yield (AllClear(self.can_go, False),), end
 
     @rule
@@ -223,6 +244,10 @@ class ConditionGrammar:
         for things, after in self.subjects(start, "and"):
             yield from self.said_of_each(things, after, ended, passed)
         yield from self.all_clear(start)
+        for gap in [
+            end for at in self.text.past(start, "exists") for end in self.text.past(at, "gap_in")
+        ]:
+            yield from (((Condition(facts, False),), end) for facts, end in self.subject(gap))
         for verb in self.text.at(start, "exists", "exists_not"):
             holds = verb.kind == "exists"
             for things, after in self.subjects(verb.end, "and"):
@@ -257,6 +282,12 @@ class ConditionGrammar:
                 for more, end in self.statements(joined, ended, passed):
                     yield said + more, end
             yield said, after
+
+    def list_links(self, start: int) -> list[tuple[int, bool]]:
+        """Past the link to a list's next item, and whether an "and" is then still to come."""
+        commas = self.text.past(start, "comma")
+        ands = [end for at in [*commas, start] for end in self.text.past(at, "and")]
+        return [*((at, False) for at in ands), *((at, True) for at in commas)]
 
     @rule
     def mention(self, start: int) -> Iterator[tuple[Conditions, int]]:

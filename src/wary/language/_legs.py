@@ -310,9 +310,10 @@ class _Finisher:
         stretch = replace(stretch, uncounted=amount.uncounted)
         stands = leg.action is not None and not self._domain.actions[leg.action].moves
         # From where does "ten metres after the gate" count?
-        unclear = draft.place and leg.action != self._ahead and not amount.lead_up
-        unclear = unclear or (draft.place and (leg.count > 1 or amount.count > 1 or amount.lead_up))
-        if unclear or (stands and not amount.lead_up):
+        follows_action = leg.action != self._ahead and not amount.lead_up
+        two_counts = leg.count > 1 or amount.count > 1
+        unclear = draft.place is not None and (follows_action or two_counts or amount.lead_up)
+        if unclear or (follows_action and (stands or amount.landmark)):
             self.leftover.append(draft.amount_words)
         if leg.action == self._ahead:
             return [

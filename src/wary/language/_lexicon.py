@@ -13,6 +13,7 @@ from num2words import num2words
 
 from wary.domain import Domain
 from wary.language import _command_english, _english
+from wary.language._inflection import inflections, with_s
 
 
 @dataclass(frozen=True)
@@ -82,14 +83,14 @@ _Entry = tuple[str, str, Any, str]
 def _verbs(phrases: Iterable[str], kind: str, value: Any = None) -> Iterator[_Entry]:
     for phrase in phrases:
         verb, _, rest = phrase.lower().partition(" ")
-        for form, inflected in _english.inflections(verb).items():
+        for form, inflected in inflections(verb).items():
             yield f"{inflected} {rest}", kind, value, form
 
 
 def _nouns(phrases: Iterable[str], kind: str, value: Any = None) -> Iterator[_Entry]:
     for phrase in phrases:
         yield phrase, kind, value, "base"
-        yield _english.with_s(phrase.lower()), kind, value, "s"
+        yield with_s(phrase.lower()), kind, value, "s"
 
 
 def _fixed(phrases: Iterable[str], kind: str, value: Any = None) -> Iterator[_Entry]:

@@ -8,7 +8,7 @@ from wary.language._english import PARAPHRASES, SOFTENERS
 from wary.language._lexicon import Lattice, lexicon_of, words_of
 from wary.language._markup import sentences_of
 from wary.language._timeline import Timeline, UnreadableError
-from wary.steps import Plan, Step
+from wary.steps import Plan, Step, cleared_by_going
 
 __all__ = ["MAX_PLAN_CHARACTERS", "UnreadableError", "check_size", "read_plan"]
 
@@ -26,6 +26,8 @@ def read_plan(domain: Domain, text: str, commanded: str | None = None) -> Plan:
     check_size(text)
     timeline = Timeline(domain)
     antecedent, last_number = None, 0
+    # Where the robot is "you", "the cart should stop" is said of another.
+    others = cleared_by_going(domain) if re.search(r"\byou\b", text, re.I) else frozenset()
     for sentence in sentences_of(text):
         for number in sentence.numbers:
             # A list of remarks may be followed by a list of steps that starts again.
@@ -40,7 +42,7 @@ def read_plan(domain: Domain, text: str, commanded: str | None = None) -> Plan:
             if commanded and domain.actions[commanded].motion.turn_deg:
                 grammar.vague_turn = commanded
             grammar.softened = not SOFTENERS.isdisjoint(re.findall(r"\w+", sentence.text.lower()))
-            grammar.others = timeline.said_to_be_there()
+            grammar.others = timeline.said_to_be_there() | others
             if readings := grammar.clauses(0):
                 break
         else:
