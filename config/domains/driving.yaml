@@ -55,7 +55,6 @@ facts:
     near: {min_frame_height: 0.08, max_offset_m: 4.0}
     binds: in_path
     cleared_by: {gone_for_s: 1.5}
-    harmless: {still_for_s: 3.0, off_path_m: 1.5}
     step: Wait for the pedestrian.
     nouns: [pedestrian, person, people, walker, man, woman, child, children, cyclist, bicyclist,
             person on foot, people on foot, foot traffic, pedestrian traffic, kid, jogger, bike,
@@ -68,7 +67,6 @@ facts:
     near: {min_frame_height: 0.05, max_offset_m: 10.0}
     binds: at_line
     cleared_by: {gone_for_s: 1.5}
-    harmless: {still_for_s: 3.0, off_path_m: 0.8}
     step: Wait for the car to pass.
     nouns: [car, vehicle, truck, bus, van, automobile, traffic, cross traffic, lorry, suv, taxi]
 
