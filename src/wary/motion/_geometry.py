@@ -3,6 +3,12 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
+Points = NDArray[np.float64]
+"""One row of x and y for each point."""
+
 
 @dataclass(frozen=True)
 class Velocity:
@@ -31,6 +37,24 @@ class Pose:
             self.y_m + distance_m * math.sin(heading_rad),
             self.yaw_rad + turn_rad,
         )
+
+    def then(self, ahead_m: float, left_m: float, turn_rad: float = 0.0) -> "Pose":
+        """The pose that lies there, as seen from this one."""
+        cos, sin = math.cos(self.yaw_rad), math.sin(self.yaw_rad)
+        x_m, y_m = self.x_m + ahead_m * cos - left_m * sin, self.y_m + ahead_m * sin + left_m * cos
+        return Pose(x_m, y_m, self.yaw_rad + turn_rad)
+
+    def place(self, points: Points) -> Points:
+        """Points that are given as seen from this pose."""
+        cos, sin = math.cos(self.yaw_rad), math.sin(self.yaw_rad)
+        turned = points @ np.array([[cos, sin], [-sin, cos]])
+        return np.asarray(turned + np.array([self.x_m, self.y_m]), float)
+
+    def across(self, ahead_m: float, left_m: float, width_m: float) -> Points:
+        """Points along the face of an object, no more than a hand apart."""
+        count = min(math.ceil(width_m / 0.1), 200) + 1
+        lefts_m = np.linspace(left_m - width_m / 2, left_m + width_m / 2, count)
+        return self.place(np.stack([np.full(count, ahead_m), lefts_m], axis=1))
 
     def sees(self, x_m: float, y_m: float) -> tuple[float, float]:
         """How far ahead of this pose a point lies, and how far to its left."""
