@@ -14,7 +14,7 @@ os.environ["ROS_DOMAIN_ID"] = str(20 + os.getpid() % 80)
 
 @pytest.fixture(scope="session")
 def perceiver():
-    return Perceiver(DOMAIN, PROFILE.perception)
+    return Perceiver(DOMAIN, PROFILE)
 
 
 @pytest.fixture(scope="session")

@@ -113,13 +113,13 @@ def test_a_head_trained_and_calibrated_here_reads_lights(cli, few_frames, carla_
     assert "needs at least 99 frames" in cli(*calibrate, "--alpha", 0.01).err
     assert cli(*calibrate, "--alpha", 0.2).status == 0
     files = {"perception.head": "head", "perception.calibration": "sets.json"}
-    settings = load_profile("default", files).perception
-    scene = Perceiver(DOMAIN, settings).perceive(read_image(carla_frames("red_light")[0]))
+    profile = load_profile("default", files)
+    scene = Perceiver(DOMAIN, profile).perceive(read_image(carla_frames("red_light")[0]))
     assert scene.facts["red_light"] != State.ABSENT
     assert scene.facts["green_light"] != State.PRESENT
 
     # A frame that calibrates the head goes through the one fold that never saw its group.
-    head = load_head(few_frames.with_name("head"), observer_identity(DOMAIN, settings))
+    head = load_head(few_frames.with_name("head"), observer_identity(DOMAIN, profile.perception))
     groups = {frame.group for frame in read_coco([few_frames], DOMAIN)}
     blind = {head.blind_to("", group).fingerprint for group in groups}
     assert len(blind) == 5
@@ -127,4 +127,4 @@ def test_a_head_trained_and_calibrated_here_reads_lights(cli, few_frames, carla_
 
     # The shipped calibration is not this head's.
     with pytest.raises(BadInputError, match="made for another head"):
-        Perceiver(DOMAIN, load_profile("default", {"perception.head": "head"}).perception)
+        Perceiver(DOMAIN, load_profile("default", {"perception.head": "head"}))

@@ -55,6 +55,7 @@ facts:
     near: {min_frame_height: 0.08, max_offset_m: 4.0}
     binds: in_path
     cleared_by: {gone_for_s: 1.5}
+    harmless: {still_for_s: 3.0, off_path_m: 1.5}
     step: Wait for the pedestrian.
     nouns: [pedestrian, person, people, walker, man, woman, child, children, cyclist, bicyclist,
             person on foot, people on foot, foot traffic, pedestrian traffic, kid, jogger, bike,
@@ -67,6 +68,7 @@ facts:
     near: {min_frame_height: 0.05, max_offset_m: 10.0}
     binds: at_line
     cleared_by: {gone_for_s: 1.5}
+    harmless: {still_for_s: 3.0, off_path_m: 0.8}
     step: Wait for the car to pass.
     nouns: [car, vehicle, truck, bus, van, automobile, traffic, cross traffic, lorry, suv, taxi]
 
@@ -269,7 +271,9 @@ words:
          straighten the wheels, straighten the steering wheel, reduce the speed, check the mirrors,
          check side mirrors, check the blind spots, keep a lookout, stay aware,
          stay centered in your lane, keep within your lane, stay within your lane,
-         stay in the same lane]
+         stay in the same lane, check your mirrors and blind spot,
+         check your mirrors and blind spots, signal, look over your shoulder,
+         check over your shoulder]
   # A turn with no direction.
   vague_turns: [turn, take the turn, make the turn, complete the turn, turn off, hang a turn]
   # Motion that defies the object after it.

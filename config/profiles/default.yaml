@@ -6,6 +6,7 @@ nodes: [camera, perception, clarifier, planner, gate, executor, base, mission]
 
 network:
   discovery: loopback           # loopback: this computer only; subnet: other hosts too
+  clock: wall                   # sim: ROS time comes from /clock
   namespace: ""                 # all topics but /diagnostics sit under it
 
 topics:
@@ -13,13 +14,20 @@ topics:
   camera_info: camera/camera_info
   odometry: odom
   velocity: cmd_vel
+  clock: /clock                 # with network.clock: sim
+  scan: ""                      # a LaserScan from the robot's centre; empty: no lidar
+  joint_states: joint_states    # for the pan head
+  pan_command: pan_controller/commands
 
 camera:
   source: ""                    # an image, folder, video, bag, stream URL, or a device such as 0
   bag_topic: ""                 # needed when a bag has several image topics
   rate_hz: 5                    # for recordings; a live source sets its own pace
   loop: false
-  field_of_view_deg: 90         # horizontal; fills in CameraInfo
+  field_of_view_deg: 90         # horizontal; a CameraInfo takes its place
+  height_m: 0.7                 # above the ground
+  ahead_m: 0.0                  # of the robot's centre
+  pitch_deg: 0.0                # down is positive
 
 perception:
   detector: facebook/detr-resnet-50
@@ -32,6 +40,14 @@ perception:
   threshold: 0.7                # under this score the robot looks again; the paper's t_p
   max_rate_hz: 4                # leaves the planner some of a small computer
   frame_timeout_s: 10           # how long a look waits for the camera
+
+looks:
+  ways: [recapture, zoom]       # add pan for a pan head, and camera for the cameras below
+  delay_s: 0.3                  # before a recapture
+  pan_deg: 25
+  pan_joint: pan
+  settle_s: 0.1                 # after the head has arrived
+  cameras: {}                   # left: {topic: ..., yaw_deg: 60, field_of_view_deg: 90}
 
 planner:
   model: HuggingFaceTB/SmolVLM-256M-Instruct
@@ -51,7 +67,7 @@ gate:
 
 mission:
   max_looks: 4                  # per leg; then the robot stays put and says what it cannot see
-  look_delay_s: 0.3             # before a recapture
+  seek_m: 30                    # how far the robot drives on to find a later leg's landmark
   max_plans: 3                  # per leg; each retry is told the rule that the last plan broke
   max_questions: 3
   answer_timeout_s: 60
@@ -60,12 +76,12 @@ mission:
 executor:
   odometry: topic               # commanded: add up the commands instead, where there is no robot
   rate_hz: 20
-  max_speed_mps: 0.5            # a slow walk
+  max_speed_mps: 0.5            # at most 1.2, a walking pace, with no lidar
   max_turn_rate_radps: 0.8
   max_acceleration_mps2: 0.5    # a stop for a hazard or a fault is immediate
-  leg_distance_m: 3.0           # how far "go straight" goes when no distance is given
-  turn_radius_m: 1.0
-  commit_distance_m: 0.3        # this far past the hold line, the robot clears the junction
+  sight_m: 2.0                  # how far a scene vouches for; the robot can always stop within it
+  half_width_m: 0.4             # of the strip that has to be free
+  obstacle_gap_m: 1.2           # from the robot's centre
   agreeing_scenes: 3            # in a row, before a light counts as green or a person as gone
   max_scene_age_s: 2.0          # from capture; 1 m of travel at the top speed
   max_odometry_age_s: 0.5
@@ -74,7 +90,24 @@ executor:
   fault_timeout_s: 5            # stale data stop the robot at once, and end the mission after this
   peer_timeout_s: 1.5           # of silence from the mission or base node
 
+route:
+  source: landmark              # distance: the hold line is where the robot stands
+  distance_m: 3.0               # how far "go straight" goes with no landmark and no distance
+  turn_radius_m: 1.0            # with no landmark
+  commit_m: 0.8                 # this far past the hold line, the robot clears the junction
+  hold_before_m: 3.7            # from the hold line to the landmark, which is in view from there
+  entry_after_m: 0.5            # from the landmark to the cross street
+  from_edge_m: 0.4              # from the lane's edge to the landmark
+  lane_m: 3.2                   # the usual width; an estimate may differ by a quarter
+  keep: right
+  landmark_scale: 1.0           # 0.5 for props of half the size that the domain gives
+
 base:
   dialect: twist                # or twist_stamped
   start_armed: false
   command_timeout_s: 0.3        # of silence from the executor
+
+sim:
+  scenario: tour                # a shipped scenario, or a YAML file
+  report: ""                    # where the scorer writes its JSON
+  camera_hz: 6

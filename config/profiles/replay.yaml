@@ -5,5 +5,7 @@ camera:
 executor:
   odometry: commanded
   max_wait_s: 20
+route:
+  source: distance
 base:
   start_armed: true

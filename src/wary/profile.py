@@ -15,6 +15,7 @@ FORMAT = 1
 
 _Positive = Annotated[float, Field(gt=0)]
 _Share = Annotated[float, Field(ge=0, le=1)]
+_Angle = Annotated[float, Field(gt=0, lt=180)]
 _Device = Literal["auto", "cpu", "cuda"]
 
 
@@ -23,7 +24,28 @@ class CameraSettings(Section):
     bag_topic: str
     rate_hz: _Positive
     loop: bool
-    field_of_view_deg: float = Field(gt=0, lt=180)
+    field_of_view_deg: _Angle
+    height_m: _Positive
+    ahead_m: float
+    pitch_deg: float = Field(ge=-45, le=45)
+
+
+class SideCamera(Section):
+    topic: str = Field(min_length=1)
+    yaw_deg: float = Field(ge=-180, le=180)
+    field_of_view_deg: _Angle
+
+
+Way = Literal["recapture", "zoom", "pan", "camera"]
+
+
+class LookSettings(Section):
+    ways: tuple[Way, ...]
+    delay_s: float = Field(ge=0)
+    pan_deg: float = Field(gt=0, le=60)
+    pan_joint: str
+    settle_s: float = Field(ge=0)
+    cameras: dict[str, SideCamera]
 
 
 class PerceptionSettings(Section):
@@ -59,7 +81,7 @@ class GateSettings(Section):
 
 class MissionSettings(Section):
     max_looks: int = Field(gt=0)
-    look_delay_s: float = Field(ge=0)
+    seek_m: float = Field(ge=0)
     max_plans: int = Field(gt=0)
     max_questions: int = Field(ge=0)
     answer_timeout_s: _Positive
@@ -72,9 +94,9 @@ class ExecutorSettings(Section):
     max_speed_mps: _Positive
     max_turn_rate_radps: _Positive
     max_acceleration_mps2: _Positive
-    leg_distance_m: _Positive
-    turn_radius_m: _Positive
-    commit_distance_m: _Positive
+    sight_m: _Positive
+    half_width_m: _Positive
+    obstacle_gap_m: _Positive
     agreeing_scenes: int = Field(gt=0)
     max_scene_age_s: _Positive
     max_odometry_age_s: _Positive
@@ -82,6 +104,25 @@ class ExecutorSettings(Section):
     max_wait_s: _Positive
     fault_timeout_s: _Positive
     peer_timeout_s: _Positive
+
+
+class RouteSettings(Section):
+    source: Literal["landmark", "distance"]
+    distance_m: _Positive
+    turn_radius_m: _Positive
+    commit_m: _Positive
+    hold_before_m: _Positive
+    entry_after_m: float
+    from_edge_m: float
+    lane_m: _Positive
+    keep: Literal["right", "left"]
+    landmark_scale: _Positive
+
+
+class SimSettings(Section):
+    scenario: str
+    report: str
+    camera_hz: _Positive
 
 
 class BaseSettings(Section):
@@ -95,15 +136,20 @@ class TopicSettings(Section):
     camera_info: str = Field(min_length=1)
     odometry: str = Field(min_length=1)
     velocity: str = Field(min_length=1)
+    clock: str = Field(min_length=1)
+    scan: str
+    joint_states: str = Field(min_length=1)
+    pan_command: str = Field(min_length=1)
 
 
 class NetworkSettings(Section):
     discovery: Literal["loopback", "subnet"]
+    clock: Literal["wall", "sim"]
     namespace: str = Field(pattern=r"^(/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*)?$")
 
 
 NodeName = Literal[
-    "camera", "perception", "clarifier", "planner", "gate", "executor", "base", "mission"
+    "camera", "perception", "clarifier", "planner", "gate", "executor", "base", "mission", "sim"
 ]
 
 
@@ -117,11 +163,14 @@ class Profile(Section):
     topics: TopicSettings
     camera: CameraSettings
     perception: PerceptionSettings
+    looks: LookSettings
     planner: PlannerSettings
     gate: GateSettings
     mission: MissionSettings
     executor: ExecutorSettings
+    route: RouteSettings
     base: BaseSettings
+    sim: SimSettings
 
 
 _FILES = (
@@ -129,12 +178,14 @@ _FILES = (
     ("perception", "head"),
     ("perception", "calibration"),
     ("gate", "calibration"),
+    ("sim", "report"),
 )
 _MAYBE_FILES = (
     ("camera", "source"),
     ("perception", "detector"),
     ("perception", "encoder"),
     ("planner", "model"),
+    ("sim", "scenario"),
 )
 
 

@@ -1,5 +1,6 @@
 """What the robot believes about the world: three-valued facts, and the objects behind them."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
@@ -24,11 +25,20 @@ class State(str, Enum):
 
 @dataclass(frozen=True)
 class SeenObject:
+    """`facts` are those that this object alone keeps from being absent.
+
+    Its place counts from the robot's centre, and is NaN where the picture cannot tell.
+    """
+
     label: str
     box: Box
     confidence: float
     score: float
     matters: bool
+    facts: tuple[str, ...] = ()
+    ahead_m: float = math.nan
+    left_m: float = math.nan
+    width_m: float = math.nan
 
 
 @dataclass(frozen=True)
@@ -38,6 +48,7 @@ class Scene:
     `chances` holds each fact's calibrated chance of being true, where perception gives one.
     `in_view` names the variables that are surely there, even if their state is unsure.
     `fault` says why the frame could not be used; every fact is then unsure.
+    `looks` tells, in words, of each further look that went into the scene.
     """
 
     facts: Mapping[str, State]
@@ -47,6 +58,7 @@ class Scene:
     fault: str = ""
     stamp_s: float = 0.0
     in_view: frozenset[str] = frozenset()
+    looks: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, domain: Domain, sees: Iterable[str] = (), unsure: Iterable[str] = ()) -> "Scene":

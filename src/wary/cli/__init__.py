@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from wary import __version__
-from wary.cli import _bench, _checks, _operate, _plan, _train, _up
+from wary.cli import _bench, _checks, _operate, _plan, _street, _train, _up
 from wary.cli._options import BAD_INPUT
 from wary.errors import WaryError
 
@@ -28,7 +28,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"wary {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for module in (_plan, _checks, _up, _operate, _train, _bench):
+    for module in (_street, _plan, _checks, _up, _operate, _train, _bench):
         module.add_to(commands)
     return parser
 

@@ -2,6 +2,7 @@
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 from wary.cli import _options as options
 
@@ -20,9 +21,56 @@ def add_to(commands: options.Commands) -> None:
     )
     detector = options.subcommand(kinds, "detector", "time the detector on each runtime", _detector)
     detector.add_argument("folder", type=Path, help="a folder of images")
-    for parser in (frames, detector):
+    sim = options.subcommand(kinds, "sim", "drive seeded episodes in the simulator", _sim)
+    sim.add_argument("--episodes", type=int, default=60, help="default: %(default)s")
+    sim.add_argument("--seed", type=int, default=0, help="each seed has episodes of its own")
+    sim.add_argument(
+        "--rows",
+        type=lambda text: text.split(","),
+        metavar="ROW,...",
+        help="which of full, dds, one_camera and hard to run; the others take a share of the "
+        "episodes (default: all four from 60 episodes up, else full)",
+    )
+    looks = options.subcommand(kinds, "looks", "look again on labelled frames", _looks)
+    looks.add_argument("folder", type=Path, help="a COCO folder")
+    looks.add_argument(
+        "--views",
+        choices=["own", "clips", "rig"],
+        default="own",
+        help="own: from `wary collect --looks`; clips: the next frames of a group are recaptures; "
+        "rig: the nuScenes cameras of a sample are each other's side cameras",
+    )
+    for parser in (frames, detector, sim, looks):
         parser.add_argument("--json", action="store_true", help="print JSON lines")
-        options.add_profile(parser)
+        options.add_profile(parser, default="sim" if parser is sim else "default")
+
+
+def _print(summary: dict[str, Any], as_json: bool) -> None:
+    if as_json:
+        options.print_json(summary)
+    else:
+        import yaml
+
+        print(yaml.safe_dump(summary, sort_keys=False, default_flow_style=None, width=100), end="")
+
+
+def _sim(arguments: argparse.Namespace) -> int:
+    from wary.evaluation._sim import bench_sim
+
+    overrides = options.overrides_of(arguments)
+    summary = bench_sim(
+        arguments.profile, overrides, arguments.episodes, arguments.seed, arguments.rows
+    )
+    _print(summary, arguments.json)
+    return options.DONE
+
+
+def _looks(arguments: argparse.Namespace) -> int:
+    from wary.evaluation._looks import bench_looks
+
+    profile = options.profile_of(arguments)
+    _print(bench_looks(arguments.folder, arguments.views, profile), arguments.json)
+    return options.DONE
 
 
 def _frames(arguments: argparse.Namespace) -> int:

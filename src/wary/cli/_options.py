@@ -14,6 +14,7 @@ Commands: TypeAlias = "argparse._SubParsersAction[Any]"
 # Options that are short for --set, by the key that each sets.
 _SHORTHANDS = {
     "domain": "domain",
+    "scenario": "sim.scenario",
     "source": "camera.source",
     "decoding": "planner.decoding",
     "checker": "gate.checker",
@@ -34,15 +35,17 @@ def _setting(text: str) -> tuple[str, Any]:
     key, equals, value = text.partition("=")
     if not (equals and key):
         raise argparse.ArgumentTypeError(f"'{text}' is not of the form KEY=VALUE")
-    return key, value.split(",") if key == "nodes" else value
+    return key, value.split(",") if key in ("nodes", "looks.ways") and value else value
 
 
-def add_profile(parser: argparse.ArgumentParser, positional: bool = False) -> None:
+def add_profile(
+    parser: argparse.ArgumentParser, positional: bool = False, default: str = "default"
+) -> None:
     meaning = "a shipped profile's name, or a YAML file"
     if positional:
         parser.add_argument("profile", help=meaning)
     else:
-        parser.add_argument("--profile", default="default", help=meaning)
+        parser.add_argument("--profile", default=default, help=meaning)
     parser.add_argument(
         "--set",
         type=_setting,

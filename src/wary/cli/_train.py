@@ -80,6 +80,10 @@ def _calibrate_perception(arguments: argparse.Namespace) -> int:
             f"{name} wrongly permits motion at most {variable.false_permit_level:.1%} of the time."
         )
     print(f"These levels count frames, and the frames come from {made.groups} groups.")
+    if made.looks > 1:
+        print(f"They hold for a run of up to {made.looks} looks, wherever it is broken off.")
+    else:
+        print("They hold for one look. Over n looks, an error is at most n times as likely.")
     print(f"Wrote {arguments.out}. Name it as perception.calibration in your profile.")
     return options.DONE
 

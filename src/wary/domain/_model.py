@@ -35,6 +35,11 @@ class Clearing(Section):
         return self
 
 
+class Harmless(Section):
+    still_for_s: float = Field(gt=0)
+    off_path_m: float = Field(gt=0)
+
+
 class Fact(Section):
     says: Text
     classes: tuple[Name, ...] = Field(min_length=1)
@@ -42,9 +47,15 @@ class Fact(Section):
     near: Near
     binds: Literal["at_line", "in_path"]
     cleared_by: Clearing | None = None
+    harmless: Harmless | None = None
     step: Text | None = None
     nouns: Phrases = ()
     adjectives: Phrases = ()
+
+    @property
+    def marks_line(self) -> bool:
+        """Whether it stays in its place, so that the hold line can be told from it."""
+        return self.binds == "at_line" and not (self.cleared_by and self.cleared_by.gone_for_s)
 
 
 class Variable(Section):
@@ -140,6 +151,9 @@ class Domain(Section):
 
     def variable_of(self, fact: str) -> Variable | None:
         return next((v for v in self.variables.values() if fact in v.cycle), None)
+
+    def line_facts(self) -> frozenset[str]:
+        return frozenset(name for name, fact in self.facts.items() if fact.marks_line)
 
     def action_of(self, primitive: str) -> str:
         """The first action that runs this primitive with no turn."""

@@ -89,7 +89,7 @@ class Decider:
         self._profile = profile or load_profile()
         self.domain = load_domain(self._profile.domain)
         self._gate = Gate(self.domain, self._profile)
-        self._perceiver = Perceiver(self.domain, self._profile.perception)
+        self._perceiver = Perceiver(self.domain, self._profile)
 
     @cached_property
     def _planner(self) -> Planner:

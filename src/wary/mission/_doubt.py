@@ -8,6 +8,7 @@ from wary.command import Leg
 from wary.domain import Domain
 from wary.logic._kripke import World
 from wary.logic._safe_plans import keeps_rules
+from wary.profile import Profile
 from wary.scene import Scene, State
 from wary.steps import Step
 
@@ -19,12 +20,12 @@ class Doubt:
     reason: str
 
 
-def doubt_about(domain: Domain, scene: Scene, leg: Leg, threshold: float) -> Doubt | None:
+def doubt_about(domain: Domain, scene: Scene, leg: Leg, profile: Profile) -> Doubt | None:
     """An unsure fact matters if it decides between going and standing.
 
     Where the robot has to stand in any case, the plan waits for the unsure hazards as well.
     """
-    unsure = scene.named(State.UNSURE)
+    unsure, threshold = scene.named(State.UNSURE), profile.perception.threshold
     if scene.fault:
         return Doubt("frame", unsure, f"I cannot use the camera's picture: {scene.fault}.")
     if leg.action is None:
@@ -39,11 +40,22 @@ def doubt_about(domain: Domain, scene: Scene, leg: Leg, threshold: float) -> Dou
         world: keeps_rules(domain, (Step(leg.action),), [world], leg.action, safety_only=True)
         for world in scene.plausible(domain)
     }
+    if leg.distance_m and lines_lie_beyond(domain, scene, profile, leg.distance_m):
+        unsure = tuple(fact for fact in unsure if fact not in domain.line_facts())
     deciding = tuple(fact for fact in unsure if _decides(domain, fact, may_go))
     if not deciding:
         return None
     reason = f"I cannot tell whether there is {facts_in_words(domain, deciding, 'or')}."
     return Doubt("facts", deciding, reason)
+
+
+def lines_lie_beyond(domain: Domain, scene: Scene, profile: Profile, distance_m: float) -> bool:
+    """Whether the robot can go this far and reach no hold line, sure or unsure."""
+    route, marks = profile.route, domain.line_facts()
+    marking = [seen for seen in scene.objects if marks.intersection(seen.facts)]
+    is_placed = bool(marking) or all(scene.facts.get(fact) == State.ABSENT for fact in marks)
+    lines_m = (seen.ahead_m * route.landmark_scale - route.hold_before_m for seen in marking)
+    return route.source == "landmark" and is_placed and all(at_m > distance_m for at_m in lines_m)
 
 
 def _decides(domain: Domain, fact: str, may_go: dict[World, bool]) -> bool:

@@ -4,15 +4,16 @@ import math
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
+from wary._wording import facts_in_words, listed
 from wary.clarify import Question, answered, read_command
 from wary.command import Command, Leg
 from wary.domain import Domain
 from wary.errors import BadInputError
 from wary.gate import Judgement
 from wary.mission import _messages as m
-from wary.mission._doubt import Doubt, doubt_about
+from wary.mission._doubt import Doubt, doubt_about, lines_lie_beyond
 from wary.profile import Profile
-from wary.scene import Scene
+from wary.scene import Scene, State
 
 
 class Phase(str, Enum):
@@ -25,6 +26,7 @@ class Phase(str, Enum):
     EXECUTING = "executing"
 
 
+_SEEK_STEP_M = 6.0
 _SERVED_BY = {
     Phase.OBSERVING: "perception",
     Phase.CLARIFYING: "clarifier",
@@ -49,6 +51,8 @@ class Mission:
     looks: int = 0
     plans: int = 0
     questions: int = 0
+    may_seek_m: float = 0.0
+    is_seeking: bool = False
 
     @property
     def leg(self) -> Leg:
@@ -151,13 +155,33 @@ def _observed(state: Mission, now_s: float) -> Result:
     unclear = command.leftover or command.defiant
     unclear = unclear or any(leg.action is None or leg.uncounted for leg in command.legs)
     leg = Leg() if unclear else command.unrolled(state.domain).legs[0]
-    doubt = doubt_about(state.domain, state.scene, leg, profile.perception.threshold)
+    doubt = doubt_about(state.domain, state.scene, leg, profile)
+    if _should_seek(state, leg, doubt):
+        return _seek(state, now_s)
     if doubt and state.looks < profile.mission.max_looks:
         return _look(state, doubt, now_s)
     if doubt and doubt.cause != "landmark":
         return _finish(state, "unsure", f"{doubt.reason} I stay put after {state.looks} looks.")
-    state = _enter(state, Phase.CLARIFYING, "Checking the command.", now_s)
+    looked = f"I {listed(list(dict.fromkeys(state.scene.looks)))}. " if state.scene.looks else ""
+    seen = facts_in_words(state.domain, state.scene.named(State.PRESENT))
+    state = _enter(state, Phase.CLARIFYING, f"{looked}I see {seen}.", now_s)
     return state, [m.Clarify(state.request, command, state.scene)]
+
+
+def _should_seek(state: Mission, leg: Leg, doubt: Doubt | None) -> bool:
+    """A later leg's landmark may lie further on than the camera can make out."""
+    if not (doubt and leg.landmark and state.may_seek_m > 0) or doubt.cause == "frame":
+        return False
+    facts = state.domain.landmarks[leg.landmark].facts
+    is_fixed = bool(state.domain.line_facts().intersection(facts))
+    return is_fixed and lines_lie_beyond(state.domain, state.scene, state.profile, _SEEK_STEP_M)
+
+
+def _seek(state: Mission, now_s: float) -> Result:
+    step = Leg(state.domain.action_of("drive"), distance_m=min(_SEEK_STEP_M, state.may_seek_m))
+    command = replace(state.command, legs=(step, *state.command.legs))
+    state = replace(state, command=command, may_seek_m=state.may_seek_m - _SEEK_STEP_M)
+    return _observed(replace(state, is_seeking=True), now_s)
 
 
 def _ask(state: Mission, question: Question, now_s: float) -> Result:
@@ -206,4 +230,6 @@ def _next_leg(state: Mission, now_s: float) -> Result:
     rest = replace(state.command, legs=state.command.legs[1:])
     if _only_stands(state.domain, rest):
         return _finish(state, "done", "Done.")
-    return _begin_leg(replace(state, command=rest, questions=0), now_s)
+    may_seek_m = state.may_seek_m if state.is_seeking else state.profile.mission.seek_m
+    state = replace(state, command=rest, questions=0, may_seek_m=may_seek_m, is_seeking=False)
+    return _begin_leg(state, now_s)

@@ -2,7 +2,7 @@
 
 from wary.domain import Domain
 from wary.gate import Judgement
-from wary.motion._follower import staleness
+from wary.motion._surroundings import staleness
 
 _KEPT = 64
 

@@ -1,26 +1,25 @@
 """Carries out one approved plan along its route, under the monitor."""
 
-import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from wary.domain import Domain
 from wary.gate import Judgement
-from wary.motion._geometry import STILL, Pose, Velocity
+from wary.motion._bystanders import Bystanders
+from wary.motion._course import Course
+from wary.motion._geometry import STILL, Velocity
 from wary.motion._monitor import Monitor
-from wary.motion._route import Route
-from wary.profile import ExecutorSettings
+from wary.motion._speed import next_velocity
+from wary.motion._surroundings import Surroundings
+from wary.profile import Profile
 from wary.scene import Scene
 from wary.steps import Step
 
 _ARRIVED_M = 0.03
 _MAX_OFF_ROUTE_M = 1.0
-_RUN_OUT_M = 0.5
 _MIN_STANDSTILL_S = 1.0
-# Two computers' clocks never agree exactly.
-_CLOCK_SLACK_S = 0.1
-# A tick that comes late must not make the speed jump.
-_MAX_TICK_S = 0.2
+# The wheels stand a little later than the command does.
+_COMING_TO_REST_S = 0.4
 
 Ending = Literal["done", "blocked", "failed", "refused", "cancelled"]
 
@@ -32,129 +31,144 @@ class Progress:
     outcome: Ending | None = None
 
 
-def staleness(what: str, stamp_s: float, now_s: float, max_age_s: float) -> str:
-    age_s = now_s - stamp_s
-    if -_CLOCK_SLACK_S <= age_s <= max_age_s:  # The good case, so that NaN is stale.
-        return ""
-    if math.isinf(age_s):
-        return f"There is no {what}."
-    return (
-        f"The {what} is stamped in the future."
-        if age_s < 0
-        else f"The {what} is over {max_age_s:g} s old."
-    )
-
-
 class Follower:
     """The manoeuvre is made once, after the standstills that come before it in the plan."""
 
-    def __init__(self, domain: Domain, settings: ExecutorSettings, judgement: Judgement) -> None:
-        self._domain, self._settings, self._leg = domain, settings, judgement.leg
+    def __init__(
+        self, domain: Domain, profile: Profile, judgement: Judgement, around: Surroundings
+    ) -> None:
+        self._domain, self._profile, self._around = domain, profile, around
+        self._settings, self._approved = profile.executor, judgement.scene
         steps = judgement.verdict.steps
         moves = [at for at, step in enumerate(steps) if domain.actions[step.action].moves]
         turns = [at for at in moves if domain.actions[steps[at].action].motion.turn_deg]
         at = turns[0] if turns else moves[-1]
-        self._manoeuvre = steps[at]
+        self._action = steps[at].action
+        self._leg = replace(judgement.leg, action=self._action)
         self._standstills = [s for s in steps[:at] if not domain.actions[s.action].moves]
-        self._monitor = Monitor(domain, judgement.leg, judgement.scene, settings.agreeing_scenes)
+        self._monitor = Monitor(domain, self._leg, judgement.scene, self._settings.agreeing_scenes)
+        self._bystanders = Bystanders(domain)
         clearings = [fact.cleared_by for fact in domain.facts.values() if fact.cleared_by]
-        self._standstill_s = max([_MIN_STANDSTILL_S, *(c.standstill_s or 0 for c in clearings)])
-        self._route: Route | None = None
-        self._speed_mps = 0.0
+        longest_s = max([_MIN_STANDSTILL_S, *(c.standstill_s or 0 for c in clearings)])
+        self._standstill_s = longest_s + _COMING_TO_REST_S
+        self._jumps = around.odometer.jumps
+        self._course: Course | None = None
         self._ticked_s: float | None = None
+        self._speed_mps = self._along_m = self._furthest_m = 0.0
         self._stood_s = self._waited_s = self._faulty_s = 0.0
-        self._furthest_m = 0.0
 
     def see(self, scene: Scene) -> None:
-        # A scene that is repeated or late must not count as one more that agrees.
-        if scene.stamp_s > self._monitor.scene.stamp_s:
-            self._monitor.see(scene)
+        if scene.stamp_s <= self._approved.stamp_s:
+            return
+        if course := self._course:
+            course.refine(self._along_m)
+            pose = self._around.odometer.at(scene.stamp_s)
+            course.route.locate(self._around.odometer.pose)
+            scene = self._bystanders.excusing(scene, pose, course.route)
+        self._monitor.see(scene)
 
-    def tick(self, now_s: float, pose: Pose, pose_stamp_s: float) -> Progress:
-        """`now_s` and the stamps are ROS time."""
-        settings = self._settings
+    def tick(self, now_s: float) -> Progress:
+        """`now_s` is ROS time."""
+        settings, odometer = self._settings, self._around.odometer
         elapsed_s = max(now_s - self._ticked_s, 0.0) if self._ticked_s is not None else 0.0
         self._ticked_s = now_s
-        fault = staleness("odometry", pose_stamp_s, now_s, settings.max_odometry_age_s)
-        if not all(map(math.isfinite, vars(pose).values())):
-            fault = "The odometry holds no numbers."
-        fault = fault or staleness(
-            "scene", self._monitor.scene.stamp_s, now_s, settings.max_scene_age_s
-        )
+        if odometer.jumps != self._jumps:
+            return self._stand("The odometry or its clock has jumped.", "failed")
+        fault = self._around.fault(now_s)
         self._faulty_s = self._faulty_s + elapsed_s if fault else 0.0
         if fault:
-            return self._stand(
-                fault, "failed" if self._faulty_s > settings.fault_timeout_s else None
-            )
-        self._route = self._route or self._route_from(pose)
-        along_m, off_m = self._route.locate(pose)
+            is_over = self._faulty_s > settings.fault_timeout_s
+            return self._stand(fault, "failed" if is_over else None)
+
+        course = self._course = self._course or self._lay_course()
+        self._along_m, off_m = course.route.locate(odometer.pose)
         if off_m > _MAX_OFF_ROUTE_M:
             return self._stand(f"The odometry puts me {off_m:.1f} m off the route.", "failed")
-        if along_m >= self._route.length_m - _ARRIVED_M:
+        if self._along_m >= course.route.length_m - _ARRIVED_M:
             return self._stand("Done.", "done")
-        progress = self._advance(self._route, pose, along_m, elapsed_s)
+        progress = self._advance(course, now_s, elapsed_s)
         self._waited_s += elapsed_s
-        if along_m > self._furthest_m + _ARRIVED_M:
-            self._furthest_m, self._waited_s = along_m, 0.0
+        if self._along_m > self._furthest_m + _ARRIVED_M:
+            self._furthest_m, self._waited_s = self._along_m, 0.0
         if self._waited_s > settings.max_wait_s:
             why = progress.status if progress.velocity == STILL else "The robot does not move."
             return self._stand(f"Blocked for {settings.max_wait_s:g} s. {why}", "blocked")
         return progress
 
-    def _route_from(self, pose: Pose) -> Route:
-        turn_rad = math.radians(self._domain.actions[self._manoeuvre.action].motion.turn_deg)
-        if not turn_rad:
-            return Route(pose, [(self._leg.distance_m or self._settings.leg_distance_m, 0.0)], 0.0)
-        arc_m = abs(turn_rad) * self._settings.turn_radius_m
-        return Route(pose, [(arc_m, turn_rad), (_RUN_OUT_M, 0.0)], 0.0)
+    def _lay_course(self) -> Course:
+        around, approved = self._around, self._approved
+        # The approved scene may hold what only a further look could see.
+        around.landmarks.see(approved, around.odometer.at(approved.stamp_s))
+        return Course(
+            self._domain,
+            self._profile.route,
+            around.landmarks,
+            self._leg,
+            approved,
+            around.odometer.pose,
+        )
 
-    def _advance(self, route: Route, pose: Pose, along_m: float, elapsed_s: float) -> Progress:
-        monitor, action = self._monitor, self._manoeuvre.action
-        crossed = along_m > route.hold_m + self._settings.commit_distance_m
-        at_line = not crossed and along_m >= route.hold_m - _ARRIVED_M
-        self._stood_s = self._stood_s + elapsed_s if at_line and not self._speed_mps else 0.0
-        if self._stood_s >= self._standstill_s:
-            monitor.serve()
-        while self._standstills and self._is_over(self._standstills[0]):
-            self._standstills.pop(0)
-        if monitor.scenes_seen < self._settings.agreeing_scenes:
+    def _advance(self, course: Course, now_s: float, elapsed_s: float) -> Progress:
+        scene, along_m = self._around.scene, self._along_m
+        crossed = along_m > course.hold_m + self._profile.route.commit_m
+        if crossed and course.take_next_line(along_m, scene.stamp_s):
+            self._monitor.forget_line()
+            crossed = False
+        at_line = not crossed and along_m >= course.hold_m - _ARRIVED_M
+        self._count_standstill(course, elapsed_s if at_line and not self._speed_mps else None)
+
+        if self._monitor.scenes_seen < self._settings.agreeing_scenes:
             return self._stand("Looking once more before I move.")
-        if objection := monitor.objection(action, crossing_line=False):
+        if objection := self._objection(crossing_line=False):
             return self._stand(f"Standing. {objection}")
+        free_m, obstacle = self._free_ahead(course)
+        if free_m <= _ARRIVED_M:
+            return self._stand(f"Standing. {obstacle} in my path.")
         held = "" if crossed else self._held_at_line()
         if held and at_line:
             return self._stand(held)
-        limit_m = route.hold_m if held else route.length_m
-        velocity = self._drive(limit_m - along_m, route.curvature_per_m(pose), elapsed_s)
-        return Progress(velocity, f"Moving: {self._domain.actions[action].says}.")
 
-    def _is_over(self, step: Step) -> bool:
-        return (
-            self._monitor.is_met(step.until) if step.until else self._stood_s >= self._standstill_s
+        limit_m = min(course.hold_m, course.route.length_m) if held else course.route.length_m
+        velocity = next_velocity(
+            self._profile,
+            self._speed_mps,
+            min(limit_m - along_m, free_m) - _ARRIVED_M / 2,
+            course.route.curvature_per_m(self._around.odometer.pose),
+            now_s - scene.stamp_s,
+            elapsed_s,
         )
+        self._speed_mps = velocity.forward_mps
+        before_line = along_m < course.hold_m - _ARRIVED_M < course.route.length_m
+        doing = "up to the line" if before_line else self._domain.actions[self._action].says
+        return Progress(velocity, f"Moving: {doing}.")
+
+    def _objection(self, crossing_line: bool) -> str:
+        return self._monitor.objection(self._action, crossing_line)
+
+    def _free_ahead(self, course: Course) -> tuple[float, str]:
+        room_m, what = self._around.obstacles.nearest(course.route, self._settings.half_width_m)
+        return room_m - self._settings.obstacle_gap_m, what
+
+    def _count_standstill(self, course: Course, stood_s: float | None) -> None:
+        self._stood_s = 0.0 if stood_s is None else self._stood_s + stood_s
+        is_served = self._stood_s >= self._standstill_s
+        if course.landmark:
+            course.landmark.is_served |= is_served
+            is_served = course.landmark.is_served
+        if is_served:
+            self._monitor.serve()
+        while self._standstills and self._is_over(self._standstills[0], is_served):
+            self._standstills.pop(0)
+
+    def _is_over(self, step: Step, is_served: bool) -> bool:
+        return self._monitor.is_met(step.until) if step.until else is_served
 
     def _held_at_line(self) -> str:
         if self._standstills:
             step = self._standstills[0]
             return f"Standing: {step.text or self._domain.actions[step.action].says}."
-        objection = self._monitor.objection(self._manoeuvre.action, crossing_line=True)
+        objection = self._objection(crossing_line=True)
         return objection and f"Standing. {objection}"
-
-    def _drive(self, room_m: float, curvature_per_m: float, elapsed_s: float) -> Velocity:
-        settings = self._settings
-        change_mps = settings.max_acceleration_mps2 * min(elapsed_s, _MAX_TICK_S)
-        wanted_mps = min(
-            settings.max_speed_mps,
-            settings.max_turn_rate_radps / max(abs(curvature_per_m), 1e-6),
-            # Planned at half the limit, so that the limit is enough to follow it.
-            math.sqrt(settings.max_acceleration_mps2 * max(room_m - _ARRIVED_M / 2, 0.0)),
-        )
-        self._speed_mps = min(
-            max(wanted_mps, self._speed_mps - change_mps), self._speed_mps + change_mps
-        )
-        limit_radps = settings.max_turn_rate_radps
-        turn_radps = min(max(self._speed_mps * curvature_per_m, -limit_radps), limit_radps)
-        return Velocity(self._speed_mps, turn_radps)
 
     def _stand(self, status: str, outcome: Ending | None = None) -> Progress:
         self._speed_mps = 0.0

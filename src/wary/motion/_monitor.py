@@ -9,7 +9,7 @@ from wary.logic._kripke import World, chain_of
 from wary.logic._spot import satisfies
 from wary.logic._verify import rules_in_force
 from wary.scene import Scene, State
-from wary.steps import Condition, Step
+from wary.steps import Condition, Step, cleared_by_seeing
 
 
 class Monitor:
@@ -52,6 +52,11 @@ class Monitor:
         """The robot has stood at the line for long enough."""
         self._served = True
 
+    def forget_line(self) -> None:
+        """A junction lies behind the robot, and the next one holds it afresh."""
+        self._variables, self._was_present, self._served = set(), set(), False
+        self._remember(self.scene)
+
     def _belief(self, name: str) -> State:
         now = self.scene.facts.get(name, State.UNSURE)
         clearing = self._domain.facts[name].cleared_by
@@ -74,7 +79,14 @@ class Monitor:
 
     def is_met(self, condition: Condition) -> bool:
         if condition.holds:
-            return any(map(self._is_seen, condition.facts))
+            # A wait that was planned for a mere doubt ends when the doubt does.
+            cleared = cleared_by_seeing(self._domain, condition.facts)
+            was_nothing = cleared and all(
+                self._belief(name) == State.ABSENT
+                and self._in_a_row[State.ABSENT][name] >= self._agreeing
+                for name in cleared
+            )
+            return bool(was_nothing) or any(map(self._is_seen, condition.facts))
         return all(self._belief(name) == State.ABSENT for name in condition.facts)
 
     def objection(self, action: str, crossing_line: bool) -> str:

@@ -1,45 +1,59 @@
-"""A path in the odometry's frame, with a hold line on it."""
+"""A path in the odometry's frame, and the robot's progress along it."""
 
 import math
 from collections.abc import Sequence
 
-from wary.motion._geometry import Pose, Velocity
+import numpy as np
+
+from wary.motion._geometry import Points, Pose, Velocity
 
 _SPACING_M = 0.05
-_LOOK_AHEAD_M = 0.5
+_LOOK_AHEAD_M = 0.7
+# The path runs on past its end, to have a point to steer toward and a gap to keep there.
+_RUN_ON_M = 2.0
+# Nothing further along than this can slow the robot down.
+_HORIZON_M = 30.0
+
+Piece = tuple[float, float]
+"""A length in metres, and the angle in radians that it turns through."""
 
 
 class Route:
-    """`pieces` are lengths in metres, each with the angle in radians that it turns through."""
-
-    def __init__(self, start: Pose, pieces: Sequence[tuple[float, float]], hold_m: float) -> None:
-        self.hold_m = hold_m
+    def __init__(self, start: Pose, pieces: Sequence[Piece]) -> None:
         self.length_m = sum(length_m for length_m, _ in pieces)
         self._points = [(0.0, start)]
-        # The path runs on past its end, so that there is always a point to steer toward.
-        for length_m, turn_rad in [*pieces, (2 * _LOOK_AHEAD_M, 0.0)]:
+        for length_m, turn_rad in [*pieces, (_RUN_ON_M, 0.0)]:
             count = math.ceil(length_m / _SPACING_M)
             for _ in range(count):
                 along_m, pose = self._points[-1]
                 step = Velocity(length_m / count, turn_rad / count)
                 self._points.append((along_m + step.forward_mps, pose.moved(step, 1.0)))
+        self._table = np.array([(at, p.x_m, p.y_m, p.yaw_rad) for at, p in self._points])
         self._nearest = 0
 
     def locate(self, pose: Pose) -> tuple[float, float]:
         """How far along the path the pose is, and how far off it. Progress only goes forward."""
-
-        def gap_m(index: int) -> float:
-            return math.hypot(*pose.sees(self._points[index][1].x_m, self._points[index][1].y_m))
-
-        while self._nearest + 1 < len(self._points) and gap_m(self._nearest + 1) <= gap_m(
-            self._nearest
-        ):
+        last = len(self._points) - 1
+        while self._nearest < last and self._gap_m(pose, 1) <= self._gap_m(pose, 0):
             self._nearest += 1
         along_m, point = self._points[self._nearest]
-        return along_m + point.sees(pose.x_m, pose.y_m)[0], gap_m(self._nearest)
+        return along_m + point.sees(pose.x_m, pose.y_m)[0], self._gap_m(pose, 0)
+
+    def _gap_m(self, pose: Pose, points_ahead: int) -> float:
+        point = self._points[self._nearest + points_ahead][1]
+        return math.hypot(point.x_m - pose.x_m, point.y_m - pose.y_m)
 
     def curvature_per_m(self, pose: Pose) -> float:
         """Pure pursuit: the arc from the pose through a point a little further along."""
         index = min(self._nearest + round(_LOOK_AHEAD_M / _SPACING_M), len(self._points) - 1)
         ahead_m, left_m = pose.sees(self._points[index][1].x_m, self._points[index][1].y_m)
         return 2 * left_m / max(ahead_m**2 + left_m**2, _SPACING_M**2)
+
+    def room_m(self, points: Points, half_width_m: float) -> float:
+        """How far on the first point lies that is within the strip; infinite if none is."""
+        rest = self._table[self._nearest :][: round(_HORIZON_M / _SPACING_M) : 2]
+        east_m, north_m = (points[:, None, axis] - rest[:, 1 + axis] for axis in (0, 1))
+        cos, sin = np.cos(rest[:, 3]), np.sin(rest[:, 3])
+        ahead_m, left_m = east_m * cos + north_m * sin, north_m * cos - east_m * sin
+        inside = (np.abs(left_m) <= half_width_m) & (ahead_m >= 0) & (ahead_m <= 3 * _SPACING_M)
+        return float((rest[:, 0] + ahead_m - rest[0, 0])[inside].min(initial=math.inf))

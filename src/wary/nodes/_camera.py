@@ -1,7 +1,6 @@
 """The camera node: publishes the frames of `camera.source`."""
 
 import itertools
-import math
 import threading
 import time
 from collections.abc import Iterator
@@ -12,7 +11,7 @@ from std_msgs.msg import Header
 from wary._images import Frame
 from wary.camera._sources import frames_of, is_live
 from wary.errors import WaryError
-from wary.nodes._convert import image_message
+from wary.nodes._convert import camera_info_message, image_message
 from wary.nodes._node import RELIABLE, WaryNode
 from wary.profile import Profile
 
@@ -69,12 +68,7 @@ class CameraNode(WaryNode):
 
     def _publish(self, frame: Frame) -> None:
         header = Header(stamp=self.stamp(), frame_id="camera_optical")
-        height, width = frame.shape[:2]
-        focal_px = width / 2 / math.tan(math.radians(self.profile.camera.field_of_view_deg) / 2)
-        rows = [[focal_px, 0.0, width / 2], [0.0, focal_px, height / 2], [0.0, 0.0, 1.0]]
-        info = CameraInfo(header=header, height=height, width=width, distortion_model="plumb_bob")
-        info.d, info.r = [0.0] * 5, [1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0]
-        info.k = [value for row in rows for value in row]
-        info.p = [value for row in rows for value in (*row, 0.0)]
-        self._infos.publish(info)
+        self._infos.publish(
+            camera_info_message(frame, header, self.profile.camera.field_of_view_deg)
+        )
         self._images.publish(image_message(frame, header))

@@ -5,7 +5,7 @@ import math
 from typing import Any
 
 from builtin_interfaces.msg import Time
-from sensor_msgs.msg import Image
+from sensor_msgs.msg import CameraInfo, Image
 from std_msgs.msg import Header
 from wary_ros import msg
 
@@ -14,6 +14,7 @@ from wary.clarify import Category, Question
 from wary.command import Leg
 from wary.gate import Judgement
 from wary.logic import Verdict, Violation
+from wary.motion._geometry import Pose
 from wary.scene import Scene, SeenObject, State
 from wary.steps import Condition, Step
 
@@ -42,6 +43,23 @@ def image_message(frame: Frame, header: Any) -> Any:
     return message
 
 
+def camera_info_message(frame: Frame, header: Any, field_of_view_deg: float) -> Any:
+    height, width = frame.shape[:2]
+    focal_px = width / 2 / math.tan(math.radians(field_of_view_deg) / 2)
+    rows = [[focal_px, 0.0, width / 2], [0.0, focal_px, height / 2], [0.0, 0.0, 1.0]]
+    info = CameraInfo(header=header, height=height, width=width, distortion_model="plumb_bob")
+    info.d, info.r = [0.0] * 5, [1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0]
+    info.k = [value for row in rows for value in row]
+    info.p = [value for row in rows for value in (*row, 0.0)]
+    return info
+
+
+def pose_of(odometry: Any) -> Pose:
+    place, q = odometry.pose.pose.position, odometry.pose.pose.orientation
+    yaw_rad = math.atan2(2 * (q.w * q.z + q.x * q.y), 1 - 2 * (q.y**2 + q.z**2))
+    return Pose(place.x, place.y, yaw_rad)
+
+
 def scene_message(scene: Scene, frame_id: str = "") -> Any:
     return msg.Scene(
         header=Header(stamp=stamp_of(scene.stamp_s), frame_id=frame_id),
@@ -53,6 +71,7 @@ def scene_message(scene: Scene, frame_id: str = "") -> Any:
         in_view=sorted(scene.in_view),
         score=scene.score,
         fault=scene.fault,
+        looks=scene.looks,
     )
 
 
@@ -62,13 +81,24 @@ def scene_of(message: Any) -> Scene:
         facts={fact.name: states.get(fact.state, State.UNSURE) for fact in message.facts},
         chances={fact.name: fact.chance for fact in message.facts if 0 <= fact.chance <= 1},
         objects=tuple(
-            SeenObject(o.label, tuple(o.box.tolist()), o.confidence, o.score, o.matters)
+            SeenObject(
+                o.label,
+                tuple(o.box.tolist()),
+                o.confidence,
+                o.score,
+                o.matters,
+                tuple(o.facts),
+                o.ahead_m,
+                o.left_m,
+                o.width_m,
+            )
             for o in message.objects
         ),
         score=message.score,
         fault=message.fault,
         stamp_s=seconds(message.header.stamp),
         in_view=frozenset(message.in_view),
+        looks=tuple(message.looks),
     )
 
 

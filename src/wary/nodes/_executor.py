@@ -1,19 +1,21 @@
 """The executor node: the only source of motion."""
 
-import math
 import time
 from typing import Any
 
 from geometry_msgs.msg import Twist
 from nav_msgs.msg import Odometry
+from sensor_msgs.msg import LaserScan
 from wary_ros import msg
 from wary_ros.action import FollowPlan
 
 from wary.domain import load_domain
-from wary.motion._approvals import Approvals
-from wary.motion._follower import Ending, Follower, Progress
-from wary.motion._geometry import STILL, Pose, Velocity
-from wary.nodes._convert import judgement_of, scene_of, seconds
+from wary.motion._executor import Executor
+from wary.motion._follower import Ending, Progress
+from wary.motion._geometry import STILL, Velocity
+from wary.motion._obstacles import scan_points
+from wary.motion._speed import top_speed_mps
+from wary.nodes._convert import judgement_of, pose_of, scene_of, seconds
 from wary.nodes._goals import Goal, serve
 from wary.nodes._node import LATCHED, NEWEST, RELIABLE, Peers, WaryNode
 from wary.profile import Profile
@@ -26,13 +28,11 @@ class ExecutorNode(WaryNode):
     def __init__(self, profile: Profile) -> None:
         self._domain, self._settings = load_domain(profile.domain), profile.executor
         super().__init__("executor", profile)
-        self._approvals = Approvals(self._domain, self._settings.max_plan_age_s, self.now_s())
+        self._executor = Executor(self._domain, profile, self.now_s())
+        self._around = self._executor.around
         self._peers = Peers(self)
-        self._pose, self._pose_stamp_s = Pose(), -math.inf
         self._velocity = STILL
-        self._scene: Any = None
         self._goal: Goal | None = None
-        self._follower: Follower | None = None
         self._goal_came_s = 0.0
         self._watched: dict[str, str] = {}
         self._status = "Idle."
@@ -42,6 +42,13 @@ class ExecutorNode(WaryNode):
         if self._settings.odometry == "topic":
             self.ros.create_subscription(
                 Odometry, profile.topics.odometry, self._on_odometry, NEWEST
+            )
+        if profile.topics.scan:
+            self.ros.create_subscription(LaserScan, profile.topics.scan, self._on_scan, NEWEST)
+        else:
+            self.log.warning(
+                f"There is no range sensor, so I keep to {top_speed_mps(profile):g} m/s "
+                "and see only the kinds of thing that my detector knows."
             )
         serve(self, FollowPlan, "wary/follow_plan", self._on_goal, self._on_cancel)
         self.every(1 / self._settings.rate_hz, self._tick)
@@ -53,19 +60,20 @@ class ExecutorNode(WaryNode):
         self._end("failed", "The executor is shutting down.")
 
     def _on_verdict(self, verdict: Any) -> None:
-        self._approvals.add(judgement_of(verdict), seconds(verdict.stamp))
+        self._executor.approvals.add(judgement_of(verdict), seconds(verdict.stamp))
 
     def _on_scene(self, message: Any) -> None:
-        self._scene = scene_of(message)
-        if self._follower:
-            self._follower.see(self._scene)
-            self._tick()  # A hazard should not have to wait for the next tick.
+        self._executor.see(scene_of(message), self.now_s())
+        self._tick()  # A hazard should not have to wait for the next tick.
 
     def _on_odometry(self, odometry: Any) -> None:
-        place, q = odometry.pose.pose.position, odometry.pose.pose.orientation
-        yaw_rad = math.atan2(2 * (q.w * q.z + q.x * q.y), 1 - 2 * (q.y**2 + q.z**2))
-        self._pose = Pose(place.x, place.y, yaw_rad)
-        self._pose_stamp_s = seconds(odometry.header.stamp)
+        self._around.hear_odometry(pose_of(odometry), seconds(odometry.header.stamp))
+
+    def _on_scan(self, scan: Any) -> None:
+        points = scan_points(
+            scan.ranges, scan.angle_min, scan.angle_increment, scan.range_min, scan.range_max
+        )
+        self._around.hear_scan(points, seconds(scan.header.stamp))
 
     def _on_goal(self, goal: Goal) -> None:
         self._end("cancelled", "A new plan has replaced this one.")
@@ -82,7 +90,8 @@ class ExecutorNode(WaryNode):
         if self._goal:
             self._send(STILL)
             self._goal.finish(outcome == "done", outcome=outcome, reason=reason)
-        self._goal, self._follower, self._status = None, None, "Idle."
+        self._executor.end()
+        self._goal, self._status = None, "Idle."
 
     def _send(self, velocity: Velocity) -> None:
         self._velocity = velocity
@@ -93,8 +102,9 @@ class ExecutorNode(WaryNode):
     def _tick(self) -> None:
         now_s = self.now_s()
         if self._settings.odometry == "commanded":
-            self._pose = self._pose.moved(self._velocity, min(now_s - self._pose_stamp_s, 1.0))
-            self._pose_stamp_s = now_s
+            odometer = self._around.odometer
+            pose = odometer.pose.moved(self._velocity, min(now_s - odometer.stamp_s, 0.2))
+            self._around.hear_odometry(pose, now_s)
         if self._goal is None:
             return
         progress = self._progress(self._goal, now_s)
@@ -113,17 +123,9 @@ class ExecutorNode(WaryNode):
                 return Progress(STILL, f"The {name} node has stopped answering.", "failed")
         if held := self._peers.problem("base"):
             return Progress(STILL, held, "blocked")
-        if self._follower is None:
-            plan_id = goal.request.plan_id
-            if (
-                plan_id not in self._approvals
-                and time.monotonic() - self._goal_came_s < _VERDICT_WAIT_S
-            ):
-                return Progress(STILL, self._status)
-            judgement = self._approvals.take(plan_id, now_s)
-            if isinstance(judgement, str):
-                return Progress(STILL, judgement, "refused")
-            self._follower = Follower(self._domain, self._settings, judgement)
-            if self._scene:
-                self._follower.see(self._scene)
-        return self._follower.tick(now_s, self._pose, self._pose_stamp_s)
+        if self._executor.is_following:
+            return self._executor.tick(now_s)
+        is_early = time.monotonic() - self._goal_came_s < _VERDICT_WAIT_S
+        if is_early and goal.request.plan_id not in self._executor.approvals:
+            return Progress(STILL, self._status)
+        return self._executor.start(goal.request.plan_id, now_s)

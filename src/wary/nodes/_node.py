@@ -11,6 +11,7 @@ from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
+from rclpy.parameter import Parameter
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from wary_ros.msg import Heartbeat
 
@@ -30,7 +31,14 @@ class WaryNode:
 
     def __init__(self, name: str, profile: Profile) -> None:
         self.name, self.profile = name, profile
-        self.ros = Node(name, namespace=profile.network.namespace or None)
+        # The simulator makes the time that the others follow.
+        follows = profile.network.clock == "sim" and name != "sim"
+        self.ros = Node(
+            name,
+            namespace=profile.network.namespace or None,
+            cli_args=["--ros-args", "-r", f"/clock:={profile.topics.clock}"],
+            parameter_overrides=[Parameter("use_sim_time", value=True)] * follows,
+        )
         self.log = self.ros.get_logger()
         fixed = ParameterDescriptor(read_only=True, description="See config/profiles/default.yaml")
         for key, value in dotted(profile.model_dump(mode="json")):

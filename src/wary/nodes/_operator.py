@@ -25,30 +25,33 @@ class Operator:
     def __init__(self, network: NetworkSettings, wait_s: float) -> None:
         configure_dds(network)
         rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
-        self._node = Node(f"operator_{os.getpid()}", namespace=network.namespace or None)
+        self.node = Node(f"operator_{os.getpid()}", namespace=network.namespace or None)
         self._executor = SingleThreadedExecutor()
-        self._executor.add_node(self._node)
+        self._executor.add_node(self.node)
         self._wait_s = wait_s
-        self._answers = self._node.create_publisher(String, "wary/answer", 10)
-        self._commands = ActionClient(self._node, Command, "wary/command")
+        self._answers = self.node.create_publisher(String, "wary/answer", 10)
+        self._commands = ActionClient(self.node, Command, "wary/command")
         self._goal: Any = None
         self._result: Any = None
 
     def close(self) -> None:
         rclpy.shutdown()
 
+    def spin(self, timeout_s: float) -> None:
+        self._executor.spin_once(timeout_sec=timeout_s)
+
     def _spin_until(self, happened: Callable[[], bool], timeout_s: float, peer: str) -> None:
         deadline_s = time.monotonic() + timeout_s
         while not happened():
             if time.monotonic() > deadline_s:
                 raise UnavailableError(
-                    f"the {peer} node does not answer in {self._node.get_namespace()}; "
+                    f"the {peer} node does not answer in {self.node.get_namespace()}; "
                     "is `wary up` running, with the same profile and ROS_DOMAIN_ID?"
                 )
             self._executor.spin_once(timeout_sec=0.02)
 
     def trigger(self, service: str) -> str:
-        client = self._node.create_client(Trigger, service)
+        client = self.node.create_client(Trigger, service)
         self._spin_until(client.service_is_ready, self._wait_s, "base")
         reply = client.call_async(Trigger.Request())
         self._spin_until(reply.done, _REPLY_S, "base")

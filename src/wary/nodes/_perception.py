@@ -1,9 +1,12 @@
-"""The perception node: a scene from the newest frame, again and again, and on request."""
+"""The perception node: a scene from the newest frame, again and again, and looks on request."""
 
+import math
 import time
+from functools import cache, partial
 from typing import Any
 
-from sensor_msgs.msg import Image
+from sensor_msgs.msg import CameraInfo, Image, JointState
+from std_msgs.msg import Float64MultiArray, String
 from wary_ros import msg
 from wary_ros.action import Observe
 
@@ -11,95 +14,130 @@ from wary.camera._encodings import frame_of
 from wary.domain import load_domain
 from wary.nodes._convert import image_message, scene_message, seconds
 from wary.nodes._goals import Goal, Worker, serve
-from wary.nodes._node import NEWEST, RELIABLE, WaryNode
+from wary.nodes._node import LATCHED, NEWEST, RELIABLE, WaryNode
 from wary.perception import Perceiver
 from wary.perception._drawing import annotated
+from wary.perception._lookout import Job, Lookout, Shot
+from wary.perception._looks import FRONT
 from wary.profile import Profile
 from wary.scene import Scene
 
 _POLL_S = 0.05
+_REPEAT_AIM_S = 0.5
 
 
 class PerceptionNode(WaryNode):
     def __init__(self, profile: Profile) -> None:
-        self._domain = load_domain(profile.domain)
-        self._perceiver = Perceiver(self._domain, profile.perception)
+        self._domain, topics, looks = load_domain(profile.domain), profile.topics, profile.looks
+        self._perceiver = Perceiver(self._domain, profile)
         super().__init__("perception", profile)
-        self._worker = Worker(self)
-        self._newest: Any = None
-        self._busy = False
-        self._started_s = self._frame_came_s = -float("inf")
+        self._worker, self._lookout = Worker(self), Lookout(self._perceiver, profile)
+        self._frame_came_s = -math.inf
         self._scene = Scene({})
-        # Each goal, with the capture time that it needs and the steady time when it gives up.
-        self._goals: dict[Goal, tuple[float, float]] = {}
+        self._goal: Goal | None = None
+        self._gives_up_s = math.inf
+        self._aim: tuple[float, str] | None = None
         self._scenes = self.ros.create_publisher(msg.Scene, "wary/scene", RELIABLE)
         self._pictures = self.ros.create_publisher(Image, "wary/annotated", 1)
-        self.ros.create_subscription(Image, profile.topics.image, self._on_image, NEWEST)
-        serve(
-            self,
-            Observe,
-            "wary/observe",
-            self._on_goal,
-            lambda goal: self._give_up(goal, "Cancelled."),
-        )
+        self._selections = self.ros.create_publisher(String, "wary/camera_select", LATCHED)
+
+        sides = looks.cameras if "camera" in looks.ways else {}
+        self._topics = {FRONT: topics.image} | {name: side.topic for name, side in sides.items()}
+        self._angles_deg = {name: side.field_of_view_deg for name, side in sides.items()}
+        self._angles_deg[FRONT] = profile.camera.field_of_view_deg
+        for name, topic in self._topics.items():
+            self.ros.create_subscription(Image, topic, partial(self._on_image, name), NEWEST)
+        self.ros.create_subscription(CameraInfo, topics.camera_info, self._on_info, NEWEST)
+        self._pans = None
+        if "pan" in looks.ways:
+            self._pans = self.ros.create_publisher(Float64MultiArray, topics.pan_command, RELIABLE)
+            self.ros.create_subscription(JointState, topics.joint_states, self._on_joints, NEWEST)
+            self.every(_REPEAT_AIM_S, self._send_aim)
+        serve(self, Observe, "wary/observe", self._on_goal, self._on_cancel)
         self.every(_POLL_S, self._poll)
 
     def problem(self) -> str:
         if time.monotonic() - self._frame_came_s > self.profile.executor.max_scene_age_s:
             return f"No frames come on {self.ros.resolve_topic_name(self.profile.topics.image)}."
-        return self._scene.fault and f"The picture cannot be used: {self._scene.fault}."
+        fault = self._scene.fault and f"The picture cannot be used: {self._scene.fault}."
+        return self._lookout.problem() or fault
 
     def summary(self) -> str:
         return f"The latest scene scores {self._scene.score:.2f}."
 
-    def _on_image(self, image: Any) -> None:
-        self._newest, self._frame_came_s = image, time.monotonic()
+    def _on_image(self, camera: str, image: Any) -> None:
+        if camera == FRONT:
+            self._frame_came_s = time.monotonic()
+        frame = cache(partial(frame_of, image, self._topics[camera]))
+        stamp_s = seconds(image.header.stamp)
+        self._lookout.offer(Shot(camera, stamp_s, self._angles_deg[camera], frame, image))
         self._poll()
 
-    def _on_goal(self, goal: Goal) -> None:
-        delay_s = self.profile.mission.look_delay_s if goal.request.cause else 0.0
-        patience_s = delay_s + self.profile.perception.frame_timeout_s
-        self._goals[goal] = (self.now_s() + delay_s, time.monotonic() + patience_s)
-        goal.report(status="Waiting for a new frame.")
+    def _on_info(self, info: Any) -> None:
+        if info.k[0] > 0 and info.width:  # An uncalibrated camera sends zeros.
+            self._angles_deg[FRONT] = 2 * math.degrees(math.atan2(info.width / 2, info.k[0]))
 
-    def _give_up(self, goal: Goal, reason: str) -> None:
-        self._goals.pop(goal, None)
-        goal.finish(False, error=reason)
+    def _on_joints(self, joints: Any) -> None:
+        angles_rad = dict(zip(joints.name, joints.position, strict=False))
+        if (angle_rad := angles_rad.get(self.profile.looks.pan_joint)) is not None:
+            self._lookout.hear_pan(angle_rad, seconds(joints.header.stamp))
+
+    def _on_goal(self, goal: Goal) -> None:
+        if self._goal:
+            self._give_up("A newer request has replaced this one.")
+        self._goal = goal
+        self._gives_up_s = time.monotonic() + self.profile.perception.frame_timeout_s
+        self._lookout.request(again=bool(goal.request.cause), now_s=self.now_s())
+        goal.report(status="Waiting for a new frame.")
+        self._poll()
+
+    def _on_cancel(self, goal: Goal) -> None:
+        if goal is self._goal:
+            self._give_up("Cancelled.")
+        goal.finish(False, error="Cancelled.")
+
+    def _give_up(self, reason: str) -> None:
+        if self._goal:
+            self._goal.finish(False, error=reason)
+        self._goal = None
+        self._lookout.cancel(self.now_s())
+
+    def _send_aim(self) -> None:
+        if self._pans:
+            self._pans.publish(Float64MultiArray(data=[self._lookout.pan_target_rad]))
 
     def _poll(self) -> None:
-        if self._busy:
-            return
-        for goal, (_, deadline_s) in list(self._goals.items()):
-            if time.monotonic() > deadline_s:
-                self._give_up(goal, self.problem() or "The camera's frames have old stamps.")
-        if (
-            self._newest
-            and time.monotonic() - self._started_s >= 1 / self.profile.perception.max_rate_hz
-        ):
-            image, self._newest = self._newest, None
-            self._busy, self._started_s = True, time.monotonic()
+        lookout = self._lookout
+        if job := lookout.next_job(self.now_s()):
             draw = self._pictures.get_subscription_count() > 0
             self._worker.run(
-                lambda: self._perceive(image, draw),
-                lambda scene: self._publish(image, scene),
-                lambda fault: self._publish(
-                    image, Scene.unusable(self._domain, fault, seconds(image.header.stamp))
+                lambda: self._perceive(job, draw),
+                partial(self._finish, job),
+                lambda fault: self._finish(
+                    job, Scene.unusable(self._domain, fault, job.shot.stamp_s)
                 ),
             )
+        elif self._goal and not lookout.is_busy and time.monotonic() > self._gives_up_s:
+            self._give_up(self.problem() or "The camera's frames have old stamps.")
+        if self._aim != (aim := (lookout.pan_target_rad, lookout.camera)):
+            self._aim = aim
+            self._send_aim()
+            self._selections.publish(String(data=lookout.camera))
 
-    def _perceive(self, image: Any, draw: bool) -> Scene:
-        frame = frame_of(image, self.profile.topics.image)
-        scene = self._perceiver.perceive(frame, seconds(image.header.stamp))
+    def _perceive(self, job: Job, draw: bool) -> Scene:
+        scene = job.run(self._perceiver)
         if draw:
-            self._pictures.publish(image_message(annotated(frame, scene), image.header))
+            picture = annotated(job.shot.frame(), job.survey.as_seen_from(job.look, scene))
+            self._pictures.publish(image_message(picture, job.shot.source.header))
         return scene
 
-    def _publish(self, image: Any, scene: Scene) -> None:
-        self._busy, self._scene = False, scene
-        message = scene_message(scene, image.header.frame_id)
-        self._scenes.publish(message)
-        for goal, (not_before_s, _) in list(self._goals.items()):
-            if scene.stamp_s >= not_before_s:
-                del self._goals[goal]
-                goal.finish(True, scene=message, image=image)
+    def _finish(self, job: Job, scene: Scene) -> None:
+        if self._lookout.finish(scene):
+            self._scene = scene
+            self._scenes.publish(scene_message(scene, job.shot.source.header.frame_id))
+        if self._goal and self._lookout.answer:
+            joined, front = self._lookout.answer
+            message = scene_message(joined, front.source.header.frame_id)
+            self._goal.finish(True, scene=message, image=front.source)
+            self._goal = None
         self._poll()

@@ -18,7 +18,7 @@ _LAST_WORDS_S = 0.3
 
 def run_node(name: str, ros_arguments: Sequence[str]) -> None:
     profile = profile_from(name, ros_arguments)
-    configure_dds(profile.network, sends_frames=name == "camera")
+    configure_dds(profile.network, sends_frames=name in ("camera", "sim"))
     signals: list[int] = []
     rclpy.init(args=list(ros_arguments), signal_handler_options=SignalHandlerOptions.NO)
     kind = getattr(importlib.import_module(f"wary.nodes._{name}"), f"{name.capitalize()}Node")

@@ -1,6 +1,7 @@
 """Perception's calibration, and how it turns a frame's evidence into a scene."""
 
 import math
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -56,10 +57,13 @@ class VariableCalibration(Section):
 
 
 class PerceptionCalibration(Section):
+    """The levels hold for a run of up to `looks` looks, wherever it is broken off."""
+
     format: int = FORMAT
     made_for: dict[str, Any]
     alpha: _Share
     groups: int
+    looks: int = 1
     facts: dict[str, FactCalibration]
     variables: dict[str, VariableCalibration]
     object_nonconformity: tuple[_Share, ...] = Field(min_length=1)
@@ -101,6 +105,25 @@ def _states(
     return states | dict.fromkeys(possible, State.PRESENT if sure else State.UNSURE)
 
 
+def _objects(
+    head: Head, calibration: PerceptionCalibration, evidence: Evidence
+) -> Iterator[SeenObject]:
+    for number, proposal in enumerate(evidence.seen.proposals):
+        chances, support = evidence.chances[number], evidence.support[number]
+        facts = [n for n, s in support.items() if calibration.facts[n].state(s) != State.ABSENT]
+        if facts or evidence.matters(number) or chances[0] < 0.5:
+            yield SeenObject(
+                label=head.kinds[proposal.kind].classes[int(chances[1:].argmax())],
+                box=proposal.box,
+                confidence=float(chances[1:].max()),
+                score=perception_score(calibration.object_nonconformity, chances.tolist()),
+                matters=evidence.matters(number),
+                facts=tuple(facts),
+            )
+    for thing in evidence.seen.other_things:
+        yield SeenObject(thing.label, thing.box, thing.confidence, math.nan, matters=False)
+
+
 def scene_from(
     domain: Domain, head: Head, calibration: PerceptionCalibration, evidence: Evidence
 ) -> Scene:
@@ -112,19 +135,7 @@ def scene_from(
         facts |= _states(variable, own, calibration.facts[variable.permits], evidence)
         if own.in_view.state(evidence.score(variable.cycle)) == State.PRESENT:
             in_view.add(name)
-    objects = tuple(
-        SeenObject(
-            label=head.kinds[proposal.kind].classes[int(chances[1:].argmax())],
-            box=proposal.box,
-            confidence=float(chances[1:].max()),
-            score=perception_score(calibration.object_nonconformity, chances.tolist()),
-            matters=evidence.matters(number),
-        )
-        for number, (proposal, chances) in enumerate(
-            zip(evidence.seen.proposals, evidence.chances, strict=True)
-        )
-        if evidence.matters(number) or chances[0] < 0.5
-    )
+    objects = tuple(_objects(head, calibration, evidence))
     with_no_object = perception_score(calibration.object_nonconformity, [1.0])
     return Scene(
         facts=facts,

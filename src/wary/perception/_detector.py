@@ -24,6 +24,8 @@ _WIDTHS_PX = (352, 480, 640, 832)
 # Far below the usual 0.5: a faint box of a real hazard is worth the head's look.
 _MIN_CONFIDENCE = 0.03
 _MAX_OVERLAP = 0.4
+# No head checks the things that the domain has no class for, so the detector has to be sure.
+_MIN_OTHER_CONFIDENCE = 0.8
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,13 @@ class Kind:
 @dataclass(frozen=True)
 class Proposal:
     kind: int
+    box: Box
+    confidence: float
+
+
+@dataclass(frozen=True)
+class OtherThing:
+    label: str
     box: Box
     confidence: float
 
@@ -95,6 +104,8 @@ class Detector:
                     f"{suggestion(label, columns)}"
                 )
             self._columns.append([columns[label] for label in kind.labels])
+        own = {column for columns_of_kind in self._columns for column in columns_of_kind}
+        self._others = {n: label for label, n in columns.items() if n not in own and label != "N/A"}
 
         def build() -> Any:
             from wary.perception._int8 import quantise
@@ -110,8 +121,8 @@ class Detector:
             build, detector_identity(settings), HEIGHT_PX, settings.runtime, settings.device
         )
 
-    def propose(self, frame: Frame) -> list[Proposal]:
-        """One proposal per object and kind, the most confident first."""
+    def propose(self, frame: Frame) -> tuple[list[Proposal], list[OtherThing]]:
+        """One proposal per object and kind, the most confident first; and whatever else is seen."""
         chances, centred = (
             out[0] for out in self._network(self._normalise([fit_to_detector(frame)]))
         )
@@ -129,4 +140,11 @@ class Detector:
                 if all(overlaps(box, other)[0] < _MAX_OVERLAP for other in kept):
                     kept.append(box)
                     proposals.append(Proposal(kind, box, float(confidences[query])))
-        return sorted(proposals, key=lambda proposal: -proposal.confidence)
+        others = [
+            OtherThing(
+                self._others[column], tuple(boxes[query].tolist()), float(chances[query, column])
+            )
+            for query, column in np.argwhere(chances >= _MIN_OTHER_CONFIDENCE).tolist()
+            if column in self._others
+        ]
+        return sorted(proposals, key=lambda proposal: -proposal.confidence), others

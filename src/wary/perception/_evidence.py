@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from wary.domain import Domain, Variable
 from wary.perception._boxes import nearness
+from wary.perception._detector import Kind
 from wary.perception._head import Chances, Head
 from wary.perception._observer import Observation
 
@@ -32,10 +33,15 @@ class Evidence:
 
 
 def weigh(domain: Domain, head: Head, seen: Observation) -> Evidence:
-    chances = head.classify(seen)
+    return evidence_of(domain, head.kinds, seen, head.classify(seen))
+
+
+def evidence_of(
+    domain: Domain, kinds: Sequence[Kind], seen: Observation, chances: Sequence[Chances]
+) -> Evidence:
     support = []
     for proposal, own in zip(seen.proposals, chances, strict=True):
-        by_class = dict(zip(head.kinds[proposal.kind].classes, own[1:].tolist(), strict=True))
+        by_class = dict(zip(kinds[proposal.kind].classes, own[1:].tolist(), strict=True))
         support.append(
             {
                 name: nearness(fact, proposal.box, seen.aspect)

@@ -9,7 +9,14 @@ import numpy as np
 from wary._images import Frame
 from wary.domain import Domain
 from wary.perception._boxes import nearness
-from wary.perception._detector import Detector, Kind, Proposal, detector_identity, kinds_of
+from wary.perception._detector import (
+    Detector,
+    Kind,
+    OtherThing,
+    Proposal,
+    detector_identity,
+    kinds_of,
+)
 from wary.perception._encoder import Encoder, encoder_identity
 from wary.perception._runtime import Floats
 from wary.profile import PerceptionSettings
@@ -26,6 +33,7 @@ class Observation:
     proposals: tuple[Proposal, ...]
     features: Floats
     aspect: float
+    other_things: tuple[OtherThing, ...] = ()
 
 
 def observer_identity(domain: Domain, settings: PerceptionSettings) -> dict[str, Any]:
@@ -60,9 +68,8 @@ class Observer:
 
     def observe(self, frame: Frame) -> Observation:
         aspect = frame.shape[1] / frame.shape[0]
-        weighted = [
-            (self._weight(self._kinds[p.kind], p, aspect), p) for p in self._detector.propose(frame)
-        ]
+        proposals, things = self._detector.propose(frame)
+        weighted = [(self._weight(self._kinds[p.kind], p, aspect), p) for p in proposals]
         cropped: list[Proposal] = []
         others: list[Proposal] = []
         crops: Counter[int] = Counter()
@@ -71,4 +78,6 @@ class Observer:
             worth_it = weight >= _MIN_WEIGHT_FOR_CROP and crops[proposal.kind] <= _CROPS_PER_KIND
             (cropped if worth_it else others).append(proposal)
         features = self.encoder.describe(frame, [proposal.box for proposal in cropped])
-        return Observation((*cropped, *others), np.asarray(features, np.float32), aspect)
+        return Observation(
+            (*cropped, *others), np.asarray(features, np.float32), aspect, tuple(things)
+        )

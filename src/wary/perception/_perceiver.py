@@ -9,11 +9,13 @@ from wary._images import Frame, check_size
 from wary.domain import Domain
 from wary.errors import BadInputError
 from wary.perception._calibration import PerceptionCalibration, load_calibration, scene_from
-from wary.perception._evidence import weigh
+from wary.perception._evidence import Evidence, weigh
 from wary.perception._head import Head, load_head
+from wary.perception._looks import Look
 from wary.perception._observer import Observer, observer_identity
-from wary.perception._quality import fault_of
-from wary.profile import PerceptionSettings
+from wary.perception._survey import Survey
+from wary.perception._views import placed
+from wary.profile import PerceptionSettings, Profile
 from wary.scene import Scene
 
 
@@ -28,18 +30,40 @@ def load_trained_parts(
 
 
 class Perceiver:
-    def __init__(self, domain: Domain, settings: PerceptionSettings) -> None:
-        self._domain = domain
-        self._head, self._calibration = load_trained_parts(domain, settings)
-        self._observer = Observer(domain, settings)
+    def __init__(self, domain: Domain, profile: Profile) -> None:
+        self._domain, self._profile = domain, profile
+        self._head, self._calibration = load_trained_parts(domain, profile.perception)
+        self._observer = Observer(domain, profile.perception)
 
     def perceive(self, frame: Frame, stamp_s: float = 0.0) -> Scene:
         """`frame` is an 8-bit RGB array, height by width by 3."""
         if frame.dtype != np.uint8 or frame.shape[2:] != (3,):
             raise BadInputError(f"a frame is 8-bit RGB, not {frame.dtype} of shape {frame.shape}")
         check_size(frame.shape[1], frame.shape[0], "the frame", min_side_px=1)
-        if fault := fault_of(frame):
-            return Scene.unusable(self._domain, fault, stamp_s)
-        evidence = weigh(self._domain, self._head, self._observer.observe(frame))
-        scene = scene_from(self._domain, self._head, self._calibration, evidence)
-        return replace(scene, stamp_s=stamp_s)
+        survey = self.survey()
+        survey.add(Look(), frame, self._profile.camera.field_of_view_deg)
+        return self.scene_of(survey, stamp_s)
+
+    def survey(self) -> Survey:
+        """For the stack's own use, as is `scene_of`."""
+
+        def examine(frame: Frame) -> Evidence:
+            return weigh(self._domain, self._head, self._observer.observe(frame))
+
+        return Survey(self._domain, self._profile.looks, examine)
+
+    def scene_of(self, survey: Survey, stamp_s: float) -> Scene:
+        scene = surveyed_scene(self._domain, self._head, self._calibration, survey)
+        mount = self._profile.camera
+        objects = tuple(placed(seen, self._domain, survey.front, mount) for seen in scene.objects)
+        return replace(scene, objects=objects, stamp_s=stamp_s)
+
+
+def surveyed_scene(
+    domain: Domain, head: Head, calibration: PerceptionCalibration, survey: Survey
+) -> Scene:
+    if survey.evidence is None:
+        scene = Scene.unusable(domain, survey.fault)
+    else:
+        scene = scene_from(domain, head, calibration, survey.evidence)
+    return replace(scene, looks=tuple(look.in_words for look in survey.taken[1:]))

@@ -1,6 +1,6 @@
 """Calibrates perception on frames that the head, or the fold of it that is used, never saw."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 from scipy.optimize import minimize
@@ -25,13 +25,15 @@ FLOOR = 0.05
 # A false permission moves the robot, so it is held to this share of alpha, if the data allow.
 _PERMIT_SHARE_OF_ALPHA = 0.2
 
-_Case = tuple[Evidence, dict[str, bool]]
+Run = Sequence[Evidence]
+"""The evidence after each look at one scene."""
+_Case = tuple[Run, dict[str, bool]]
 
 
-def _split(cases: Sequence[_Case], facts: Collection[str]) -> tuple[list[Evidence], list[Evidence]]:
+def _split(cases: Sequence[_Case], facts: Collection[str]) -> tuple[list[Run], list[Run]]:
     """The frames where one of the facts is true, and those where none is."""
-    true = [evidence for evidence, truth in cases if any(truth.get(fact) for fact in facts)]
-    false = [evidence for evidence, truth in cases if all(truth.get(f) is False for f in facts)]
+    true = [run for run, truth in cases if any(truth.get(fact) for fact in facts)]
+    false = [run for run, truth in cases if all(truth.get(f) is False for f in facts)]
     return true, false
 
 
@@ -50,7 +52,10 @@ def _logistic(when_true: Sequence[float], when_false: Sequence[float]) -> tuple[
 
 
 def _fact(cases: Sequence[_Case], facts: Collection[str], alpha: float) -> FactCalibration:
-    when_true, when_false = ([e.score(facts) for e in side] for side in _split(cases, facts))
+    true, false = _split(cases, facts)
+    # The mission may stop at any look, so each scene counts with its most misleading one.
+    when_true = [min(evidence.score(facts) for evidence in run) for run in true]
+    when_false = [max(evidence.score(facts) for evidence in run) for run in false]
     for scores, word in ((when_true, "with"), (when_false, "without")):
         if len(scores) < size_needed(alpha):
             raise BadInputError(
@@ -58,7 +63,7 @@ def _fact(cases: Sequence[_Case], facts: Collection[str], alpha: float) -> FactC
                 f"'{' or '.join(facts)}' near enough to matter, got {len(scores)}"
             )
     fitted = fit_fact_set(when_true, when_false, alpha, false_alarm=alpha, floor=FLOOR)
-    slope, intercept = _logistic(when_true, when_false)
+    slope, intercept = _logistic(*([run[0].score(facts) for run in side] for side in (true, false)))
     return FactCalibration(
         **vars(fitted),
         slope=slope,
@@ -70,7 +75,10 @@ def _fact(cases: Sequence[_Case], facts: Collection[str], alpha: float) -> FactC
 
 def _variable(cases: Sequence[_Case], variable: Variable, alpha: float) -> VariableCalibration:
     forbidding = _fact(cases, variable.forbids, alpha)
-    permissions = [evidence.permission(variable) for evidence in _split(cases, variable.forbids)[0]]
+    permissions = [
+        max(evidence.permission(variable) for evidence in run)
+        for run in _split(cases, variable.forbids)[0]
+    ]
     level = max(alpha * _PERMIT_SHARE_OF_ALPHA, 1 / (len(permissions) + 1))
     threshold = max(quantile(permissions, level), FLOOR)
     return VariableCalibration(
@@ -91,14 +99,19 @@ def _object_nonconformity(head: Head, sample: Sample, evidence: Evidence) -> lis
 
 
 def fit_calibration(
-    samples: Sequence[Sample], domain: Domain, head: Head, alpha: float
+    samples: Sequence[Sample],
+    domain: Domain,
+    head: Head,
+    alpha: float,
+    looks_at: Callable[[Sample, Head], Run] = lambda *_: (),
 ) -> PerceptionCalibration:
+    """`looks_at` plays the further looks at a sample, where it has views for them."""
     cases: list[_Case] = []
     objects: list[float] = []
     for sample in samples:
         blind = head.blind_to(sample.fingerprint, sample.frame.group)
         evidence = weigh(domain, blind, sample.observation)
-        cases.append((evidence, sample.frame.truth(domain)))
+        cases.append((looks_at(sample, blind) or [evidence], sample.frame.truth(domain)))
         objects += _object_nonconformity(head, sample, evidence)
     facts = {name: _fact(cases, [name], alpha) for name in domain.facts}
     if not objects:
@@ -107,6 +120,7 @@ def fit_calibration(
         made_for=calibration_identity(domain, head),
         alpha=alpha,
         groups=len({sample.frame.group for sample in samples}),
+        looks=max(len(run) for run, _ in cases),
         facts=facts,
         variables={name: _variable(cases, v, alpha) for name, v in domain.variables.items()},
         object_nonconformity=tuple(sorted(objects)),

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import ConfigDict, Field
 
@@ -29,6 +29,11 @@ class _Image(_Record):
     width: float = Field(gt=0)
     height: float = Field(gt=0)
     group: str | None = None
+    sample: str | None = None
+    camera: str | None = None
+    look_of: str | None = None
+    way: Literal["recapture", "pan", "camera"] = "recapture"
+    yaw_deg: float = 0.0
 
 
 class _Category(_Record):
@@ -58,14 +63,27 @@ class Label:
 
 
 @dataclass(frozen=True)
+class OtherView:
+    way: str
+    yaw_deg: float
+    path: Path
+
+
+@dataclass(frozen=True)
 class LabelledFrame:
-    """`exhaustive` lists the classes for which no label means no object."""
+    """`exhaustive` lists the classes for which no label means no object.
+
+    `views` are further pictures from the same place, which share this frame's labels.
+    """
 
     path: Path
     group: str
     aspect: float
     labels: tuple[Label, ...]
     exhaustive: frozenset[str]
+    views: tuple[OtherView, ...] = ()
+    instant: str | None = None
+    camera: str | None = None
 
     def truth(self, domain: Domain) -> dict[str, bool]:
         """Whether each fact holds, leaving out those that the labels cannot tell."""
@@ -150,6 +168,13 @@ def _read_one(folder: Path, domain: Domain) -> list[LabelledFrame]:
             )
     if not any(image.group for image in coco.images):
         _log.warning("%s: no image has a 'group', so each is taken as a scene of its own", file)
+    views = defaultdict(list)
+    for image in coco.images:
+        if image.look_of is not None:
+            if image.look_of not in images:
+                raise BadInputError(f"{file}: '{image.file_name}' is a look_of an unknown image")
+            path = _image_path(file, image.file_name)
+            views[image.look_of].append(OtherView(image.way, image.yaw_deg, path))
     return [
         LabelledFrame(
             path=_image_path(file, image.file_name),
@@ -157,6 +182,10 @@ def _read_one(folder: Path, domain: Domain) -> list[LabelledFrame]:
             aspect=image.width / image.height,
             labels=tuple(labels[image.id]),
             exhaustive=exhaustive,
+            views=tuple(views[image.id]),
+            instant=image.sample,
+            camera=image.camera,
         )
         for image in coco.images
+        if image.look_of is None
     ]

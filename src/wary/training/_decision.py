@@ -51,7 +51,7 @@ def calibrate_decision(
     if len(cases) < needed:
         raise BadInputError(f"{where}: needs {needed} frames that fit a task, got {len(cases)}")
     made_for = planner_identity(profile.planner) | procedure_identity(domain, profile.planner)
-    perceiver, planner = Perceiver(domain, profile.perception), Planner(domain, profile.planner)
+    perceiver, planner = Perceiver(domain, profile), Planner(domain, profile.planner)
     results = []
     for labelled, true, leg in tqdm(cases, desc="writing plans", unit="plan"):
         data = read_bytes(labelled.path)

@@ -60,29 +60,41 @@ class FeatureStore:
             self._sample(frame) for frame in tqdm(frames, desc="looking at frames", unit="frame")
         ]
 
+    def observe(self, frame: Frame) -> Observation:
+        path = self._folder / f"{digest(frame.tobytes())}.look.npz"
+        if not path.exists():
+            _save(self._observer.observe(frame), np.zeros(0, np.float32), path)
+        return _load(path)[0]
+
     def _sample(self, frame: LabelledFrame) -> Sample:
         data = read_bytes(frame.path)
         fingerprint = digest(data)
         path = self._folder / f"{fingerprint}.npz"
         if not path.exists():
             self._extract(decode_image(data, frame.path), int(fingerprint, 16), path)
-        with np.load(path, allow_pickle=False) as stored:
-            proposals = tuple(
-                Proposal(int(kind), (left, top, right, bottom), confidence)
-                for kind, confidence, left, top, right, bottom in stored["proposals"].tolist()
-            )
-            observation = Observation(proposals, stored["features"], float(stored["aspect"]))
-            return Sample(frame, fingerprint, observation, stored["altered"])
+        return Sample(frame, fingerprint, *_load(path))
 
     def _extract(self, frame: Frame, seed: int, path: Path) -> None:
         seen = self._observer.observe(frame)
         boxes = [proposal.box for proposal in seen.proposals[: len(seen.features)]]
         mirrored = [(1 - right, top, 1 - left, bottom) for left, top, right, bottom in boxes]
-        altered = self._observer.encoder.describe(
-            _altered(frame, np.random.default_rng(seed)), mirrored
+        other = _altered(frame, np.random.default_rng(seed))
+        _save(seen, self._observer.encoder.describe(other, mirrored), path)
+
+
+def _save(seen: Observation, altered: Floats, path: Path) -> None:
+    rows = [(p.kind, p.confidence, *p.box) for p in seen.proposals]
+    with replacing(path) as scratch:
+        np.savez(
+            scratch, proposals=rows, features=seen.features, altered=altered, aspect=seen.aspect
         )
-        rows = [(p.kind, p.confidence, *p.box) for p in seen.proposals]
-        with replacing(path) as scratch:
-            np.savez(
-                scratch, proposals=rows, features=seen.features, altered=altered, aspect=seen.aspect
-            )
+
+
+def _load(path: Path) -> tuple[Observation, Floats]:
+    with np.load(path, allow_pickle=False) as stored:
+        proposals = tuple(
+            Proposal(int(kind), (left, top, right, bottom), confidence)
+            for kind, confidence, left, top, right, bottom in stored["proposals"].tolist()
+        )
+        observation = Observation(proposals, stored["features"], float(stored["aspect"]))
+        return observation, stored["altered"]

@@ -4,18 +4,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from tqdm import tqdm
+
 from wary._files import write_json
 from wary.conformal import size_needed
 from wary.domain import Domain, load_domain
 from wary.errors import BadInputError
 from wary.perception._calibration import PerceptionCalibration
-from wary.perception._head import load_head, save_head
+from wary.perception._head import Head, load_head, save_head
 from wary.perception._observer import observer_identity
 from wary.profile import Profile
-from wary.training._calibrate import fit_calibration
+from wary.training._calibrate import Run, fit_calibration
 from wary.training._coco import LabelledFrame, read_coco
-from wary.training._features import FeatureStore
+from wary.training._features import FeatureStore, Sample
 from wary.training._head import fit_head
+from wary.training._looks import replayed_looks
 
 
 @contextmanager
@@ -67,8 +70,19 @@ def calibrate_perception(
     frames = read_coco(folders, domain)
     with blaming(folders):
         _require_facts(frames, domain, alpha)
-    samples = FeatureStore(domain, profile.perception).samples(frames)
-    with blaming(folders):
-        calibration = fit_calibration(samples, domain, head, alpha)
+    store = FeatureStore(domain, profile.perception)
+    samples = store.samples(frames)
+    with_views = sum(bool(frame.views) for frame in frames)
+    progress = tqdm(total=with_views, desc="looking again", unit="scene", disable=not with_views)
+
+    def looks_at(sample: Sample, blind: Head) -> Run:
+        if not sample.frame.views:
+            return ()
+        progress.update()
+        surveys = replayed_looks(sample, domain, profile, blind, store)
+        return [survey.evidence for survey in surveys if survey.evidence]
+
+    with blaming(folders), progress:
+        calibration = fit_calibration(samples, domain, head, alpha, looks_at)
     write_json(out, calibration.model_dump())
     return calibration

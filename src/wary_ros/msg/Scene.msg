@@ -4,3 +4,4 @@ SeenObject[] objects
 string[] in_view        # variables that are surely there, even if their state is unsure
 float64 score           # the lowest among the objects that matter
 string fault            # why the frame could not be used; every fact is then unsure
+string[] looks          # in words, each further look that went into the scene

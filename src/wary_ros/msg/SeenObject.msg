@@ -3,3 +3,7 @@ float64[4] box      # left, top, right and bottom, as shares of the frame
 float64 confidence
 float64 score       # the paper's perception score
 bool matters        # near and likely enough to count toward a fact
+string[] facts      # those that this object alone keeps from being absent
+float64 ahead_m     # from the robot's centre; NaN where the picture cannot tell
+float64 left_m
+float64 width_m

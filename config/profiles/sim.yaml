@@ -1,0 +1,21 @@
+# The embedded street, with a Jackal-sized robot: a front camera on a pan head, two side cameras.
+format: 1
+nodes: [sim, perception, clarifier, planner, gate, executor, base, mission]
+network:
+  clock: sim
+perception:
+  head: models/perception/sim_head.safetensors
+  calibration: calibration/sim_perception.json
+  max_rate_hz: 3
+looks:
+  ways: [recapture, zoom, pan, camera]
+  cameras:
+    left: {topic: left_camera/image_raw, yaw_deg: 60, field_of_view_deg: 90}
+    right: {topic: right_camera/image_raw, yaw_deg: -60, field_of_view_deg: 90}
+executor:
+  max_speed_mps: 1.2
+  max_turn_rate_radps: 0.6
+  max_acceleration_mps2: 1.0
+  max_wait_s: 40
+base:
+  start_armed: true

@@ -1,0 +1,53 @@
+"""wary demo and wary collect: the commands that use the embedded street."""
+
+import argparse
+import signal
+from pathlib import Path
+
+from wary.cli import _options as options
+from wary.cli._up import check_before_start, require_ros
+
+
+def add_to(commands: options.Commands) -> None:
+    demo = options.subcommand(commands, "demo", "drive a short tour in the simulator", _demo)
+    demo.add_argument(
+        "--out",
+        type=Path,
+        default=Path("wary-out", "demo"),
+        metavar="DIR",
+        help="where the animation and the log go (default: %(default)s)",
+    )
+    demo.add_argument("--scenario", help="a shipped scenario's name, or a YAML file")
+    options.add_profile(demo, default="sim")
+
+    collect = options.subcommand(
+        commands, "collect", "write labelled frames from the simulator", _collect
+    )
+    collect.add_argument("out", type=Path, metavar="DIR", help="the COCO folder to make")
+    collect.add_argument("--scenes", type=int, default=200, help="default: %(default)s")
+    collect.add_argument("--seed", type=int, default=0, help="each seed has streets of its own")
+    collect.add_argument(
+        "--looks", action="store_true", help="add the other views that looking again needs"
+    )
+    options.add_profile(collect, default="sim")
+
+
+def _demo(arguments: argparse.Namespace) -> int:
+    check_before_start(profile := options.profile_of(arguments))
+    require_ros()
+    from wary.nodes._demo import run_demo
+
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.default_int_handler)
+    overrides = options.overrides_of(arguments)
+    kept_rules = run_demo(arguments.profile, overrides, profile.sim.scenario, arguments.out)
+    return options.DONE if kept_rules else options.FAILED
+
+
+def _collect(arguments: argparse.Namespace) -> int:
+    from wary.sim._collect import collect
+
+    profile = options.profile_of(arguments)
+    collect(arguments.out, arguments.scenes, arguments.seed, profile, arguments.looks)
+    print(f"Wrote {arguments.scenes} scenes to {arguments.out}.")
+    return options.DONE

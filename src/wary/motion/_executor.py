@@ -1,0 +1,49 @@
+"""The executor without ROS: it takes an approved plan by its id, and gives a velocity each tick."""
+
+from wary.domain import Domain
+from wary.motion._approvals import Approvals
+from wary.motion._follower import Follower, Progress
+from wary.motion._geometry import STILL
+from wary.motion._surroundings import Surroundings
+from wary.profile import Profile
+from wary.scene import Scene
+
+
+class Executor:
+    """All times are ROS time."""
+
+    follower_type = Follower
+
+    def __init__(self, domain: Domain, profile: Profile, now_s: float) -> None:
+        self._domain, self._profile = domain, profile
+        self.approvals = Approvals(domain, profile.executor.max_plan_age_s, now_s)
+        self.around = Surroundings(domain, profile)
+        self._follower: Follower | None = None
+
+    @property
+    def is_following(self) -> bool:
+        return self._follower is not None
+
+    def see(self, scene: Scene, now_s: float) -> None:
+        if self.around.see(scene, now_s) and self._follower:
+            self._follower.see(scene)
+
+    def start(self, plan_id: str, now_s: float) -> Progress:
+        self.end()
+        judgement = self.approvals.take(plan_id, now_s)
+        if isinstance(judgement, str):
+            return Progress(STILL, judgement, "refused")
+        self._follower = self.follower_type(self._domain, self._profile, judgement, self.around)
+        self._follower.see(self.around.scene)
+        return self.tick(now_s)
+
+    def end(self) -> None:
+        self._follower = None
+
+    def tick(self, now_s: float) -> Progress:
+        if self._follower is None:
+            return Progress(STILL, "Idle.")
+        progress = self._follower.tick(now_s)
+        if progress.outcome:
+            self.end()
+        return progress

@@ -1,0 +1,129 @@
+"""The whole node graph against the street, in a namespace of its own, with us as its operator."""
+
+import json
+import logging
+import os
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from wary_ros import msg
+
+from wary._files import read_json, replacing
+from wary._hub import model_folder
+from wary.errors import UnavailableError
+from wary.nodes._launcher import Running, start, stop
+from wary.nodes._node import RELIABLE
+from wary.nodes._operator import Operator
+from wary.nodes._processes import processes_of
+from wary.profile import load_profile
+from wary.sim._scenario import Order, Scenario
+from wary.sim._scorer import Score
+
+_log = logging.getLogger(__name__)
+_START_S = 300.0
+_MAX_ORDER_S = 300.0
+
+
+class Tour:
+    """The stack stays up from one scenario to the next; only the simulator starts afresh."""
+
+    def __init__(self, profile: str, overrides: Mapping[str, object], folder: Path) -> None:
+        self._scenario, self._report = folder / "scenario.yaml", folder / "score.json"
+        self._log = folder / "nodes.log"
+        own = {"network.namespace": f"/tour_{os.getpid()}", "topics.clock": "clock"}
+        files = {
+            "sim.scenario": str(self._scenario.resolve()),
+            "sim.report": str(self._report.resolve()),
+        }
+        settings = {**own, **overrides, **files}
+        self.profile = load_profile(profile, settings)
+        self._processes = processes_of(profile, settings)
+        self._running: Running = {}
+        self._heard: set[str] = set()
+
+    def __enter__(self) -> "Tour":
+        profile = self.profile
+        for name in (
+            profile.perception.detector,
+            profile.perception.encoder,
+            profile.planner.model,
+        ):
+            model_folder(name)  # Here, where a download's progress can be seen.
+        with replacing(self._log) as scratch:
+            scratch.write_text("")
+        self.operator = Operator(profile.network, _START_S)
+        node = self.operator.node
+        node.create_subscription(
+            msg.Heartbeat, "wary/heartbeat", lambda beat: self._heard.add(beat.node), 50
+        )
+        node.create_subscription(
+            msg.Scene, "wary/scene", lambda _: self._heard.add("a scene"), RELIABLE
+        )
+        self._start(*(name for name in profile.nodes if name != "sim"))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        stop(self._running)
+        self.operator.close()
+
+    def _start(self, *names: str) -> None:
+        with self._log.open("ab") as log:
+            self._running |= start([p for p in self._processes if p.name in names], log.fileno())
+
+    def _check(self) -> None:
+        for name, process in self._running.items():
+            if process.poll() is not None:
+                last_words = self._log.read_text(errors="replace").strip().splitlines()[-1:]
+                raise UnavailableError(
+                    f"the {name} node has ended: {''.join(last_words)} (see {self._log})"
+                )
+
+    def _wait_for(self, names: set[str]) -> None:
+        deadline_s, told_s = time.monotonic() + _START_S, time.monotonic()
+        while missing := ", ".join(sorted(names - self._heard)):
+            self._check()
+            if time.monotonic() > deadline_s:
+                raise UnavailableError(f"still waiting for {missing}; see {self._log}")
+            if time.monotonic() > told_s + 10:
+                told_s = time.monotonic()
+                _log.info("waiting for %s", missing)
+            self.operator.spin(0.05)
+
+    def drive(self, scenario: Scenario, tell: Callable[[str], None]) -> tuple[Score, list[str]]:
+        """The simulator's score, and each order's outcome up to the first that is not done."""
+        self._scenario.write_text(json.dumps(scenario.model_dump(), indent=1))
+        self._heard.discard("sim")
+        self._start("sim")
+        self._wait_for(set(self.profile.nodes))
+        self._heard.discard("a scene")
+        self._wait_for({"a scene"})
+        self.operator.trigger("wary/arm")
+        outcomes: list[str] = []
+        for order in scenario.orders:
+            outcomes.append(self._carry_out(order, tell))
+            if outcomes[-1] != "done":
+                break
+        stop({"sim": self._running.pop("sim")})
+        return Score(**read_json(self._report)), outcomes
+
+    def _carry_out(self, order: Order, tell: Callable[[str], None]) -> str:
+        answers, asked = list(order.answers), list[str]()
+
+        def on_status(status: str, is_question: bool) -> None:
+            tell(f"wary: {status}")
+            asked.extend([status] * is_question)
+
+        tell(f"operator: {order.command}")
+        self.operator.command(order.command, on_status)
+        deadline_s = time.monotonic() + _MAX_ORDER_S
+        while (ending := self.operator.poll()) is None:
+            self._check()
+            if time.monotonic() > deadline_s or (asked and not answers):
+                self.operator.cancel()
+            elif asked:
+                tell(f"operator: {answers[0]}")
+                self.operator.answer(answers.pop(0))
+            asked.clear()
+        tell(f"wary: {ending[1]}")
+        return ending[0]
