@@ -39,6 +39,20 @@ def in_mood(events: Events, mood: Mood) -> Events:
     return tuple(replace(e, mood=mood) if isinstance(e, Act) else e for e in events)
 
 
+def if_there(events: Events) -> Events:
+    """With each wait made only if what it waits out is there."""
+
+    def guarded(event: Act | Claim) -> Act | Claim:
+        if isinstance(event, Claim):
+            return event
+        until = event.step.until
+        # With nothing named, no scene is known to call for the step.
+        only_if = until.negated() if until else Condition(frozenset())
+        return replace(event, step=replace(event.step, only_if=(*event.step.only_if, only_if)))
+
+    return tuple(map(guarded, events))
+
+
 class ActionGrammar(ConditionGrammar):
     vague_turn: str | None = None
     """What a turn with no direction means: the commanded one, if a turn was commanded."""
@@ -126,7 +140,7 @@ class ActionGrammar(ConditionGrammar):
         """What follows "wait while"."""
         for conditions, end in self.statement(start, False):
             if (waits := self.waits_for(tuple(c.negated() for c in conditions))) is not None:
-                yield waits, end
+                yield if_there(waits), end
 
     @rule
     def line(self, start: int) -> Iterator[tuple[None, int]]:
@@ -166,6 +180,12 @@ class ActionGrammar(ConditionGrammar):
                     if waits := self.waits_for(tuple(c.negated() for c in said)):
                         yield waits, end
                 continue
+            if verb.kind == "await" and text.words[verb.end - 1] == "to":
+                # To give way "to X or Y" is to give way to both.
+                for things, end in self.subjects(verb.end, "or"):
+                    gone = tuple(Condition(facts, False) for facts in things)
+                    if len(things) > 1 and all(facts <= self.can_go for facts in things):
+                        yield self.waits_for(gone) or (), end
             if verb.kind in ("await", "let"):
                 for waits, after in self.targets(verb.end):
                     yield from ((waits, end) for _, end in self.standing_details(after))
@@ -197,6 +217,8 @@ class ActionGrammar(ConditionGrammar):
         ]
         ended = [found for at in untils for found in self.awaited(at)]
         ended += [found for at in text.past(start, "while") for found in self.outlasted(at)]
+        for at in text.past(start, "unless"):
+            ended += [(if_there(waits), end) for waits, end in self.awaited(at)]
         for at in text.past(start, "to"):
             ended += [found for verb in text.past(at, "let") for found in self.targets(verb)]
         for at in text.past(start, "for"):

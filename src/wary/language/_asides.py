@@ -3,7 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from wary.language._actions import ANY_FORM, Act, ActionGrammar, Events, Mood, claims, in_mood
+from wary.language._actions import (
+    ANY_FORM,
+    Act,
+    ActionGrammar,
+    Events,
+    Mood,
+    claims,
+    if_there,
+    in_mood,
+)
 from wary.language._conditions import Conditions, rule
 from wary.steps import Condition, Step, cleared_by_standstill
 
@@ -65,6 +74,9 @@ class AsideGrammar(ActionGrammar):
                 yield from ((Aside(events), end) for events, end in self.negated(first))
         for after in text.past(start, "if"):
             yield from ((Aside(guard=said), end) for said, end in self.statements(after, False))
+        for after in text.past(start, "unless"):
+            for (condition, *more), end in self.statement(after, False):
+                yield from [] if more else [(Aside(guard=(condition.negated(),)), end)]
         gaps = [e for at in text.past(start, "after", "when", "if") for e in text.past(at, "gap")]
         yield from ((Aside(hedged=True), end) for end in [*text.past(start, "when_safe"), *gaps])
         yield from ((Aside(), end) for end in self._remarks(start))
@@ -94,6 +106,8 @@ class AsideGrammar(ActionGrammar):
         found: list[tuple[Aside, int]] = []
         for said, end in self.statements(start, ended, True):
             waits = self.waits_for(said)
+            if waits and self.text.at(start, "exists_not"):
+                waits = if_there(waits)  # "Once there is no cart" may be at once.
             found.append((Aside(guard=said) if waits is None else Aside(waits), end))
         if any_verb or self.text.at(start, "have"):
             found += [(Aside(in_mood(e, Mood.RECALLED)), end) for e, end in self.actions(start)]

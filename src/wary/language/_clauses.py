@@ -1,13 +1,13 @@
 """The grammar of whole sentences: main clauses, negation, and the words between clauses."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from wary.language._actions import FINITE, Act, Events, Mood, claims, in_mood
+from wary.language._actions import FINITE, Act, Events, Mood, claims, if_there, in_mood
 from wary.language._asides import Aside, AsideGrammar
 from wary.language._conditions import rule
 from wary.language._english import RANKS
-from wary.steps import Claim, Condition, Step
+from wary.steps import Condition, Step
 
 _ADVERBS = ("first", "beforehand", "meanwhile", "instead", "later")
 _SEPARATORS = ("comma", "colon", "and", "but", "so", "then", "otherwise", *_ADVERBS)
@@ -32,8 +32,9 @@ class ClauseGrammar(AsideGrammar):
     @rule
     def holding_back(self, start: int) -> Iterator[tuple[Events, int]]:
         """What ends a prohibition: "until the gate is open", "without stopping"."""
-        for after in self.text.past(start, "until", "unless", "before"):
-            yield from self.awaited(after)
+        for link in self.text.at(start, "until", "unless", "before"):
+            for waits, end in self.awaited(link.end):
+                yield if_there(waits) if self.text.at(link.end, "exists_not") else waits, end
         for after in self.text.past(start, "until", "before", "without"):
             for first in self.text.maybe_past(after, "first"):
                 for events, end in self.actions(first):
@@ -62,6 +63,23 @@ class ClauseGrammar(AsideGrammar):
                 yield (in_mood(acts[-1:], Mood.FORBIDDEN) if acts == events else ()), end
 
     @rule
+    def fronted_wait(self, start: int) -> Iterator[tuple[Events, int]]:
+        """ "Until the gate is open, do not go", and "while a cart is there, wait"."""
+        text, found = self.text, []
+        for link in text.at(start, "until", "unless", "while"):
+            ended = self.outlasted(link.end) if link.kind == "while" else self.awaited(link.end)
+            found += [(w if link.kind == "until" else if_there(w), end) for w, end in ended]
+        for waits, after in found:
+            for at in text.maybe_past(after, "comma"):
+                for events, end in self.action(at, FINITE):
+                    steps = [event.step for event in events if isinstance(event, Act)]
+                    if not self.moves(events) and not any(s.until or s.only_if for s in steps):
+                        yield waits, end
+                for verb in [e for lead in [*self.leads(at), at] for e in text.past(lead, "not")]:
+                    for events, end in self.motion(verb, ("base", "ing")):
+                        yield if_there(waits) + in_mood(events[-1:], Mood.IMPLIED), end
+
+    @rule
     def main(self, start: int) -> Iterator[tuple[Events, int]]:
         text = self.text
         for events, after in self.action(start, FINITE):
@@ -74,7 +92,7 @@ class ClauseGrammar(AsideGrammar):
                         yield from ((waits + events, end) for waits, end in self._not_until(at))
             else:
                 for at in text.maybe_past(after, "comma"):
-                    yield from ((_if_there(events), end) for end in text.past(at, "if_there"))
+                    yield from ((if_there(events), end) for end in text.past(at, "if_there"))
                 yield from ((events + more, end) for more, end in self._in_order_to(events, after))
             yield events, after
         for after in text.past(start, "if_there"):
@@ -82,11 +100,16 @@ class ClauseGrammar(AsideGrammar):
                 for events, end in self.actions(at):
                     # How far the condition reaches is clear only if the sentence ends here.
                     if not self.moves(events) and end == len(text.words):
-                        yield _if_there(events), end
+                        yield if_there(events), end
+        yield from self.fronted_wait(start)
         yield from self.prohibition(start)
-        for waits, after in self._not_until(start):
+        fronted = [*self._not_until(start)]
+        if text.words[start : start + 1] == ("only",):
+            fronted += [(aside.earlier, end) for aside, end in self.once(start) if not aside.guard]
+        for waits, after in fronted:
             for at in text.past(after, "inverted"):
                 yield from ((waits + events, end) for events, end in self.motion(at, FINITE))
+        yield from (((), end) for end in self._idle(start))
         for after in text.maybe_past(start, "confirm"):
             yield from ((claims(said), end) for said, end in self.statement(after, False))
         for after in text.maybe_past(start, "notice"):
@@ -95,7 +118,6 @@ class ClauseGrammar(AsideGrammar):
             yield from self.ignored(after)
         yield from self._meaning(start)
         yield from self._approach(start)
-        yield from (((), end) for end in self._idle(start))
 
     def _in_order_to(self, waits: Events, start: int) -> Iterator[tuple[Events, int]]:
         """ "Wait for the open gate to go". After "for the cart", it is the cart that would go."""
@@ -129,6 +151,8 @@ class ClauseGrammar(AsideGrammar):
         for verb in self.text.at(start, "approach"):
             if verb.form in FINITE:
                 yield from (((Act(creep),), end) for _, end in self.line(verb.end))
+                if self.text.words[start : verb.end] == ("approach",):
+                    yield (Act(creep),), verb.end
 
     def _idle(self, start: int) -> Iterator[int]:
         text = self.text
@@ -192,7 +216,8 @@ class ClauseGrammar(AsideGrammar):
             if not (led_by or start == 0):
                 continue
             rank = max((RANKS.get(word, 0) for word in self.text.words[start:begin]), default=0)
-            for front, at in self.fronts(begin):
+            whole = [(Aside(), begin)] if self.fronted_wait(begin) else []
+            for front, at in [*whole, *self.fronts(begin)]:
                 for main, after in self.main(at):
                     stands = any(isinstance(e, Act) for e in main) and not self.moves(main)
                     for back, behind in self.backs(after):
@@ -203,15 +228,3 @@ class ClauseGrammar(AsideGrammar):
                                 clause = Clause(main, front, back, led_by | adverb, rank)
                                 yield (clause, *rest), last
                                 return
-
-
-def _if_there(events: Events) -> Events:
-    def guarded(event: Act | Claim) -> Act | Claim:
-        if isinstance(event, Claim):
-            return event
-        until = event.step.until
-        # With nothing named, no scene is known to call for the step.
-        only_if = until.negated() if until else Condition(frozenset())
-        return replace(event, step=replace(event.step, only_if=(*event.step.only_if, only_if)))
-
-    return tuple(map(guarded, events))

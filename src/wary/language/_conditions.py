@@ -106,16 +106,26 @@ class ConditionGrammar:
             yield from self.whereabouts(end)
         yield None, start
 
+    def _own_place(self, start: int) -> list[int]:
+        """A state shown to one side, or anywhere but at the landmark, may be meant for another."""
+        text = self.text
+        ends = [*text.past(start, "here"), start]
+        for at in [end for here in ends for end in text.past(here, "at")]:
+            places = set(text.past(at, "landmark")) & set(text.past(at, "line_place"))
+            ends += [end for place in sorted(places) for end in text.maybe_past(place, "here")]
+        return ends
+
     @rule
     def subject(self, start: int) -> Iterator[tuple[Facts, int]]:
         for facts, after in self.noun(start):
+            if self.variable(facts):
+                yield from ((facts, end) for end in self._own_place(after))
+                continue
             for who in self.text.past(after, "relative"):
                 yield from ((facts, end) for _, end in self.whereabouts(who) if end > who)
             for _, end in self.whereabouts(after):
                 yield facts, end
-                # A state shown to one side may be meant for someone else.
-                for side in [] if self.variable(facts) else self.text.past(end, "to_one_side"):
-                    yield facts, side
+                yield from ((facts, side) for side in self.text.past(end, "to_one_side"))
         if named := self.last_named(start):
             for end in self.text.past(start, "it"):
                 yield named, end
@@ -136,7 +146,13 @@ class ConditionGrammar:
             yield (facts,), after
 
     def _object(self, start: int) -> list[int]:
-        return [*(end for _, end in self.place(start, "line_place", "path_place")), start]
+        """Past what is crossed or left. To leave a place at the side may be to step in the way."""
+        places = [end for _, end in self.place(start, "all_clear", "path_place")]
+        return [
+            *places,
+            *(start + 1 for word in self.text.words[start : start + 1] if word == "it"),
+            start,
+        ]
 
     def _state_of(self, facts: Facts, start: int) -> Iterator[tuple[Facts, int]]:
         variable = self.variable(facts)
@@ -202,6 +218,14 @@ class ConditionGrammar:
         if variable and verb == "become":
             for state, after in self._state_of(facts, start):
                 yield from ((Condition(state), end) for end in self.text.maybe_past(after, "again"))
+                # Of "one state and then another", the last is what is left.
+                thens = [
+                    e
+                    for at in self.text.past(after, "and")
+                    for e in self.text.past(at, "next_in_turn")
+                ]
+                for at in thens:
+                    yield from ((Condition(last), end) for last, end in self._state_of(facts, at))
         elif variable and verb == "change":
             last = variable.cycle[variable.cycle.index(variable.permits) - 1]
             yield Change(facts if len(facts) == 1 else frozenset([last]), False), start

@@ -30,6 +30,8 @@ PARAPHRASES = {
     r"(?<=\ba )(?:smooth|controlled|legal|safe|careful|cautious|gentle|gradual|proper|sharp|wide"
     r"|tight|slow|quick|standard|normal) (?=left|right|u\b|turn|stop|halt)": "",
     r"\bnext (?=turns|goes|changes|becomes)": "",
+    r"\b(is \w+|stop|wait) right now\b": r"\1",
+    r"\btotal (?=stop|halt|standstill)": "",
     r"\bfor now\b": "at present",
     r"\b(?:and|but) (?:just )?keep (?:on )?(?:moving|rolling)\b": "while moving",
     r"\bits (?=speed|lane|way|turn|position|route|path|journey|destination)": "your ",
@@ -158,7 +160,9 @@ _PHRASES = {
         | we are going to | you want to | you will want to | it is best to | it is essential to
         | it is crucial to | you would | we would | robot is to | robot would | i am to
         | it is mandatory to | you are supposed to | safest action is to | best action is to
-        | correct action is to | plan is to | next step is to | first step is to""",
+        | correct action is to | plan is to | next step is to | first step is to | it is safest to
+        | it is safer to | it is wise to | it is advisable to | it is required to
+        | safest thing is to | safest option is to | you had better | i am required to""",
     "lead_motion": """you can | you may | we can | i can | robot can | robot may | go ahead and
         | proceed to | proceed with | proceed by | proceed and | continue by | continue with
         | continue to | begin | begin to | start | start to | it is safe to | you are free to
@@ -220,7 +224,7 @@ _PHRASES = {
         | i am facing | robot is facing | you are approaching | we are approaching
         | i am approaching | robot is approaching | you are at | we are at | i am at | robot is at
         | camera shows | camera sees | robot has | robot can see | there seems to be
-        | scene contains | image contains | i spot | we notice""",
+        | scene contains | image contains | i spot | we notice | seeing""",
     "exists_not": """there is no | there are no | no | i see no | you see no | i do not see
         | i can not see | there is not | there are not | there is neither | no more
         | there are no more | there is no more | there is no longer | neither
@@ -234,7 +238,9 @@ _PHRASES = {
         | confirm | confirm that | make sure | make sure that | ensure | ensure that | verify
         | verify that | notice | note | observe | i see | you see | i can see that
         | keep in mind that | remember that | it looks like | it appears that | image shows that
-        | i notice that | i observe that | you can see that""",
+        | i notice that | i observe that | you can see that | recognize that | recognise that
+        | acknowledge that | identify that | be aware that | understand that | we see that
+        | robot sees that | i can tell that | it seems that | it seems""",
     "anything": """obstacle | obstacles | other obstacles | hazard | hazards | potential hazards
         | surroundings | area | scene | situation | environment | obstructions | other hazards
         | potential obstacles | dangers | conditions | changes""",
@@ -268,7 +274,9 @@ _PHRASES = {
         | there are no obstacles | there is no obstacle | no obstacles | there are no hazards
         | there is nothing ahead | nothing is ahead | nothing is blocking way | nothing blocks way
         | there are no obstacles ahead | there are no obstructions | it is clear to go
-        | it is clear to proceed""",
+        | it is clear to proceed | no hazards | no hazards detected | no obstacles detected
+        | no obstacles ahead | no obstacles are present | there are no obstacles in way
+        | there are no obstacles in path""",
     "again": "again | yet",
     "have_not": "has not | have not | has not yet | have not yet",
     "clears": "clear | clears | has cleared | clear up",
@@ -297,7 +305,7 @@ _PHRASES = {
         | mission accomplished | be safe | in summary | to summarize | in short | remember | state
         | status | scene description | what i see | sure , here is plan | you have right of way
         | we have right of way | i have right of way | robot has right of way | it is safe
-        | no action is needed | plan is simple""",
+        | no action is needed | plan is simple | there are none | there is none | none""",
     "about": "for | by | about | for about | another | for another | roughly",
 }
 
@@ -306,14 +314,15 @@ _VERBS = {
     "go": """go | move | drive | proceed | continue | head | travel | keep heading
         | continue heading""",
     # Motion in a plan, but too little to act on as a command.
-    "creep": "roll | creep | inch | edge | hurry | coast | cruise | rush | speed up | enter",
+    "creep": """roll | creep | inch | edge | hurry | coast | cruise | rush | speed up | enter
+        | rush through | hurry through | speed through""",
     "glance": """check | check for | watch | watch for | watch out for | look for | look out for
         | look at | scan | scan for | monitor | keep eye on | keep eye out for | assess
-        | be mindful of | be cautious of | be careful of | be alert for | observe | keep watch for
+        | be mindful of | be cautious of | be careful of | be alert for | keep watch for
         | keep lookout for | stay alert for | remain alert for | be on lookout for | stay aware of
         | remain aware of | survey | inspect | evaluate | double check | double check for | recheck
         | check again for | keep watching | keep checking | keep checking for | continue to monitor
-        | continue monitoring | keep monitoring | pay attention to | remain vigilant for""",
+        | continue monitoring | keep monitoring | remain vigilant for""",
     "inquire": """check if | check whether | see if | see whether | determine if | determine whether
         | check to see if""",
     "make": """make | take | execute | perform | do | initiate | attempt | begin | start | finish

@@ -192,6 +192,10 @@ class Timeline:
         ]
         return bool(later) and (ahead or self._same(act, later[0].step))
 
+    def _halts(self, act: Act) -> bool:
+        """ "Without stopping" rules out a bare wait too, as that is also a standstill."""
+        return act.step.action == self._domain.action_of("stand")
+
     def _check_prohibition(self, at: int, forbidden: Act) -> None:
         """A plan that both forbids and orders a step is not credited with either."""
         if self._moves(forbidden):
@@ -210,6 +214,7 @@ class Timeline:
                     and forbidden.step.until.facts & act.step.until.facts
                 )
                 or (not forbidden.step.until and forbidden.step.action == act.step.action)
+                or (not forbidden.step.until and not act.step.until and self._halts(forbidden))
                 or (
                     act in after
                     and act.step.text == forbidden.step.text
