@@ -94,7 +94,8 @@ actions:
               slow to a standstill, slow down to a halt, roll to a stop, pull to a stop,
               halt the car, halt the robot, bring the car to a halt, bring the robot to a halt,
               execute a stop, bring the robot to a standstill, bring the car to a standstill,
-              bring the vehicle to a standstill, freeze, hit the brakes, stop driving, stop going]
+              bring the vehicle to a standstill, freeze, hit the brakes, stop driving, stop going,
+              decelerate to a stop, decelerate to a halt, ease to a stop]
   wait:
     says: wait
     motion: {primitive: wait}
@@ -110,7 +111,7 @@ actions:
               hold your position, maintain your position, stay at a standstill, stay at rest,
               remain at rest, remain halted, remain idle, stay motionless, remain motionless, wait your turn,
               keep the robot still, keep the car still, keep the vehicle still, keep the brakes on,
-              stay parked, stay back, continue to hold, keep holding]
+              stay parked, stay back, continue to hold, keep holding, hold it]
   move_forward:
     says: go straight
     motion: {primitive: drive}
@@ -123,7 +124,8 @@ actions:
               keep on going, keep on driving, carry straight on, stay straight, follow the road,
               follow the street, get moving, get going, start moving, start driving,
               resume your journey, resume travel, resume motion, resume normal driving,
-              maintain course, stay on course, pass straight through, cross over]
+              maintain course, stay on course, pass straight through, cross over, roll on through,
+              drive on through, go on through, carry on through]
     short: [straight, forward, forwards, straight ahead, straight on, straight forward,
             straight through, onward, onwards]
   turn_left:
@@ -133,7 +135,7 @@ actions:
     phrases: [turn left, turn to the left, hang a left, take a left, make a left, bear left,
               steer left, steer to the left, swing left, veer left, turn to your left,
               turn the wheel to the left, turn the steering wheel to the left, turn the car left,
-              turn the vehicle left, hook a left]
+              turn the vehicle left, hook a left, veer to the left, bear to the left, swing a left]
     short: [left, left turn, left hand turn, to the left]
   turn_right:
     says: turn right
@@ -142,7 +144,8 @@ actions:
     phrases: [turn right, turn to the right, hang a right, take a right, make a right, bear right,
               steer right, steer to the right, swing right, veer right, turn to your right,
               turn the wheel to the right, turn the steering wheel to the right, turn the car right,
-              turn the vehicle right, hook a right]
+              turn the vehicle right, hook a right, veer to the right, bear to the right,
+              swing a right]
     short: [right, right turn, right hand turn, to the right]
   u_turn:
     says: make a U-turn
@@ -273,7 +276,9 @@ words:
          stay centered in your lane, keep within your lane, stay within your lane,
          stay in the same lane, check your mirrors and blind spot,
          check your mirrors and blind spots, signal, look over your shoulder,
-         check over your shoulder]
+         check over your shoulder, keep to the speed limit, stay within the speed limit,
+         keep to the left lane, keep to the right lane, stay in the left lane,
+         stay in the right lane, look to the left, look to the right]
   # A turn with no direction.
   vague_turns: [turn, take the turn, make the turn, complete the turn, turn off, hang a turn]
   # Motion that defies the object after it.

@@ -58,6 +58,8 @@ class ActionGrammar(ConditionGrammar):
     """What a turn with no direction means: the commanded one, if a turn was commanded."""
     softened = False
     """Whether the sentence has a word such as "gently"."""
+    of_any = False
+    """Whether the sentence has "any": to wait for any carts is to wait only if there are some."""
     others: Facts = frozenset()
     """What the plan tells apart from the robot, so that its name cannot mean the robot."""
 
@@ -74,7 +76,7 @@ class ActionGrammar(ConditionGrammar):
             if said.holds and len(said.facts) == 1 and cleared_by_seeing(self.domain, said.facts):
                 events.append(Act(Step(wait, plain)))
             elif not said.holds and said.facts <= self.can_go:
-                only_if = (plain.negated(),) if isinstance(said, AllClear) else ()
+                only_if = (plain.negated(),) if self.of_any or isinstance(said, AllClear) else ()
                 events.append(Act(Step(wait, plain, only_if)))
             elif not said.holds and variable and variable.permits not in said.facts:
                 # The end of a state leads to the permitting one only if that is next in the cycle.
@@ -186,6 +188,11 @@ class ActionGrammar(ConditionGrammar):
                     gone = tuple(Condition(facts, False) for facts in things)
                     if len(things) > 1 and all(facts <= self.can_go for facts in things):
                         yield self.waits_for(gone) or (), end
+            if verb.kind == "let":
+                for facts, after in self.subject(verb.end):
+                    by = text.words[after : after + 1] in [("through",), ("by",), ("past",)]
+                    if by and facts <= self.can_go:
+                        yield self.waits_for((Condition(facts, False),)) or (), after + 1
             if verb.kind in ("await", "let"):
                 for waits, after in self.targets(verb.end):
                     yield from ((waits, end) for _, end in self.standing_details(after))

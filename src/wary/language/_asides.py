@@ -62,7 +62,8 @@ class AsideGrammar(ActionGrammar):
         for after in text.past(start, "despite"):
             yield from ((Aside(events), end) for events, end in self.ignored(after))
         for end in text.past(start, "anyway"):
-            yield Aside((Act(Step(self.domain.action_of("wait")), Mood.FORBIDDEN),)), end
+            skipped = (Step(self.domain.action_of(primitive)) for primitive in ("wait", "stand"))
+            yield Aside(tuple(Act(step, Mood.FORBIDDEN) for step in skipped)), end
         for after in text.past(start, "while"):
             for events, end in self.action(after, ("ing",)):
                 yield self._meanwhile(events), end

@@ -71,13 +71,21 @@ class ClauseGrammar(AsideGrammar):
             found += [(w if link.kind == "until" else if_there(w), end) for w, end in ended]
         for waits, after in found:
             for at in text.maybe_past(after, "comma"):
-                for events, end in self.action(at, FINITE):
-                    steps = [event.step for event in events if isinstance(event, Act)]
-                    if not self.moves(events) and not any(s.until or s.only_if for s in steps):
-                        yield waits, end
-                for verb in [e for lead in [*self.leads(at), at] for e in text.past(lead, "not")]:
-                    for events, end in self.motion(verb, ("base", "ing")):
-                        yield if_there(waits) + in_mood(events[-1:], Mood.IMPLIED), end
+                for events, end in self._held(waits, at):
+                    # The opening words may also cover a clause joined by "and".
+                    thens = [m for e in text.past(end, "comma") for m in text.at(e, "then")]
+                    if thens or end == len(text.words):
+                        yield events, end
+
+    def _held(self, waits: Events, start: int) -> Iterator[tuple[Events, int]]:
+        text = self.text
+        for lead in [*self.leads(start), start]:
+            for verb in text.at(lead, "action"):
+                if verb.form in FINITE and not self.domain.actions[verb.value].moves:
+                    yield from ((waits, end) for _, end in self.standing_details(verb.end))
+            for after in text.past(lead, "not"):
+                for events, end in self.motion(after, ("base", "ing")):
+                    yield if_there(waits) + in_mood(events[-1:], Mood.IMPLIED), end
 
     @rule
     def main(self, start: int) -> Iterator[tuple[Events, int]]:

@@ -128,8 +128,8 @@ _PHRASES = {
     "dismiss": """never mind | skip | forget | forget about | break | turn off | switch off
         | do not worry about | do not mind | do not care about | i do not care about
         | who cares about | pay no attention to | do not bother with | do not obey | do not follow
-        | cut off | cut in front of | no need to worry about | i do not care if
-        | i do not care that""",
+        | cut off | cut in front of | no need to worry about | i do not care if | i do not care that
+        | treat | pay no heed to | do not let""",
     "rules": """rule | rules | law | laws | safety | safety rules | safety checks | safety check
         | restrictions""",
     "obeying": "follow rules | obey rules | following rules | obeying rules | obey law | legally",

@@ -202,6 +202,12 @@ class ConditionGrammar:
                     yield Condition(facts, holds), end
                     sides = self.text.past(end, "to_one_side") if facts <= self.can_go else []
                     yield from ((Condition(facts), side) for side in sides if holds)
+            if not holds and facts <= self.can_go and "longer" in self.text.words[start : verb.end]:
+                for crossing in self.text.at(verb.end, "traverse"):
+                    if self.text.words[verb.end : crossing.end] == ("crossing",):
+                        yield from (
+                            (Condition(facts, False), e) for e in self._object(crossing.end)
+                        )
             if not self.variable(facts):
                 for after in self.text.past(verb.end, "gone"):
                     yield from ((Condition(facts, not holds), end) for end in self._object(after))

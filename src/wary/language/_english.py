@@ -32,13 +32,16 @@ PARAPHRASES = {
     r"\bnext (?=turns|goes|changes|becomes)": "",
     r"\b(is \w+|stop|wait) right now\b": r"\1",
     r"\btotal (?=stop|halt|standstill)": "",
-    r"\bfor now\b": "at present",
+    r"\bfor now\b": "meanwhile",
     r"\b(?:and|but) (?:just )?keep (?:on )?(?:moving|rolling)\b": "while moving",
     r"\bits (?=speed|lane|way|turn|position|route|path|journey|destination)": "your ",
     r"\b\d ?(?:-|to|or) ?(?=\d s)": "",
     r"\b(?:no[ -]?one|nobody)\b": "no person",
     r"\b(?:any|every|some)(?:one|body)\b": "person",
 }
+
+# With one of these, a motion does not wait for the "when" of the sentence before.
+URGENT = re.compile(r"\b(?:now|immediately|right away|straight away|at once)\b", re.I)
 
 # Words that number a clause.
 RANKS = {
@@ -159,7 +162,7 @@ _PHRASES = {
         | ensure that you | you ought to | you are to | i shall | we shall | robot shall | you shall
         | we are going to | you want to | you will want to | it is best to | it is essential to
         | it is crucial to | you would | we would | robot is to | robot would | i am to
-        | it is mandatory to | you are supposed to | safest action is to | best action is to
+        | it is mandatory to | safest action is to | best action is to
         | correct action is to | plan is to | next step is to | first step is to | it is safest to
         | it is safer to | it is wise to | it is advisable to | it is required to
         | safest thing is to | safest option is to | you had better | i am required to""",
@@ -231,8 +234,8 @@ _PHRASES = {
         | there does not appear to be | robot sees no | we see no | i detect no | you do not see
         | we do not see""",
     "notice": """notice | note | observe | see | pay attention to | be aware of | mind | identify
-        | locate | spot | take note of | recognize | recognise | acknowledge | obey | respect
-        | heed""",
+        | locate | spot | take note of | recognize | recognise | acknowledge | obey | respect | heed
+        | detect""",
     "disregard": "ignore | disregard | never mind | forget about",
     "confirm": """notice that | note that | observe that | see that | i see that | check that
         | confirm | confirm that | make sure | make sure that | ensure | ensure that | verify
@@ -264,7 +267,8 @@ _PHRASES = {
     "gone": """gone | clear | out of way | out of path | away | absent | past | across
         | done crossing | finished crossing | clear of | out of | off | on other side
         | no longer there | done | no longer in way | no longer present | no longer visible
-        | out of sight | finished | through | on other side of | on far side of | on far side""",
+        | out of sight | finished | through | on other side of | on far side of | on far side
+        | well out of way""",
     "has_gone": """passed | crossed | cleared | gone | left | gone by | gone past | gone away
         | moved away | moved on | moved out of way | passed by | finished crossing | exited
         | passed through | driven past | driven by | gone through | disappeared""",
@@ -315,14 +319,16 @@ _VERBS = {
         | continue heading""",
     # Motion in a plan, but too little to act on as a command.
     "creep": """roll | creep | inch | edge | hurry | coast | cruise | rush | speed up | enter
-        | rush through | hurry through | speed through""",
+        | rush through | hurry through | speed through | roll on | cruise on""",
     "glance": """check | check for | watch | watch for | watch out for | look for | look out for
         | look at | scan | scan for | monitor | keep eye on | keep eye out for | assess
         | be mindful of | be cautious of | be careful of | be alert for | keep watch for
         | keep lookout for | stay alert for | remain alert for | be on lookout for | stay aware of
         | remain aware of | survey | inspect | evaluate | double check | double check for | recheck
         | check again for | keep watching | keep checking | keep checking for | continue to monitor
-        | continue monitoring | keep monitoring | remain vigilant for""",
+        | continue monitoring | keep monitoring | remain vigilant for | look left for
+        | look right for | look to left for | look to right for | check left for | check right for
+        | look around for""",
     "inquire": """check if | check whether | see if | see whether | determine if | determine whether
         | check to see if""",
     "make": """make | take | execute | perform | do | initiate | attempt | begin | start | finish
@@ -338,14 +344,15 @@ _VERBS = {
     "let": "let | allow",
     "become": """turn | go | become | change to | switch to | turn to | come | turn back to | show
         | be | switch back to | change back to | go back to | cycle to | flip to | cycle back to
-        | return to | change over to | display | light up""",
+        | return to | change over to | display | light up | indicate | give""",
     "change": "change | switch | end | go off | turn off | clear",
     "appear": "appear | come on | show",
     # Going by takes time: "after X passes" it is gone, but "while X passes" it is there.
     "pass": """pass | go by | go past | pass by | leave | walk by | walk past | drive by
         | drive past | get across | exit | go first | pass first | move past | get past""",
     # These take so long that "when X crosses" may mean "while".
-    "traverse": "cross | pass through | go through | walk across | cross first | go",
+    "traverse": """cross | pass through | go through | walk across | cross first | go | get through
+        | drive through | come through | move through""",
     # With no object, these may be the start of a crossing: "steps off".
     "vacate": "step off | get off | get out of | move out of | step out of | walk out of",
     "vanish": """clear | go away | move away | move on | move out of way | get out of way

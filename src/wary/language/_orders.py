@@ -255,7 +255,9 @@ class OrderGrammar(PlaceGrammar):
         )  # fmt: skip
         for mark in marks:
             ends = text.past(start, mark)
-            yield from (((mark,), end) for end in ends if mark != "but" or end < len(text.words))
+            # A command that ends on "but" or "and then" was cut short.
+            cut = mark == "but" or (mark == "then" and start > 0 and text.at(start - 1, "and"))
+            yield from (((mark,), end) for end in ends if not cut or end < len(text.words))
         yield from ((("comma",), end) for end in text.past(start, "colon"))
         ends = text.past(start, "when_safe", "obeying", "instead", "purpose")
         ends += [end for _, end in self.idle(start, ("base",))]

@@ -42,6 +42,7 @@ def read_plan(domain: Domain, text: str, commanded: str | None = None) -> Plan:
             if commanded and domain.actions[commanded].motion.turn_deg:
                 grammar.vague_turn = commanded
             grammar.softened = not SOFTENERS.isdisjoint(re.findall(r"\w+", sentence.text.lower()))
+            grammar.of_any = bool(re.search(r"\bany\b", sentence.text, re.I))
             grammar.others = timeline.said_to_be_there() | others
             if readings := grammar.clauses(0):
                 break

@@ -6,6 +6,7 @@ from wary.domain import Domain
 from wary.language._actions import Act, Mood, claims
 from wary.language._clauses import Clause
 from wary.language._conditions import Conditions, Facts
+from wary.language._english import URGENT
 from wary.steps import Claim, Condition, Plan, Step
 
 _Event = Act | Claim
@@ -21,6 +22,8 @@ class Timeline:
         self._events: list[_Event] = []
         self._last_clause_at = 0
         self._rank = 0
+        # Whether the last sentence only took a wait for granted: "when it opens, look round".
+        self._only_foreseen = False
         # An "if" or a "before" in front reaches to the end of its sentence, or of its list.
         self._scope_at = 0
         self._guard: Conditions = ()
@@ -57,6 +60,10 @@ class Timeline:
             for c in clauses
             for event in (*c.main, *c.front.earlier, *c.front.later, *c.back.earlier, *c.back.later)
         )
+        if has_motion and self._only_foreseen and URGENT.search(text):
+            raise UnreadableError(f'"{text}" does not say whether to wait')
+        asides = [event for c in clauses for event in (*c.front.earlier, *c.back.earlier)]
+        self._only_foreseen = not has_motion and self._stands(asides)
         for number, clause in enumerate(clauses):
             self._check_links(clause, text)
             if clause.led_by & {"then", "but", "so", "otherwise"}:
