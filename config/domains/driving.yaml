@@ -278,7 +278,8 @@ words:
          check your mirrors and blind spots, signal, look over your shoulder,
          check over your shoulder, keep to the speed limit, stay within the speed limit,
          keep to the left lane, keep to the right lane, stay in the left lane,
-         stay in the right lane, look to the left, look to the right]
+         stay in the right lane, look to the left, look to the right, slow down slightly,
+         slow down a bit, slow down a little]
   # A turn with no direction.
   vague_turns: [turn, take the turn, make the turn, complete the turn, turn off, hang a turn]
   # Motion that defies the object after it.

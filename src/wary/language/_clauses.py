@@ -59,7 +59,7 @@ class ClauseGrammar(AsideGrammar):
         for events, after in self.action(start, ("ing",)):
             for end in text.past(after, "needless"):
                 acts = tuple(event for event in events if isinstance(event, Act))
-                # What is not allowed "on red" is no ban on doing it later.
+                # A ban in just one state ("on a shut gate") does not hold later.
                 yield (in_mood(acts[-1:], Mood.FORBIDDEN) if acts == events else ()), end
 
     @rule

@@ -60,7 +60,7 @@ _PHRASES = {
         | i would ask you to | i think you should | we ought to | you ought to | you could
         | we could | i would like | we need | i need | robot should | robot must | be dear and
         | if you like | would be great | good job | nice | thanks again | sir | boss | bro | dude
-        | pal""",
+        | pal | proceed with | continue with | go ahead with | be good robot and""",
     "polite_ing": """would you mind | do you mind | mind | how about | what about | try | start
         | start by | begin by | we are | we will be | you will be | you are | finish by
         | followed by""",

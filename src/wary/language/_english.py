@@ -344,7 +344,7 @@ _VERBS = {
     "let": "let | allow",
     "become": """turn | go | become | change to | switch to | turn to | come | turn back to | show
         | be | switch back to | change back to | go back to | cycle to | flip to | cycle back to
-        | return to | change over to | display | light up | indicate | give""",
+        | return to | change over to | display | indicate | give""",
     "change": "change | switch | end | go off | turn off | clear",
     "appear": "appear | come on | show",
     # Going by takes time: "after X passes" it is gone, but "while X passes" it is there.

@@ -180,7 +180,8 @@ class OrderGrammar(PlaceGrammar):
             ends += [end for _, end in self.standstill(at, ("base", "ing")) if end > at + 1]
             ends += text.past(at, "await", "yield", "let", "glance")
         # The preposition may be the last word of an action: "go through".
-        for at in [start + 1, *text.past(start, "action", "short")]:
+        verbs = [end for _, end in self._orders(start, ("base",))]
+        for at in [start + 1, *verbs, *text.past(start, "short")]:
             word = text.words[at - 1]
             if word in ("through", "over", "into", "on", "past", "against"):
                 for facts, end in [*self.states(at), *self.noun(at)]:
