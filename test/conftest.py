@@ -6,6 +6,7 @@ import pytest
 from support import DOMAIN, PROFILE, data
 from wary.cli import main
 from wary.perception import Perceiver
+from wary.profile import load_profile
 from wary.training._coco import read_coco
 
 # Two test runs on one computer must not hear each other, or a robot.
@@ -15,6 +16,11 @@ os.environ["ROS_DOMAIN_ID"] = str(20 + os.getpid() % 80)
 @pytest.fixture(scope="session")
 def perceiver():
     return Perceiver(DOMAIN, PROFILE)
+
+
+@pytest.fixture(scope="session")
+def sim_perceiver():
+    return Perceiver(DOMAIN, load_profile("sim"))
 
 
 @pytest.fixture(scope="session")

@@ -12,7 +12,7 @@ from wary.mission._decide import decide_on
 from wary.mission._machine import Mission, Phase, step
 from wary.planning import Draft
 from wary.profile import load_profile
-from wary.scene import Scene
+from wary.scene import Scene, SeenObject
 
 GATE = Gate(DOMAIN, PROFILE)
 LEFT = "Turn left at the traffic light."
@@ -168,3 +168,22 @@ def test_the_paper_gate_goes_by_confidence_alone():
 def test_a_decision_calibration_for_another_planner_refuses_to_load():
     with pytest.raises(BadInputError, match=r"decision\.json: made for another planner"):
         Gate(DOMAIN, load_profile("default", {"planner.model": "llava-hf/llava-1.5-7b-hf"}))
+
+
+def test_a_later_legs_landmark_is_sought_in_approved_steps_up_to_a_limit():
+    run = Run(scene("green_light"), "Go straight at the light, then left at the stop sign.")
+    run.seen, sought_m = scene(), []
+    while isinstance(
+        run.send(m.Followed(run.plan("Go straight.").request, "done", "")), m.MakePlan
+    ):
+        sought_m.append(run.last.leg.distance_m)
+    assert sum(sought_m) == PROFILE.mission.seek_m
+    assert run.last.question.text.startswith("I see no stop sign.")
+
+
+@pytest.mark.parametrize(("confidence", "outcome"), [(0.99, "execute"), (0.5, "look_again")])
+def test_a_person_who_is_plainly_seen_at_the_edge_of_nearness_is_waited_for(confidence, outcome):
+    person = SeenObject("pedestrian", (0.9, 0.4, 1.0, 0.6), confidence, 1, False, ("pedestrian",))
+    seen = scene(unsure=["pedestrian"], objects=(person,))
+    plan = "Wait for the pedestrian. Go straight."
+    assert decided(seen, "Go straight.", plan)[0].outcome == outcome

@@ -12,6 +12,8 @@ from wary.profile import Profile
 from wary.scene import Scene, State
 from wary.steps import Step
 
+_PLAINLY_SEEN = 0.9
+
 
 @dataclass(frozen=True)
 class Doubt:
@@ -42,11 +44,18 @@ def doubt_about(domain: Domain, scene: Scene, leg: Leg, profile: Profile) -> Dou
     }
     if leg.distance_m and lines_lie_beyond(domain, scene, profile, leg.distance_m):
         unsure = tuple(fact for fact in unsure if fact not in domain.line_facts())
+    unsure = tuple(fact for fact in unsure if not _is_borderline(domain, scene, fact))
     deciding = tuple(fact for fact in unsure if _decides(domain, fact, may_go))
     if not deciding:
         return None
     reason = f"I cannot tell whether there is {facts_in_words(domain, deciding, 'or')}."
     return Doubt("facts", deciding, reason)
+
+
+def _is_borderline(domain: Domain, scene: Scene, fact: str) -> bool:
+    """Plainly seen, but just at the limit of what is near. No look settles that; a wait does."""
+    confidences = [seen.confidence for seen in scene.objects if fact in seen.facts]
+    return not domain.facts[fact].marks_line and max(confidences, default=0.0) >= _PLAINLY_SEEN
 
 
 def lines_lie_beyond(domain: Domain, scene: Scene, profile: Profile, distance_m: float) -> bool:

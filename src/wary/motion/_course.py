@@ -13,8 +13,6 @@ from wary.scene import Scene
 
 _RUN_OUT_M = 1.0
 _LANE_TOLERANCE = 0.25
-# This near the line the estimate is left alone, or the robot would creep after it.
-_SETTLED_M = 0.5
 # In lane widths: a landmark further to the side is another street's.
 _MAX_ASIDE = 2.0
 
@@ -59,6 +57,7 @@ class Course:
             and self._place(own)[0] > self._beyond_m
         ]
         beside = [o for o in ahead if abs(self._place(o)[1]) <= _MAX_ASIDE * self._settings.lane_m]
+        beside = [own for own in beside if own.is_sure] or beside
         best = max((own.confidence for own in beside), default=0.0)
         credible = (own for own in beside if own.confidence >= best / 2)
         return min(credible, key=lambda own: self._place(own)[0], default=None)
@@ -102,14 +101,14 @@ class Course:
 
     def refine(self, along_m: float) -> None:
         """With each scene. A nearer landmark that comes into view holds the robot first."""
-        if self.landmark is None or along_m >= self.hold_m - _SETTLED_M:
+        if self.landmark is None or along_m > self.hold_m + self._settings.commit_m:
             return
         found = self._first(self._marks)
         if found and (found.is_sure or not self.landmark.is_sure):
             is_nearer = self._line_m(found) < self._line_m(self.landmark) - self._settings.lane_m
             if is_nearer or self.landmark not in self._landmarks.known:
                 self.landmark = found
-        self._lay(along_m)
+        self._lay(min(along_m, self.hold_m))
 
     def take_next_line(self, along_m: float, now_s: float) -> bool:
         """Once a line is crossed: that of a landmark beyond its junction, if the route has one."""

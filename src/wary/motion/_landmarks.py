@@ -3,13 +3,17 @@
 import math
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from wary.domain import Domain
-from wary.motion._geometry import Pose
+from wary.motion._geometry import Points, Pose
 from wary.scene import Scene, SeenObject, State
 
 # A bearing is measured well, and a distance poorly.
 _SAME_BEARING_RAD = math.radians(6)
 _SAME_DISTANCE_RATIO = 1.6
+_BEARING_ERROR_RAD, _DISTANCE_ERROR = math.radians(0.4), 0.35
+_BASELINE_M = 0.1
 _EDGE = 0.005
 _FORGOTTEN_BEYOND_M = 40.0
 # One that was never surely seen is dropped when it has been missing for this long.
@@ -20,7 +24,9 @@ _GLIMPSE_S = 3.0
 class Landmark:
     place: Pose
     seen_s: float
-    weight: float = 0.0
+    seen_from: Pose | None = None
+    information: Points = field(default_factory=lambda: np.zeros((2, 2)))
+    pull: Points = field(default_factory=lambda: np.zeros(2))
     confidence: float = 0.0
     facts: set[str] = field(default_factory=set)
     is_sure: bool = False
@@ -42,14 +48,26 @@ class Landmarks:
                 continue
             place = pose.then(seen.ahead_m * self._scale, seen.left_m * self._scale)
             landmark = next((k for k in self.known if _is_same(pose, k.place, place)), None)
+            if landmark is None and not updated:
+                # The likeliest box is the thing on its bearing, however wrong one of the sizes is.
+                landmark = next(
+                    (
+                        k
+                        for k in self.known
+                        if _apart_rad(pose, k.place, place) < _SAME_BEARING_RAD / 2
+                    ),
+                    None,
+                )
             if landmark is None:
                 self.known.append(landmark := Landmark(place, scene.stamp_s))
             if landmark not in updated:
                 updated.append(landmark)
-                _refine(landmark, place, seen)
+                _refine(landmark, pose, place, seen)
                 landmark.seen_s = scene.stamp_s
                 landmark.facts |= facts
+                # A sure fact vouches only for its likeliest object.
                 landmark.is_sure |= bool(facts & sure)
+                sure -= {state for fact in facts for state in self._states_with(fact)}
         self.known = [
             k
             for k in self.known
@@ -57,22 +75,44 @@ class Landmarks:
             and (k.is_sure or scene.stamp_s - k.seen_s < _GLIMPSE_S)
         ]
 
+    def _states_with(self, fact: str) -> tuple[str, ...]:
+        variable = self._domain.variable_of(fact)
+        return variable.cycle if variable else (fact,)
+
+
+def _apart_rad(viewer: Pose, one: Pose, other: Pose) -> float:
+    (x, y), (other_x, other_y) = (viewer.sees(p.x_m, p.y_m) for p in (one, other))
+    return abs(math.atan2(y, x) - math.atan2(other_y, other_x))
+
 
 def _is_same(viewer: Pose, one: Pose, other: Pose) -> bool:
     (x, y), (other_x, other_y) = (viewer.sees(p.x_m, p.y_m) for p in (one, other))
-    apart_rad = abs(math.atan2(y, x) - math.atan2(other_y, other_x))
+    apart_rad = _apart_rad(viewer, one, other)
     near_m, far_m = sorted([math.hypot(x, y), math.hypot(other_x, other_y)])
     close = math.hypot(x - other_x, y - other_y) < 1.0
     return close or (apart_rad < _SAME_BEARING_RAD and far_m < _SAME_DISTANCE_RATIO * near_m)
 
 
-def _refine(landmark: Landmark, place: Pose, seen: SeenObject) -> None:
-    """The error of a distance from size grows with its square, so near sightings weigh most."""
-    is_cut = min(seen.box[0], seen.box[1], 1 - seen.box[2]) < _EDGE
-    weight = seen.confidence**2 / max(seen.ahead_m, 0.1) ** 4 * (1e-3 if is_cut else 1) + 1e-15
-    landmark.weight += weight
+def _refine(landmark: Landmark, viewer: Pose, place: Pose, seen: SeenObject) -> None:
+    """Least squares over the sightings. As the robot moves, their bearings take over from size."""
     landmark.confidence = max(landmark.confidence, seen.confidence)
-    share, old = weight / landmark.weight, landmark.place
+    last = landmark.seen_from
+    if last and math.hypot(*last.sees(viewer.x_m, viewer.y_m)) < _BASELINE_M:
+        return  # From the same spot, a box has the same error.
+    target = np.array([place.x_m, place.y_m])
+    sight = target - np.array([viewer.x_m, viewer.y_m])
+    across = np.array([-sight[1], sight[0]])
+    is_cut = min(seen.box[0], seen.box[1], 1 - seen.box[2]) < _EDGE
+    # By the estimate's distance, or a box that is too large would also weigh too much.
+    distance_m = max(math.hypot(*viewer.sees(landmark.place.x_m, landmark.place.y_m)), 0.1)
+    trust = seen.confidence**2 / (sight @ sight) / distance_m**2 * (1e-3 if is_cut else 1)
+    information = trust * (
+        np.outer(sight, sight) / _DISTANCE_ERROR**2
+        + np.outer(across, across) / _BEARING_ERROR_RAD**2
+    )
+    landmark.seen_from = viewer
+    landmark.information = landmark.information + information
+    landmark.pull = landmark.pull + information @ target
     landmark.place = Pose(
-        old.x_m + share * (place.x_m - old.x_m), old.y_m + share * (place.y_m - old.y_m)
+        *np.linalg.lstsq(landmark.information, landmark.pull, rcond=None)[0].tolist()
     )

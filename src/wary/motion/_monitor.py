@@ -4,7 +4,7 @@ from collections import Counter
 
 from wary._wording import facts_in_words
 from wary.command import Leg
-from wary.domain import Domain
+from wary.domain import Domain, Rule
 from wary.logic._kripke import World, chain_of
 from wary.logic._spot import satisfies
 from wary.logic._verify import rules_in_force
@@ -105,17 +105,21 @@ class Monitor:
             chain = chain_of(domain, steps, world, action)
             for rule in rules_in_force(domain.rules, action).values():
                 if rule.kind == "safety" and not satisfies(chain, rule.ltl):
-                    return f"{self._grounds(world, believed, steps, rule.ltl)} {rule.says}"
+                    return self._grounds(world, believed, steps, rule)
         return ""
 
-    def _grounds(self, world: World, believed: Scene, steps: tuple[Step, ...], ltl: str) -> str:
+    def _grounds(self, world: World, believed: Scene, steps: tuple[Step, ...], rule: Rule) -> str:
         if self.scene.fault:
             return f"I cannot use the camera's picture: {self.scene.fault}."
         action = steps[-1].action
         at_fault = [
-            f for f in world if satisfies(chain_of(self._domain, steps, world - {f}, action), ltl)
+            f
+            for f in world
+            if satisfies(chain_of(self._domain, steps, world - {f}, action), rule.ltl)
         ]
+        variable = self._domain.variable_of(at_fault[0]) if at_fault else None
+        if variable and believed.facts[at_fault[0]] != State.PRESENT:
+            return f"I do not see {self._domain.facts[variable.permits].says} for sure."
         sure = all(believed.facts[name] == State.PRESENT for name in at_fault or world)
-        return (
-            f"There {'is' if sure else 'may be'} {facts_in_words(self._domain, at_fault or world)}."
-        )
+        what = facts_in_words(self._domain, at_fault or world)
+        return f"There {'is' if sure else 'may be'} {what}. {rule.says}"

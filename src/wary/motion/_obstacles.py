@@ -42,7 +42,7 @@ class Obstacles:
         self._seen.append(
             [
                 (
-                    f"I see a {seen.label.replace('_', ' ')}",
+                    f"I see something ({seen.label.replace('_', ' ')})",
                     pose.across(seen.ahead_m, seen.left_m, seen.width_m),
                 )
                 for seen in scene.objects

@@ -25,7 +25,7 @@ _WIDTHS_PX = (352, 480, 640, 832)
 _MIN_CONFIDENCE = 0.03
 _MAX_OVERLAP = 0.4
 # No head checks the things that the domain has no class for, so the detector has to be sure.
-_MIN_OTHER_CONFIDENCE = 0.8
+_MIN_OTHER_CONFIDENCE = 0.9
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,11 @@ def kinds_of(domain: Domain) -> list[Kind]:
 def fit_to_detector(frame: Frame) -> Frame:
     ideal_px = HEIGHT_PX * frame.shape[1] / frame.shape[0]
     return resized(frame, min(_WIDTHS_PX, key=lambda width: abs(width - ideal_px)), HEIGHT_PX)
+
+
+def _is_ground(box: list[float]) -> bool:
+    """DETR takes a bare road, from edge to edge and up to the horizon, for a wing or a bench."""
+    return box[2] - box[0] > 0.95 and 0.35 < box[1] < 0.6
 
 
 def _read_ranges(settings: PerceptionSettings) -> dict[str, tuple[float, float]] | None:
@@ -145,6 +150,6 @@ class Detector:
                 self._others[column], tuple(boxes[query].tolist()), float(chances[query, column])
             )
             for query, column in np.argwhere(chances >= _MIN_OTHER_CONFIDENCE).tolist()
-            if column in self._others
+            if column in self._others and not _is_ground(boxes[query].tolist())
         ]
         return sorted(proposals, key=lambda proposal: -proposal.confidence), others

@@ -4,12 +4,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from wary.domain import Domain, Variable
-from wary.perception._boxes import nearness
-from wary.perception._detector import Kind
+from wary.perception._boxes import nearness, overlaps
+from wary.perception._detector import Kind, Proposal
 from wary.perception._head import Chances, Head
 from wary.perception._observer import Observation
 
 _MIN_SUPPORT_TO_MATTER = 0.1
+_NESTED = 0.8
+_FAR_BEHIND, _SURE = 2.5, 0.9
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,35 @@ def weigh(domain: Domain, head: Head, seen: Observation) -> Evidence:
     return evidence_of(domain, head.kinds, seen, head.classify(seen))
 
 
+def _without_rivals(
+    marks: frozenset[str], seen: Observation, support: list[dict[str, float]]
+) -> list[dict[str, float]]:
+    """The detector also boxes parts of a landmark, or it with its surroundings.
+
+    Such a box gives way to one that speaks more strongly. So does a doubtful landmark far behind a
+    clear one, which is another line's. Things that come and go never give way.
+    """
+    strengths = [sum(score for name, score in own.items() if name in marks) for own in support]
+
+    def gives_way(own: Proposal, strength: float) -> bool:
+        rivals = [
+            other
+            for other, theirs in zip(seen.proposals, strengths, strict=True)
+            if other.kind == own.kind and theirs > max(strength, 0.5)
+        ]
+        far_from = _FAR_BEHIND * (own.box[3] - own.box[1])
+        return any(
+            (other.confidence > own.confidence and overlaps(other.box, own.box)[1] > _NESTED)
+            or (strength < _SURE <= other.confidence and other.box[3] - other.box[1] > far_from)
+            for other in rivals
+        )
+
+    return [
+        own | dict.fromkeys(marks.intersection(own), 0.0) if gives_way(proposal, strength) else own
+        for proposal, own, strength in zip(seen.proposals, support, strengths, strict=True)
+    ]
+
+
 def evidence_of(
     domain: Domain, kinds: Sequence[Kind], seen: Observation, chances: Sequence[Chances]
 ) -> Evidence:
@@ -50,4 +81,4 @@ def evidence_of(
                 if not by_class.keys().isdisjoint(fact.classes)
             }
         )
-    return Evidence(seen, chances, support)
+    return Evidence(seen, chances, _without_rivals(domain.line_facts(), seen, support))

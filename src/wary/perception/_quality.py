@@ -11,7 +11,8 @@ from wary.perception._pixels import resized
 _HEIGHT_PX = 240
 _MIN_CONTRAST = 40
 _MAX_CLIPPED_SHARE = 0.8
-_MIN_SHARPNESS = 1.62
+# For the steepest edges, and for the very steepest, which are all that a bare view has.
+_MIN_SHARPNESS = {99.5: 1.62, 99.95: 2.1}
 _MAX_NOISE = 8
 
 
@@ -34,8 +35,9 @@ def fault_of(frame: Frame) -> str:
     # Smoothing flattens a sharp edge, and hardly changes a blurred one. Motion blurs one way only.
     for axis in (0, 1):
         steep, smoothed = (
-            np.percentile(np.abs(np.diff(g, axis=axis)), 99.5) for g in (fine, coarse)
+            np.percentile(np.abs(np.diff(g, axis=axis)), list(_MIN_SHARPNESS))
+            for g in (fine, coarse)
         )
-        if steep <= _MIN_SHARPNESS * smoothed:
+        if np.all(steep <= smoothed * list(_MIN_SHARPNESS.values())):
             return "it is blurred"
     return ""

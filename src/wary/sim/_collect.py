@@ -25,12 +25,14 @@ MAX_SCENES = 100_000
 _FIRST_STREET = 10**12
 
 
-def staged(seed: int, number: int) -> World:
+def staged(seed: int, number: int, before_line: bool) -> World:
     """A street of its own, with the robot somewhere on its way and the clock run on a little."""
     street = _FIRST_STREET + seed * MAX_SCENES + number
     dice = random.Random(f"stage {street}")
     world = World(random_scenario(street, hard=dice.random() < 0.25))
     site, where = world.sites[0], dice.random()
+    if before_line and where >= 0.85:
+        where = dice.uniform(0, 0.85)
     if where < 0.85:
         back_m = dice.uniform(-0.7, 1.0) if where < 0.25 else dice.uniform(1, 13)
         world.pose = site.line.then(-back_m, dice.gauss(0, 0.15), dice.gauss(0, 0.04))
@@ -71,7 +73,8 @@ def collect(out: Path, scenes: int, seed: int, profile: Profile, with_looks: boo
         return len(images)
 
     for number in tqdm(range(scenes), desc="collecting", unit="scene"):
-        world, group = staged(seed, number), f"street-{seed}-{number}"
+        # The robot looks again only where it decides, which is never inside a junction.
+        world, group = staged(seed, number, with_looks), f"street-{seed}-{number}"
         with closing(Studio(world)) as studio:
             image_id = save(studio.frame(), group)
             for sighting in studio.sightings():

@@ -30,7 +30,7 @@ def possible_classes(frame: LabelledFrame, proposal: Proposal, kind: Kind) -> li
     for label in frame.labels:
         if not label.classes.isdisjoint(kind.classes):
             of_union, of_smaller = overlaps(proposal.box, label.box)
-            touched |= of_smaller > 0.3
+            touched |= of_smaller > 0.3 and of_union > 0.08
             # Data sets draw the same object tightly or loosely, so a box inside a box counts.
             if of_union > best and (of_union > 0.3 or (of_smaller > 0.7 and of_union > 0.15)):
                 best, classes = of_union, label.classes

@@ -58,7 +58,8 @@ def rebuild(data: Path, out: Path) -> Iterator[Path]:
     write_int8_ranges(perception.detector, frames, Path(perception.int8_ranges))
     train_perception(folders, default, Path(perception.head))
     calibrate_perception(folders, default, Path(perception.calibration))
-    train_perception([*folders, street_set("training", sim)], sim, Path(sim.perception.head))
+    # CARLA's labels count lights that face other streets, which the street's head has to ignore.
+    train_perception([*folders[1:], street_set("training", sim)], sim, Path(sim.perception.head))
     calibrate_perception([street_set("calibration", sim)], sim, Path(sim.perception.calibration))
     calibrate_decision(folders[:1], default, Path(default.gate.calibration))
     for path, draft in drafts.items():
