@@ -12,6 +12,8 @@ from wary.profile import RouteSettings
 from wary.scene import Scene
 
 _RUN_OUT_M = 1.0
+# At the line, the robot does not creep after a smaller correction than this.
+_SETTLED_M = 0.25
 _LANE_TOLERANCE = 0.25
 # In lane widths: a landmark further to the side is another street's.
 _MAX_ASIDE = 2.0
@@ -108,7 +110,10 @@ class Course:
             is_nearer = self._line_m(found) < self._line_m(self.landmark) - self._settings.lane_m
             if is_nearer or self.landmark not in self._landmarks.known:
                 self.landmark = found
-        self._lay(min(along_m, self.hold_m))
+        old_m = self.hold_m
+        self._lay(min(along_m, old_m))
+        if old_m - along_m < _SETTLED_M and 0 < self.hold_m - old_m < _SETTLED_M:
+            self.hold_m = old_m
 
     def take_next_line(self, along_m: float, now_s: float) -> bool:
         """Once a line is crossed: that of a landmark beyond its junction, if the route has one."""

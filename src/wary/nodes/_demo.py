@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 from sensor_msgs.msg import Image as ImageMessage
 
@@ -52,7 +53,12 @@ class _Film:
             return
         times_s = [at_s for at_s, _ in self._frames]
         gaps_s = [b - a for a, b in zip(times_s, [*times_s[1:], times_s[-1] + 3], strict=True)]
-        first, *rest = (page.quantize(128, Image.Quantize.MEDIANCUT) for _, page in self._frames)
+        # One palette and no dithering, or the camera's noise makes every pixel news in every frame.
+        samples = [np.asarray(page) for _, page in self._frames[::10]]
+        palette = Image.fromarray(np.vstack(samples)).quantize(64, Image.Quantize.FASTOCTREE)
+        first, *rest = (
+            page.quantize(palette=palette, dither=Image.Dither.NONE) for _, page in self._frames
+        )
         durations_ms = [round(1000 * gap_s / _SPEED_UP) for gap_s in gaps_s]
         with replacing(path) as scratch:
             first.save(scratch, save_all=True, append_images=rest, duration=durations_ms, loop=0)
