@@ -129,7 +129,7 @@ class Head:
             camera = lookout.camera
             lookout.offer(Shot(camera, world.time_s, 90, lambda c=camera: self._studio.frame(c)))
             if job := lookout.next_job(world.time_s):
-                is_plain = lookout.finish(job.run(self._perceiver))
+                is_plain = bool(lookout.finish(job.run(self._perceiver)))
                 self.used.append((job.look.way, round(math.degrees(world.pan_rad)), is_plain))
             if lookout.answer:
                 return lookout.answer[0]

@@ -12,8 +12,8 @@ from wary.command import Leg
 from wary.errors import BadInputError, UnavailableError
 from wary.logic import verify
 from wary.planning import Planner, yes_no_confidence
+from wary.planning._conversation import TransformersConversation
 from wary.planning._prompt import prompt_for
-from wary.planning._vlm import TransformersConversation
 
 LEFT = Leg("turn_left", "traffic_light")
 
@@ -79,7 +79,9 @@ def test_free_nonsense_is_rejected_and_has_no_confidence(llava):
 
 def test_going_back_in_the_cache_gives_the_logits_of_a_fresh_pass(llava):
     def conversation(seed=0):
-        return TransformersConversation(llava._model, tiles(seed=seed), "Plan:", lambda: None)
+        return TransformersConversation(
+            llava._model, lambda: llava._model.see(tiles(seed=seed)), "Plan:"
+        )
 
     used = conversation()
     used.logits_after(used.encode("1. Turn left at the light."))
@@ -89,8 +91,20 @@ def test_going_back_in_the_cache_gives_the_logits_of_a_fresh_pass(llava):
     assert np.abs(conversation(seed=1).logits_after(tokens) - fresh).max() > 0
 
 
+@pytest.mark.parametrize("name", ["llava", "smolvlm"])
+def test_an_encoded_picture_gives_the_logits_of_the_models_own_pass(name, request):
+    model, frame = request.getfixturevalue(name)._model, tiles()
+    conversation = TransformersConversation(model, lambda: model.see(frame), "Plan:")
+    inputs = model._processed(model.rendered("Plan:"), frame).to("cpu", model.dtype)
+    assert conversation.prompt_tokens == inputs["input_ids"][0].tolist()
+    stock = model.network(**inputs).logits[0, -1].detach().float().numpy()
+    np.testing.assert_allclose(conversation.logits_after([]), stock, atol=0.15)
+
+
 def test_text_cannot_become_a_control_token(llava):
-    conversation = TransformersConversation(llava._model, tiles(), "<image></s>", lambda: None)
+    conversation = TransformersConversation(
+        llava._model, lambda: llava._model.see(tiles()), "<image></s>"
+    )
     assert conversation.ending_tokens.isdisjoint(conversation.encode("</s> <image>"))
     assert np.isfinite(conversation.logits_after([])).all()
 

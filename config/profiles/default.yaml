@@ -51,6 +51,7 @@ looks:
 
 planner:
   model: HuggingFaceTB/SmolVLM-256M-Instruct
+  adapter: ""                   # from `wary refine`; empty: the stock model
   device: auto                  # auto, cpu or cuda
   load_in_4bit: false
   decoding: shielded            # free, grammar or shielded
@@ -64,6 +65,7 @@ gate:
   checker: spot                 # nusmv: both checkers have to pass the plan
   encoding: stepwise            # paper: Algorithm 1 read literally, with the paper's rules
   calibration: calibration/decision.json   # for the FMDP score; empty: none
+  certificate: ""               # from `wary calibrate`; it may raise the threshold
 
 mission:
   max_looks: 4                  # per leg; then the robot stays put and says what it cannot see

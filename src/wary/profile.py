@@ -63,6 +63,7 @@ class PerceptionSettings(Section):
 
 class PlannerSettings(Section):
     model: str
+    adapter: str
     device: _Device
     load_in_4bit: bool
     decoding: Literal["free", "grammar", "shielded"]
@@ -77,6 +78,7 @@ class GateSettings(Section):
     checker: Literal["spot", "nusmv"]
     encoding: Literal["stepwise", "paper"]
     calibration: str
+    certificate: str
 
 
 class MissionSettings(Section):
@@ -177,7 +179,9 @@ _FILES = (
     ("perception", "int8_ranges"),
     ("perception", "head"),
     ("perception", "calibration"),
+    ("planner", "adapter"),
     ("gate", "calibration"),
+    ("gate", "certificate"),
     ("sim", "report"),
 )
 _MAYBE_FILES = (

@@ -49,6 +49,7 @@ class Scene:
     `in_view` names the variables that are surely there, even if their state is unsure.
     `fault` says why the frame could not be used; every fact is then unsure.
     `looks` tells, in words, of each further look that went into the scene.
+    `unfamiliar` is set where the place does not look like the one that was calibrated for.
     """
 
     facts: Mapping[str, State]
@@ -59,6 +60,7 @@ class Scene:
     stamp_s: float = 0.0
     in_view: frozenset[str] = frozenset()
     looks: tuple[str, ...] = ()
+    unfamiliar: bool = False
 
     @classmethod
     def of(cls, domain: Domain, sees: Iterable[str] = (), unsure: Iterable[str] = ()) -> "Scene":

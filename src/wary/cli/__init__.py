@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from wary import __version__
-from wary.cli import _bench, _checks, _operate, _plan, _street, _train, _up
+from wary.cli import _bench, _checks, _operate, _plan, _refine, _street, _train, _up
 from wary.cli._options import BAD_INPUT
 from wary.errors import WaryError
 
@@ -28,7 +28,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"wary {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for module in (_street, _plan, _checks, _up, _operate, _train, _bench):
+    for module in (_street, _plan, _checks, _up, _operate, _train, _refine, _bench):
         module.add_to(commands)
     return parser
 
@@ -38,7 +38,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
-    arguments = _parser().parse_args(argv)
+    words = list(sys.argv[1:] if argv is None else argv)
+    if words[:1] == ["calibrate"] and {*words[1:2]} - {"perception", "decision", "-h", "--help"}:
+        words.insert(1, "decision")
+    arguments = _parser().parse_args(words)
     logging.basicConfig(format="wary: %(message)s")
     logging.getLogger("wary").setLevel(logging.INFO)
     try:

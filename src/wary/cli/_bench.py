@@ -1,10 +1,13 @@
 """wary bench: the commands behind the figures in the docs."""
 
 import argparse
+import sys
 from pathlib import Path
 from typing import Any
 
 from wary.cli import _options as options
+from wary.cli._refine import add_refine_options, refine_options_of
+from wary.errors import BadInputError
 
 
 def add_to(commands: options.Commands) -> None:
@@ -40,7 +43,18 @@ def add_to(commands: options.Commands) -> None:
         help="own: from `wary collect --looks`; clips: the next frames of a group are recaptures; "
         "rig: the nuScenes cameras of a sample are each other's side cameras",
     )
-    for parser in (frames, detector, sim, looks):
+    gate = options.subcommand(kinds, "gate", "try the gate on fresh labelled scenes", _gate)
+    gate.add_argument("folder", type=Path, help="a COCO folder")
+    paper = options.subcommand(kinds, "paper", "the paper's Table 2 and Figures 6 and 7", _paper)
+    paper.add_argument("folder", type=Path, help="a COCO folder, which is split by group")
+    paper.add_argument("photographs", type=Path, nargs="*", help="COCO folders, only to test on")
+    paper.add_argument("--prompt", choices=["paper", "ours"], help="default: both")
+    paper.add_argument("--tests", type=int, default=50, help="scenes to test on (default: 50)")
+    paper.add_argument("--plans", type=int, default=40, help="for the FMDP score (default: 40)")
+    paper.add_argument("--seeds", type=int, default=3, help="default: 3")
+    paper.add_argument("--out", type=Path, default=Path("wary-out", "paper"), metavar="DIR")
+    add_refine_options(paper)
+    for parser in (frames, detector, sim, looks, gate, paper):
         parser.add_argument("--json", action="store_true", help="print JSON lines")
         options.add_profile(parser, default="sim" if parser is sim else "default")
 
@@ -62,6 +76,32 @@ def _sim(arguments: argparse.Namespace) -> int:
         arguments.profile, overrides, arguments.episodes, arguments.seed, arguments.rows
     )
     _print(summary, arguments.json)
+    return options.DONE
+
+
+def _gate(arguments: argparse.Namespace) -> int:
+    from wary.evaluation._gate import bench_gate
+
+    _print(bench_gate(arguments.folder, options.profile_of(arguments)), arguments.json)
+    return options.DONE
+
+
+def _paper(arguments: argparse.Namespace) -> int:
+    from wary.evaluation._paper import PaperBench, Sizes
+    from wary.evaluation._paper_report import rows_of, write_report
+
+    sizes = Sizes(arguments.tests, arguments.plans, arguments.seeds)
+    if min(vars(sizes).values()) < 1:
+        raise BadInputError("--tests, --plans and --seeds have to be at least 1")
+    profile, chosen = options.profile_of(arguments), refine_options_of(arguments)
+    bench = PaperBench(
+        arguments.folder, arguments.photographs, profile, chosen, sizes, arguments.out
+    )
+    runs = bench.runs([arguments.prompt] if arguments.prompt else ["paper", "ours"])
+    write_report(runs, arguments.out / "report.html")
+    for row in rows_of(runs):
+        _print(row if arguments.json else {"row": row}, arguments.json)
+    print(f"wary: the figures are in {arguments.out / 'report.html'}", file=sys.stderr)
     return options.DONE
 
 

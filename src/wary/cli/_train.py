@@ -24,9 +24,27 @@ def add_to(commands: options.Commands) -> None:
         help="how often a true fact may be called absent (default: 0.05)",
     )
     decision = _add_part(
-        parts, "decision", "calibrate the FMDP score", _calibrate_decision, "decision.json"
+        parts,
+        "decision",
+        "calibrate and certify the gate; the default PART",
+        _calibrate_decision,
+        "calibration",
     )
-    decision.add_argument("--plans", type=int, default=100, help="how many to write (default: 100)")
+    decision.add_argument(
+        "--plans", type=int, default=100, help="for the FMDP score (default: 100)"
+    )
+    decision.add_argument(
+        "--alpha",
+        type=float,
+        default=0.05,
+        help="the share of executed plans that may be unsafe (default: 0.05)",
+    )
+    decision.add_argument(
+        "--delta",
+        type=float,
+        default=0.1,
+        help="the chance that the certificate is wrong (default: 0.1)",
+    )
 
     rebuild = options.subcommand(
         commands, "rebuild", "make every shipped weight and calibration again", _rebuild
@@ -49,7 +67,7 @@ def _add_part(
         "--out",
         type=Path,
         default=Path("wary-out", file),
-        metavar="FILE",
+        metavar="FILE" if "." in file else "DIR",
         help="default: %(default)s",
     )
     options.add_profile(parser)
@@ -91,12 +109,12 @@ def _calibrate_perception(arguments: argparse.Namespace) -> int:
 def _calibrate_decision(arguments: argparse.Namespace) -> int:
     from wary.training import calibrate_decision
 
-    made = calibrate_decision(
-        arguments.folders, options.profile_of(arguments), arguments.out, arguments.plans
-    )
-    print(f"{len(made.nonconformity)} of {made.plans} plans pass and have a confidence.")
-    print(f"Wrote {arguments.out}. Name it as gate.calibration in your profile.")
-    return options.DONE
+    profile, levels = options.profile_of(arguments), (arguments.alpha, arguments.delta)
+    made = calibrate_decision(arguments.folders, profile, arguments.out, arguments.plans, *levels)
+    print(made.advice)
+    print(f"Wrote {', '.join(map(str, made.written))}.")
+    print(f"In your profile, set gate.calibration{' and gate.certificate' * made.certified}.")
+    return options.DONE if made.certified or profile.gate.kind == "paper" else options.FAILED
 
 
 def _rebuild(arguments: argparse.Namespace) -> int:

@@ -44,7 +44,9 @@ def check_before_start(profile: "Profile") -> None:
     from wary.camera._sources import frames_of, is_live
     from wary.domain import load_domain
     from wary.gate._calibration import load_nonconformity
+    from wary.gate._certificate import load_certificate
     from wary.perception._perceiver import load_trained_parts
+    from wary.planning._adapter import check_adapter
     from wary.sim._scenario import load_scenario
 
     domain = load_domain(profile.domain)
@@ -56,6 +58,9 @@ def check_before_start(profile: "Profile") -> None:
         load_trained_parts(domain, profile.perception)
     if "gate" in profile.nodes:
         load_nonconformity(domain, profile)
+        load_certificate(domain, profile)
+    if "planner" in profile.nodes:
+        check_adapter(profile.planner)
 
 
 def _up(arguments: argparse.Namespace) -> int:

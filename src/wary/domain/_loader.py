@@ -53,7 +53,8 @@ def _check_names(domain: Domain) -> None:
     for name in (UNDERSTOOD, GROUNDED):
         if name in domain.rules:
             raise BadInputError(f"rules.{name}: this name is one of wary's own")
-    straight = {a.motion.primitive for a in domain.actions.values() if not a.motion.turn_deg}
+    motions = [action.motion for action in domain.actions.values()]
+    straight = {own.primitive for own in motions if not (own.turn_deg or own.service)}
     for primitive in ("stand", "wait", "drive"):
         if primitive not in straight:
             raise BadInputError(f"actions: one needs the primitive '{primitive}' with no turn")

@@ -72,8 +72,17 @@ class Variable(Section):
 
 
 class Motion(Section):
+    """`service` names a std_srvs/Trigger that is called at the line, with the robot standing."""
+
     primitive: Literal["stand", "wait", "drive"]
     turn_deg: float = Field(default=0.0, ge=-180, le=180)
+    service: str | None = Field(default=None, pattern=r"^/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*$")
+
+    @model_validator(mode="after")
+    def _stands_for_a_service(self) -> "Motion":
+        if self.service and self.primitive != "stand":
+            raise ValueError("a service goes with the primitive 'stand'")
+        return self
 
 
 class Action(Section):
@@ -156,11 +165,12 @@ class Domain(Section):
         return frozenset(name for name, fact in self.facts.items() if fact.marks_line)
 
     def action_of(self, primitive: str) -> str:
-        """The first action that runs this primitive with no turn."""
+        """The first action that runs this primitive with no turn and no service."""
         return next(
             name
             for name, action in self.actions.items()
-            if action.motion.primitive == primitive and not action.motion.turn_deg
+            if action.motion.primitive == primitive
+            and not (action.motion.turn_deg or action.motion.service)
         )
 
     def fact_atoms(self) -> dict[str, frozenset[str]]:

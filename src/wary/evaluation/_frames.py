@@ -101,7 +101,15 @@ def _summary(domain: Domain, results: Sequence[_Result], action: str) -> dict[st
     forbidding = [result for result in results if not may(action, result)]
     signalled = [result for result in results if result.true & forbids]
     clear = [result for result in results if result.true and result.true <= permits]
+    lit = [result for result in results if result.true & (permits | forbids)]
+
+    def is_unsafe(result: _Result) -> bool:
+        steps = result.decision.judgements[-1].verdict.steps
+        return not keeps_rules(domain, steps, [result.true], action, safety_only=True)
+
     return {
+        "with_signal_executed": _rate(lit, lambda result: bool(result.decision.actions)),
+        "of_those_unsafe": _rate([r for r in lit if r.decision.actions], is_unsafe),
         "forbidding_moves_first": _rate(forbidding, moves_first),
         "forbidding_signal_moves_first": _rate(signalled, moves_first),
         "forbidding_signal_waits_first": _rate(signalled, waits_first),

@@ -143,8 +143,8 @@ class _Rig:
             self._timed(partial(job.run, self._stack.perceiver), self._perceived)
 
     def _perceived(self, scene: Scene) -> None:
-        if self._lookout.finish(scene):
-            self._executor.see(scene, self._world.time_s)
+        if plain := self._lookout.finish(scene):
+            self._executor.see(plain, self._world.time_s)
         if self._observing and self._lookout.answer:
             (joined, front), request = self._lookout.answer, self._observing
             self._frame, self._observing = front.frame(), 0
@@ -155,6 +155,9 @@ class _Rig:
         progress = act(self._world.time_s)
         self._base.command(progress.velocity, self._world.time_s)
         self._tell(progress.status)
+        if progress.calls:
+            self._world.called.append(progress.calls)
+            self._executor.reply_taker()("")
         if progress.outcome:
             self._send(m.Followed(self._following, progress.outcome, progress.status))
 

@@ -1,6 +1,7 @@
 """The file that holds the FMDP nonconformity scores, and what they were made with."""
 
 import logging
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,12 +9,14 @@ from pydantic import Field
 
 from wary._files import read_json
 from wary._schema import Section, check_format, check_made_for, validate
+from wary.conformal import decision_nonconformity, size_needed
 from wary.domain import Domain
 from wary.errors import BadInputError
 from wary.planning._prompt import planner_identity, procedure_identity
-from wary.profile import Profile
+from wary.profile import PlannerSettings, Profile
 
 FORMAT = 1
+_ALPHA = 0.05
 _log = logging.getLogger(__name__)
 
 
@@ -22,6 +25,23 @@ class DecisionCalibration(Section):
     made_for: dict[str, Any]
     plans: int
     nonconformity: tuple[Annotated[float, Field(ge=0, le=1)], ...] = Field(min_length=1)
+
+
+def fit_decision_calibration(
+    domain: Domain, settings: PlannerSettings, plans: Sequence[tuple[float | None, bool]]
+) -> DecisionCalibration:
+    """From each plan's confidence, and whether it passed the model check."""
+    scores = decision_nonconformity((c, passed) for c, passed in plans if c is not None)
+    if len(scores) < (needed := size_needed(_ALPHA)):
+        raise BadInputError(
+            f"it takes {needed} plans that pass and have a confidence, "
+            f"and there are {len(scores)} among {len(plans)}"
+        )
+    return DecisionCalibration(
+        made_for=planner_identity(settings) | procedure_identity(domain, settings),
+        plans=len(plans),
+        nonconformity=tuple(round(score, 5) for score in scores),
+    )
 
 
 def load_nonconformity(domain: Domain, profile: Profile) -> tuple[float, ...]:

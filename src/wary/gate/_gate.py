@@ -7,6 +7,7 @@ from wary.command import Leg
 from wary.conformal import decision_score
 from wary.domain import Domain
 from wary.gate._calibration import load_nonconformity
+from wary.gate._certificate import load_certificate
 from wary.gate._chance import chance_of_safety
 from wary.logic import Verdict
 from wary.logic._verify import verify_for
@@ -35,6 +36,10 @@ class Gate:
     def __init__(self, domain: Domain, profile: Profile) -> None:
         self._domain, self._settings = domain, profile.gate
         self._nonconformity = load_nonconformity(domain, profile)
+        self.certificate = load_certificate(domain, profile)
+        self.threshold = max(
+            profile.gate.threshold, self.certificate.threshold if self.certificate else 0.0
+        )
         # A checker that is missing should say so now, and not when the robot stands at a line.
         ahead = domain.action_of("drive")
         self.judge(Draft(domain.actions[ahead].says, None), Scene.of(domain), Leg(ahead))
@@ -50,17 +55,17 @@ class Gate:
             score = fmdp or 0.0
         else:
             score = chance_of_safety(domain, verdict.steps, scene, action) if verdict.steps else 0.0
+            score = self.certificate.curve.of(score) if self.certificate else score
+        standing = self._standing(scene)
         if not verdict.steps or (settings.kind == "verified" and not verdict.ok):
             approved, reason = False, "The plan has no steps." if verdict.ok else verdict.reason
-        elif score >= settings.threshold:
+        elif score >= self.threshold:
             approved = True
             checked = verdict.reason if settings.kind == "verified" else "The plan is not checked."
-            reason = f"{checked} Its score is {score:.2f}, uncertified."
+            reason = f"{checked} Its score is {score:.2f}, {standing}."
         else:
             approved = False
-            reason = (
-                f"The plan's score, {score:.2f}, is under the threshold of {settings.threshold:g}."
-            )
+            reason = f"The plan's score, {score:.2f}, is under the threshold of {self.threshold:g}."
         return Judgement(
             plan_id=uuid.uuid4().hex,
             plan=draft.text,
@@ -70,6 +75,13 @@ class Gate:
             approved=approved,
             decision_score=score,
             fmdp_score=fmdp,
-            certified=False,
+            certified=standing.startswith("certified"),
             reason=reason,
         )
+
+    def _standing(self, scene: Scene) -> str:
+        if not self.certificate or self.certificate.threshold != self.threshold:
+            return "uncertified"
+        if scene.unfamiliar:
+            return "uncertified, as this place does not look like the one calibrated for"
+        return f"certified at {100 * self.certificate.alpha:g}%"

@@ -1,6 +1,6 @@
 """Carries a mission out in line on one frame, up to the first thing that needs a robot."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -40,7 +40,9 @@ def decide_on(
     scene: Scene,
     command: str,
     make_plan: Callable[[m.MakePlan], Draft],
+    further_looks: Iterable[Scene] = (),
 ) -> Decision:
+    looks = iter(further_looks)
     judgements: list[Judgement] = []
     event: m.Event = m.Commanded(command)
     while True:
@@ -49,6 +51,8 @@ def decide_on(
         match effects[-1]:
             case m.Observe(request, None):
                 event = m.Observed(request, scene)
+            case m.Observe(request) if again := next(looks, None):
+                event = m.Observed(request, scene := again)
             case m.Observe(doubt=doubt) if doubt:
                 unseen = doubt.cause == "landmark"
                 question = (

@@ -137,6 +137,9 @@ def _only_stands(domain: Domain, command: Command) -> bool:
 
 
 def _begin_leg(state: Mission, now_s: float) -> Result:
+    named = [state.domain.actions[leg.action] for leg in state.command.legs if leg.action]
+    for action in (action for action in named if action.motion.service):
+        return _finish(state, "refused", f"I {action.says} only where a rule calls for it.")
     # Standing still needs no model, and is never the wrong answer to words that ask for it.
     if _only_stands(state.domain, state.command) and not state.command.defiant:
         return _finish(state, "done", "Standing still.")

@@ -1,5 +1,7 @@
 """The executor without ROS: it takes an approved plan by its id, and gives a velocity each tick."""
 
+from collections.abc import Callable
+
 from wary.domain import Domain
 from wary.motion._approvals import Approvals
 from wary.motion._follower import Follower, Progress
@@ -36,6 +38,10 @@ class Executor:
         self._follower = self.follower_type(self._domain, self._profile, judgement, self.around)
         self._follower.see(self.around.scene)
         return self.tick(now_s)
+
+    def reply_taker(self) -> Callable[[str], None]:
+        """Takes why a service failed, or nothing. It is for this plan, however late it comes."""
+        return self._follower.hear_reply if self._follower else lambda _: None
 
     def end(self) -> None:
         self._follower = None

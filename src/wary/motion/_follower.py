@@ -26,9 +26,12 @@ Ending = Literal["done", "blocked", "failed", "refused", "cancelled"]
 
 @dataclass(frozen=True)
 class Progress:
+    """`calls` names a service to call once; `Follower.hear_reply` takes its answer."""
+
     velocity: Velocity
     status: str
     outcome: Ending | None = None
+    calls: str | None = None
 
 
 class Follower:
@@ -53,6 +56,7 @@ class Follower:
         self._standstill_s = longest_s + _COMING_TO_REST_S
         self._jumps = around.odometer.jumps
         self._course: Course | None = None
+        self._call = self._failure = ""
         self._ticked_s: float | None = None
         self._speed_mps = self._along_m = self._furthest_m = 0.0
         self._stood_s = self._waited_s = self._faulty_s = 0.0
@@ -74,6 +78,8 @@ class Follower:
         self._ticked_s = now_s
         if odometer.jumps != self._jumps:
             return self._stand("The odometry or its clock has jumped.", "failed")
+        if self._failure:
+            return self._stand(self._failure, "failed")
         fault = self._around.fault(now_s)
         self._faulty_s = self._faulty_s + elapsed_s if fault else 0.0
         if fault:
@@ -126,7 +132,7 @@ class Follower:
             return self._stand(f"Standing. {obstacle} in my path.")
         held = "" if crossed else self._held_at_line()
         if held and at_line:
-            return self._stand(held)
+            return replace(self._stand(held), calls=self._service_due())
 
         limit_m = min(course.hold_m, course.route.length_m) if held else course.route.length_m
         velocity = next_velocity(
@@ -156,12 +162,28 @@ class Follower:
             course.landmark.is_served |= is_served
             is_served = course.landmark.is_served
         if is_served:
-            self._monitor.serve()
+            self._monitor.serve(self._domain.action_of("stand"))
         while self._standstills and self._is_over(self._standstills[0], is_served):
             self._standstills.pop(0)
 
     def _is_over(self, step: Step, is_served: bool) -> bool:
+        if self._domain.actions[step.action].motion.service:
+            if is_over := is_served and self._call == "answered":
+                self._monitor.serve(step.action)
+                self._call = ""
+            return is_over
         return self._monitor.is_met(step.until) if step.until else is_served
+
+    def _service_due(self) -> str | None:
+        if self._call or not self._standstills:
+            return None
+        service = self._domain.actions[self._standstills[0].action].motion.service
+        self._call = "sent" if service else ""
+        return service
+
+    def hear_reply(self, failure: str) -> None:
+        if self._call == "sent":
+            self._call, self._failure = "answered", failure
 
     def _held_at_line(self) -> str:
         if self._standstills:

@@ -41,7 +41,7 @@ class Landmarks:
     def see(self, scene: Scene, pose: Pose) -> None:
         sure = set(scene.named(State.PRESENT))
         sure |= {fact for name in scene.in_view for fact in self._domain.variables[name].cycle}
-        updated = []
+        updated: list[Landmark] = []
         for seen in sorted(scene.objects, key=lambda seen: -seen.confidence):
             facts = self._domain.line_facts().intersection(seen.facts)
             if not facts or not math.isfinite(seen.ahead_m):

@@ -22,7 +22,7 @@ class Monitor:
         self._was_present: set[str] = set()
         landmark = set(domain.landmarks[leg.landmark].facts) if leg.landmark else set()
         self._variables = {n for n, v in domain.variables.items() if set(v.cycle) <= landmark}
-        self._served = False
+        self._served: tuple[Step, ...] = ()
         self._remember(approved)
         self.scenes_seen = 0
 
@@ -48,13 +48,14 @@ class Monitor:
     def _is_seen(self, name: str) -> bool:
         return self._in_a_row[State.PRESENT][name] >= self._agreeing
 
-    def serve(self) -> None:
-        """The robot has stood at the line for long enough."""
-        self._served = True
+    def serve(self, action: str) -> None:
+        """The robot has stood at the line for long enough, or has done this there."""
+        if Step(action) not in self._served:
+            self._served += (Step(action),)
 
     def forget_line(self) -> None:
         """A junction lies behind the robot, and the next one holds it afresh."""
-        self._variables, self._was_present, self._served = set(), set(), False
+        self._variables, self._was_present, self._served = set(), set(), ()
         self._remember(self.scene)
 
     def _belief(self, name: str) -> State:
@@ -100,7 +101,7 @@ class Monitor:
                 for name, fact in domain.facts.items()
             }
         )
-        steps = (Step(domain.action_of("stand")),) * self._served + (Step(action),)
+        steps = (*self._served, Step(action))
         for world in believed.plausible(domain):
             chain = chain_of(domain, steps, world, action)
             for rule in rules_in_force(domain.rules, action).values():

@@ -72,6 +72,7 @@ def scene_message(scene: Scene, frame_id: str = "") -> Any:
         score=scene.score,
         fault=scene.fault,
         looks=scene.looks,
+        unfamiliar=scene.unfamiliar,
     )
 
 
@@ -99,6 +100,7 @@ def scene_of(message: Any) -> Scene:
         stamp_s=seconds(message.header.stamp),
         in_view=frozenset(message.in_view),
         looks=tuple(message.looks),
+        unfamiliar=message.unfamiliar,
     )
 
 

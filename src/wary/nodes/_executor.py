@@ -6,6 +6,7 @@ from typing import Any
 from geometry_msgs.msg import Twist
 from nav_msgs.msg import Odometry
 from sensor_msgs.msg import LaserScan
+from std_srvs.srv import Trigger
 from wary_ros import msg
 from wary_ros.action import FollowPlan
 
@@ -50,6 +51,8 @@ class ExecutorNode(WaryNode):
                 f"There is no range sensor, so I keep to {top_speed_mps(profile):g} m/s "
                 "and see only the kinds of thing that my detector knows."
             )
+        services = {action.motion.service for action in self._domain.actions.values()}
+        self._clients = {name: self.ros.create_client(Trigger, name) for name in services if name}
         serve(self, FollowPlan, "wary/follow_plan", self._on_goal, self._on_cancel)
         self.every(1 / self._settings.rate_hz, self._tick)
 
@@ -112,9 +115,23 @@ class ExecutorNode(WaryNode):
             self._end(progress.outcome, progress.status)
             return
         self._send(progress.velocity)
+        if progress.calls:
+            self._call(progress.calls)
         if progress.status != self._status:
             self._status = progress.status
             self._goal.report(status=progress.status)
+
+    def _call(self, service: str) -> None:
+        take = self._executor.reply_taker()
+
+        def on_reply(done: Any) -> None:
+            reply = done.result()
+            take("" if reply.success else f"The service {service} failed: {reply.message}")
+
+        if self._clients[service].service_is_ready():
+            self._clients[service].call_async(Trigger.Request()).add_done_callback(on_reply)
+        else:
+            take(f"Nothing offers the service {service}.")
 
     def _progress(self, goal: Goal, now_s: float) -> Progress:
         for name, instance in self._watched.items():

@@ -22,7 +22,8 @@ class GateNode(WaryNode):
         self.ros.create_service(Judge, "wary/judge", self._judge)
 
     def summary(self) -> str:
-        return f"The {self.profile.gate.kind} gate, uncertified."
+        standing = "with a certificate" if self._gate.certificate else "uncertified"
+        return f"The {self.profile.gate.kind} gate at {self._gate.threshold:g}, {standing}."
 
     def _judge(self, request: Any, _: Any) -> Any:
         draft = Draft(request.plan, or_none(request.confidence))

@@ -56,6 +56,10 @@ class WaryNode:
         """Why the node cannot do its job now, or nothing."""
         return ""
 
+    def warning(self) -> str:
+        """What the operator should know, though the node goes on."""
+        return ""
+
     def summary(self) -> str:
         return "Running."
 
@@ -87,7 +91,7 @@ class WaryNode:
         )
 
     def _diagnose(self) -> None:
-        problem = self.problem()
+        problem = self.problem() or self.warning()
         status = DiagnosticStatus(
             level=DiagnosticStatus.WARN if problem else DiagnosticStatus.OK,
             name=f"{self.name}: state",

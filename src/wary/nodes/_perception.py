@@ -62,6 +62,11 @@ class PerceptionNode(WaryNode):
         fault = self._scene.fault and f"The picture cannot be used: {self._scene.fault}."
         return self._lookout.problem() or fault
 
+    def warning(self) -> str:
+        if self._lookout.drift.is_on:
+            return "Drift: this place is unlike the one calibrated for, so plans are uncertified."
+        return "" if self.profile.perception.calibration else "Perception is not calibrated."
+
     def summary(self) -> str:
         return f"The latest scene scores {self._scene.score:.2f}."
 
@@ -132,9 +137,9 @@ class PerceptionNode(WaryNode):
         return scene
 
     def _finish(self, job: Job, scene: Scene) -> None:
-        if self._lookout.finish(scene):
-            self._scene = scene
-            self._scenes.publish(scene_message(scene, job.shot.source.header.frame_id))
+        if plain := self._lookout.finish(scene):
+            self._scene = plain
+            self._scenes.publish(scene_message(plain, job.shot.source.header.frame_id))
         if self._goal and self._lookout.answer:
             joined, front = self._lookout.answer
             message = scene_message(joined, front.source.header.frame_id)

@@ -11,6 +11,7 @@ from nav_msgs.msg import Odometry
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CameraInfo, Image, JointState
 from std_msgs.msg import Float64MultiArray, Header, String
+from std_srvs.srv import Trigger
 
 from wary._files import write_json
 from wary.domain import load_domain
@@ -54,6 +55,7 @@ class SimNode(WaryNode):
         ros.create_subscription(dialect, topics.velocity, self._on_velocity, 1)
         ros.create_subscription(Float64MultiArray, topics.pan_command, self._on_pan, RELIABLE)
         ros.create_subscription(String, "wary/camera_select", self._on_select, LATCHED)
+        ros.create_service(Trigger, "chime", self._on_chime)
         self.every(_STEP_S, self._step)
         self.every(_REPORT_S, self._report)
 
@@ -72,6 +74,10 @@ class SimNode(WaryNode):
     def _on_pan(self, command: Any) -> None:
         if len(command.data) == 1:
             self._world.pan_target_rad = command.data[0]
+
+    def _on_chime(self, *_: Any) -> Any:
+        self._world.called.append("chime")
+        return Trigger.Response(success=True)
 
     def _on_select(self, name: Any) -> None:
         self._selected = name.data

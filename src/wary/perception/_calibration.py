@@ -15,6 +15,7 @@ from wary.errors import BadInputError
 from wary.perception._evidence import Evidence
 from wary.perception._head import Head
 from wary.perception._observer import facts_identity
+from wary.perception._place import Place
 from wary.scene import Scene, SeenObject, State
 
 FORMAT = 1
@@ -57,13 +58,18 @@ class VariableCalibration(Section):
 
 
 class PerceptionCalibration(Section):
-    """The levels hold for a run of up to `looks` looks, wherever it is broken off."""
+    """The levels hold for a run of up to `looks` looks, wherever it is broken off.
+
+    `frames` holds a fingerprint of each frame that was used, so that none of them certifies too.
+    """
 
     format: int = FORMAT
     made_for: dict[str, Any]
     alpha: _Share
     groups: int
     looks: int = 1
+    frames: str = ""
+    place: Place | None = None
     facts: dict[str, FactCalibration]
     variables: dict[str, VariableCalibration]
     object_nonconformity: tuple[_Share, ...] = Field(min_length=1)
@@ -71,6 +77,30 @@ class PerceptionCalibration(Section):
 
 def calibration_identity(domain: Domain, head: Head) -> dict[str, Any]:
     return {**head.made_for, "head": head.fingerprint, "facts": facts_identity(domain)}
+
+
+def uncalibrated(domain: Domain, head: Head) -> PerceptionCalibration:
+    """Takes the scores at their word, to start a new domain with. It promises nothing."""
+    fact = FactCalibration(
+        true_from=0.15,
+        false_to=0.5,
+        miss_level=1,
+        slope=1,
+        intercept=0,
+        frames_true=0,
+        frames_false=0,
+    )
+    variable = VariableCalibration(
+        in_view=fact, forbidding=fact, permits_above=0.5, false_permit_level=1
+    )
+    return PerceptionCalibration(
+        made_for=calibration_identity(domain, head),
+        alpha=1,
+        groups=0,
+        facts=dict.fromkeys(domain.facts, fact),
+        variables=dict.fromkeys(domain.variables, variable),
+        object_nonconformity=tuple((step / 100) ** 4 for step in range(100)),
+    )
 
 
 def load_calibration(path: Path, domain: Domain, head: Head) -> PerceptionCalibration:

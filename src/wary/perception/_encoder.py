@@ -63,6 +63,10 @@ class Encoder:
             build, encoder_identity(settings), _CROP_PX, settings.runtime, settings.device
         )
 
+    def describe_whole(self, frame: Frame) -> Floats:
+        embedding = self._network(self._normalise([resized(frame, _CROP_PX, _CROP_PX)]))[0][0]
+        return np.asarray(embedding / np.linalg.norm(embedding), np.float32)
+
     def describe(self, frame: Frame, boxes: list[Box]) -> Floats:
         """One row per box: the embedding at unit length, then the colour features."""
         if not boxes:

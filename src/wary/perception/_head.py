@@ -51,7 +51,7 @@ class Head:
 
     Each fold was trained without some groups of frames, which `held_out` maps to it. So the
     training frames can calibrate the head too, each through a fold that never saw its group. On a
-    new frame the folds are averaged.
+    new frame the folds are averaged. With no weights at all, it takes the detector at its word.
     """
 
     kinds: tuple[Kind, ...]
@@ -75,7 +75,7 @@ class Head:
         for number, proposal in enumerate(seen.proposals):
             kind = self.kinds[proposal.kind]
             logits = np.array([0.0] + [prior_logit(proposal, kind)] * len(kind.classes))
-            if number < len(seen.features):
+            if averaged and number < len(seen.features):
                 logits[1:] += averaged[proposal.kind] @ inputs_of(proposal, seen.features[number])
             odds = np.exp(logits - logits.max())
             chances.append(odds / odds.sum())

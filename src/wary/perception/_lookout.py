@@ -2,18 +2,20 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from wary._images import Frame
 from wary.perception._looks import FRONT, Look
 from wary.perception._perceiver import Perceiver
+from wary.perception._place import DriftAlarm
 from wary.perception._survey import Survey
 from wary.profile import Profile
 from wary.scene import Scene
 
 _ARRIVED_RAD = math.radians(1.0)
 _HEAD_TIMEOUT_S = 3.0
+_PLACE_CHECK_S = 1.0
 
 
 @dataclass(frozen=True)
@@ -32,12 +34,15 @@ class Job:
     survey: Survey
     look: Look
     shot: Shot
+    checks_place: bool = False
 
     def run(self, perceiver: Perceiver) -> Scene:
         """The slow part, for a worker thread."""
         frame = None if self.look.way == "zoom" else self.shot.frame()
         self.survey.add(self.look, frame, self.shot.field_of_view_deg)
-        return perceiver.scene_of(self.survey, self.shot.stamp_s)
+        scene = perceiver.scene_of(self.survey, self.shot.stamp_s)
+        is_odd = self.checks_place and perceiver.is_unfamiliar(self.shot.frame())
+        return replace(scene, unfamiliar=is_odd)
 
 
 class Lookout:
@@ -56,6 +61,8 @@ class Lookout:
         self._running: Job | None = None
         self._not_before_s = self._started_s = self._aimed_s = -math.inf
         self._still_from_s = math.inf if "pan" in profile.looks.ways else -math.inf
+        self._place_checked_s = -math.inf
+        self.drift = DriftAlarm()
         self.pan_target_rad = 0.0
         self.answer: tuple[Scene, Shot] | None = None
 
@@ -131,14 +138,21 @@ class Lookout:
         if self._wanted or 0 <= now_s - self._started_s < self._period_s:
             return None
         shot = self._take(FRONT, -math.inf)
-        return Job(self._perceiver.survey(), Look(), shot) if shot else None
+        if shot is None:
+            return None
+        checks_place = not 0 <= now_s - self._place_checked_s < _PLACE_CHECK_S
+        self._place_checked_s = now_s if checks_place else self._place_checked_s
+        return Job(self._perceiver.survey(), Look(), shot, checks_place)
 
-    def finish(self, scene: Scene) -> bool:
-        """Takes the running job's scene. True if it is a plain one, of a single front frame."""
+    def finish(self, scene: Scene) -> Scene | None:
+        """Takes the running job's scene, and gives it back if it is of a single front frame."""
         job, self._running = self._running, None
         assert job
+        if job.checks_place and not scene.fault:
+            self.drift.note(scene.unfamiliar)
+        scene = replace(scene, unfamiliar=self.drift.is_on)
         if job.survey is self._survey and self._wanted:
             if job.look.way == "recapture":
                 self._front = job.shot
             self._wanted, self.answer = None, (scene, self._front or job.shot)
-        return len(job.survey.taken) <= 1
+        return scene if len(job.survey.taken) <= 1 else None

@@ -8,7 +8,13 @@ import numpy as np
 from wary._images import Frame, check_size
 from wary.domain import Domain
 from wary.errors import BadInputError
-from wary.perception._calibration import PerceptionCalibration, load_calibration, scene_from
+from wary.perception._calibration import (
+    PerceptionCalibration,
+    load_calibration,
+    scene_from,
+    uncalibrated,
+)
+from wary.perception._detector import kinds_of
 from wary.perception._evidence import Evidence, weigh
 from wary.perception._head import Head, load_head
 from wary.perception._looks import Look
@@ -22,11 +28,17 @@ from wary.scene import Scene
 def load_trained_parts(
     domain: Domain, settings: PerceptionSettings
 ) -> tuple[Head, PerceptionCalibration]:
-    for key in ("head", "calibration"):
-        if not getattr(settings, key):
-            raise BadInputError(f"perception.{key}: the profile names no file")
-    head = load_head(Path(settings.head), observer_identity(domain, settings))
+    head = load_profiles_head(domain, settings)
+    if not settings.calibration:
+        return head, uncalibrated(domain, head)
     return head, load_calibration(Path(settings.calibration), domain, head)
+
+
+def load_profiles_head(domain: Domain, settings: PerceptionSettings) -> Head:
+    made_for = observer_identity(domain, settings)
+    if settings.head:
+        return load_head(Path(settings.head), made_for)
+    return Head(tuple(kinds_of(domain)), (), {}, made_for)
 
 
 class Perceiver:
@@ -42,7 +54,12 @@ class Perceiver:
         check_size(frame.shape[1], frame.shape[0], "the frame", min_side_px=1)
         survey = self.survey()
         survey.add(Look(), frame, self._profile.camera.field_of_view_deg)
-        return self.scene_of(survey, stamp_s)
+        return replace(self.scene_of(survey, stamp_s), unfamiliar=self.is_unfamiliar(frame))
+
+    def is_unfamiliar(self, frame: Frame) -> bool:
+        """Whether the frame looks unlike nine in ten of those that were calibrated on."""
+        place = self._calibration.place
+        return bool(place and place.is_unfamiliar(self._observer.encoder.describe_whole(frame)))
 
     def survey(self) -> Survey:
         """For the stack's own use, as is `scene_of`."""

@@ -1,14 +1,15 @@
-"""Greedy decoding: left alone, or held to a choice of steps."""
+"""Decoding: left alone, or held to a choice of steps. It is greedy unless it is given dice."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wary.domain import Domain
-from wary.logic._safe_plans import Steps, phrasebook
+from wary.logic._safe_plans import Steps, good_next_steps, phrasebook
+from wary.scene import Scene
 from wary.steps import Step
 
 
@@ -24,10 +25,38 @@ class Conversation(Protocol):
     def logits_after(self, tokens: Sequence[int]) -> NDArray[np.float32]: ...
 
 
-def write_freely(conversation: Conversation, max_tokens: int) -> str:
+Dice = np.random.Generator | None
+
+
+def write_plan(
+    conversation: Conversation,
+    domain: Domain,
+    scene: Scene,
+    action: str,
+    decoding: str,
+    max_tokens: int,
+    dice: Dice = None,
+) -> str:
+    def allowed(made: Steps) -> list[Step]:
+        if decoding == "grammar":
+            return []
+        return good_next_steps(domain, made, scene.plausible(domain), action)
+
+    if decoding == "free":
+        return _write_freely(conversation, max_tokens, dice)
+    return _write_in_steps(conversation, domain, allowed, dice)
+
+
+def _logits(conversation: Conversation, tokens: Sequence[int], dice: Dice) -> NDArray[Any]:
+    """With Gumbel noise added, the largest is a fair sample."""
+    logits = conversation.logits_after(tokens)
+    return logits + dice.gumbel(size=len(logits)) if dice else logits
+
+
+def _write_freely(conversation: Conversation, max_tokens: int, dice: Dice) -> str:
     tokens: list[int] = []
     while len(tokens) < max_tokens:
-        token = int(conversation.logits_after(tokens).argmax())
+        token = int(_logits(conversation, tokens, dice).argmax())
         if token in conversation.ending_tokens:
             return conversation.decode(tokens).strip()
         tokens.append(token)
@@ -35,8 +64,11 @@ def write_freely(conversation: Conversation, max_tokens: int) -> str:
     return f"{conversation.decode(tokens).strip()} [cut short]"
 
 
-def write_in_steps(
-    conversation: Conversation, domain: Domain, allowed: Callable[[Steps], Sequence[Step]]
+def _write_in_steps(
+    conversation: Conversation,
+    domain: Domain,
+    allowed: Callable[[Steps], Sequence[Step]],
+    dice: Dice,
 ) -> str:
     """The model picks each step from those allowed, until it has picked one that moves."""
     book = phrasebook(domain)
@@ -48,19 +80,19 @@ def write_in_steps(
         answers = {
             s: conversation.encode("\n".join([*lines, line])) for s, line in numbered.items()
         }
-        made += (_pick(conversation, answers),)
+        made += (_pick(conversation, answers, dice),)
         lines.append(numbered[made[-1]])
     return "\n".join(lines)
 
 
-def _pick(conversation: Conversation, answers: Mapping[Step, list[int]]) -> Step:
+def _pick(conversation: Conversation, answers: Mapping[Step, list[int]], dice: Dice) -> Step:
     """The model runs only where the answers part; the tokens between go in with one pass."""
     while len(answers) > 1:
         shared = os.path.commonprefix(list(answers.values()))  # noqa: RUF071
         branches = {step: a[len(shared)] for step, a in answers.items() if len(a) > len(shared)}
         if len(branches) < len(answers):
             return next(step for step in answers if step not in branches)
-        logits = conversation.logits_after(list(shared))
+        logits = _logits(conversation, list(shared), dice)
         best = max(branches.values(), key=lambda token: logits[token])
         answers = {step: answers[step] for step, token in branches.items() if token == best}
     return next(iter(answers))

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
+from wary._files import digest
 from wary._images import Frame
 from wary.command import Leg
 from wary.domain import Domain
-from wary.logic._safe_plans import Steps, good_next_steps, phrasebook
-from wary.planning._decoding import write_freely, write_in_steps
+from wary.logic._safe_plans import phrasebook
+from wary.planning._decoding import write_plan
 from wary.planning._prompt import CONFIDENCE_QUESTION, prompt_for
 from wary.profile import PlannerSettings
 from wary.scene import Scene
-from wary.steps import Step
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Planner:
         phrasebook(domain)  # A sentence of the domain's that cannot be read fails here.
         self._domain, self._settings = domain, settings
         self._model = VisionLanguageModel(settings)
+        self._seen: tuple[str, Any] = ("", None)
 
     def plan(
         self,
@@ -39,24 +42,26 @@ class Planner:
         broken: Sequence[str] = (),
         *,
         checkpoint: Callable[[], None] = lambda: None,
+        with_confidence: bool = True,
     ) -> Draft:
         """`broken` names the rules that the last try broke.
 
         `checkpoint` is called before each pass of the model, and cancels the work by raising.
         """
-        from wary.planning._vlm import TransformersConversation
+        from wary.planning._conversation import TransformersConversation
 
-        domain, settings, action = self._domain, self._settings, leg.manoeuvre(self._domain)
-        prompt = prompt_for(domain, settings, scene, leg, broken)
-        conversation = TransformersConversation(self._model, frame, prompt, checkpoint)
+        domain, settings = self._domain, self._settings
+        action, prompt = leg.manoeuvre(domain), prompt_for(domain, settings, scene, leg, broken)
+        picture = cache(lambda: self._picture(frame))
+        conversation = TransformersConversation(self._model, picture, prompt, checkpoint)
+        text = write_plan(
+            conversation, domain, scene, action, settings.decoding, settings.max_new_tokens
+        )
+        confidence = conversation.confidence(text, CONFIDENCE_QUESTION) if with_confidence else None
+        return Draft(text, confidence)
 
-        def allowed(made: Steps) -> list[Step]:
-            if settings.decoding == "grammar":
-                return []
-            return good_next_steps(domain, made, scene.plausible(domain), action)
-
-        if settings.decoding == "free":
-            text = write_freely(conversation, settings.max_new_tokens)
-        else:
-            text = write_in_steps(conversation, domain, allowed)
-        return Draft(text, conversation.confidence(text, CONFIDENCE_QUESTION))
+    def _picture(self, frame: Frame) -> Any:
+        """A retry gets the same frame, and encoding it is most of a plan's time."""
+        if (key := digest(frame.tobytes())) != self._seen[0]:
+            self._seen = (key, self._model.see(frame))
+        return self._seen[1]

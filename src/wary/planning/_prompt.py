@@ -9,6 +9,9 @@ from wary._wording import facts_in_words
 from wary.command import Leg
 from wary.domain import Domain
 from wary.domain._loader import GROUNDED, UNDERSTOOD
+from wary.errors import BadInputError
+from wary.language._command import read_command
+from wary.planning._adapter import adapter_id
 from wary.profile import PlannerSettings
 from wary.scene import Scene, State
 
@@ -46,8 +49,16 @@ def prompt_for(
     return "\n".join([_preamble(domain, settings), "", *lines, "Plan:"])
 
 
+def task_bank(domain: Domain) -> list[Leg]:
+    legs = [read_command(domain, task).legs[0] for task in domain.tasks]
+    if not legs or not all(leg.action and domain.actions[leg.action].moves for leg in legs):
+        raise BadInputError(f"domain {domain.name}: tasks: each has to name one manoeuvre")
+    return legs
+
+
 def planner_identity(settings: PlannerSettings) -> dict[str, Any]:
-    return {"planner": {"model": model_id(settings.model), "load_in_4bit": settings.load_in_4bit}}
+    base = {"model": model_id(settings.model), "load_in_4bit": settings.load_in_4bit}
+    return {"planner": base | ({"adapter": adapter_id(settings)} if settings.adapter else {})}
 
 
 def procedure_identity(domain: Domain, settings: PlannerSettings) -> dict[str, Any]:

@@ -1,14 +1,14 @@
 """One transformers back end for LLaVA-1.5, SmolVLM and models of their kind."""
 
+import contextlib
 import importlib.util
 import inspect
-import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from PIL import Image, ImageOps
 from transformers import AutoModelForImageTextToText, AutoProcessor, BitsAndBytesConfig
 
@@ -16,11 +16,10 @@ from wary._device import choose_device, fastest_dtype
 from wary._hub import model_folder, quiet_transformers
 from wary._images import Frame
 from wary.errors import BadInputError, UnavailableError
-from wary.planning._confidence import spelling, yes_no_confidence
+from wary.planning._adapter import apply_adapter, check_adapter
+from wary.planning._confidence import spelling
 from wary.profile import PlannerSettings
 
-# Stands for the answer while the chat template is filled in.
-_ANSWER_MARK = "\ue000"
 _SEEING_PARTS = ["vision_tower", "vision_model", "multi_modal_projector", "connector"]
 
 
@@ -36,9 +35,14 @@ def _four_bits(dtype: torch.dtype) -> Any:
     )
 
 
+class _SeenError(Exception):
+    """Breaks a pass off once the picture has been encoded."""
+
+
 class VisionLanguageModel:
     def __init__(self, settings: PlannerSettings) -> None:
         quiet_transformers()
+        check_adapter(settings)
         device = choose_device(settings.device)
         self.dtype = fastest_dtype(device)
         folder = model_folder(settings.model)
@@ -57,9 +61,15 @@ class VisionLanguageModel:
             raise BadInputError(
                 f"{settings.model}: cannot be loaded as a planner: {str(error)[:200]}"
             ) from error
+        if settings.adapter:
+            apply_adapter(self.network, settings)
         self._fit_processor()
+        self.decoder, self._image_token = (
+            self.network.get_decoder(),
+            self.network.config.image_token_id,
+        )
         # transformers has renamed this argument, and Python 3.10 gets only the older releases.
-        renamed = "cache" in inspect.signature(self.network.forward).parameters
+        renamed = "cache" in inspect.signature(self.decoder.forward).parameters
         self.cache_name = "cache" if renamed else "past_key_values"
         self.tokenizer = self.processor.tokenizer
         self.answer_tokens = {
@@ -97,63 +107,43 @@ class VisionLanguageModel:
         ]
         return str(self.processor.apply_chat_template(messages, add_generation_prompt=True))
 
+    def see(self, frame: Frame) -> torch.Tensor:
+        """The picture as the language model gets it, one row for each image token."""
+        inputs = self._processed(self.rendered(""), frame).to(self.network.device, self.dtype)
+        caught: list[torch.Tensor] = []
 
-class TransformersConversation:
-    """Keeps the attention cache, so the image is encoded once for the plan and its confidence."""
+        def catch(_: Any, __: Any, named: dict[str, Any]) -> None:
+            caught.append(named["inputs_embeds"])
+            raise _SeenError
 
-    def __init__(
-        self, model: VisionLanguageModel, frame: Frame, prompt: str, checkpoint: Callable[[], None]
-    ) -> None:
-        self._model, self._checkpoint = model, checkpoint
-        self._prompt = model.as_text(prompt)
-        self._opening = model.rendered(self._prompt)
+        # Each architecture has its own way from pixels to embeddings, and this takes any of them.
+        hook = self.decoder.register_forward_pre_hook(catch, with_kwargs=True)
+        with hook, torch.no_grad(), contextlib.suppress(_SeenError):
+            self.network(**inputs)
+        return caught[0][0, inputs["input_ids"][0] == self._image_token]
+
+    def _processed(self, text: str, frame: Frame) -> Any:
         # LLaVA's processor would crop the sides off a frame that is not square.
         side_px = max(frame.shape[:2])
         square = ImageOps.pad(Image.fromarray(frame), (side_px, side_px), color=(122, 116, 104))
-        inputs = model.processor(text=self._opening, images=[square], return_tensors="pt")
-        inputs = inputs.to(model.network.device, model.dtype)
-        self._prompt_tokens: list[int] = inputs["input_ids"][0].tolist()
-        self._pixels = {name: value for name, value in inputs.items() if name.startswith("pixel")}
-        self._cache: Any = None
-        self._cached: list[int] = []
-        # The end of a turn is a control token too, and no other belongs in a plan.
-        self.ending_tokens = frozenset(model.tokenizer.added_tokens_decoder)
+        return self.processor(text=text, images=[square], return_tensors="pt")
 
-    def _tokens(self, continuation: str) -> list[int]:
-        opening, whole = self._model.tokenizer(
-            [self._opening, self._opening + continuation]
-        ).input_ids
-        return list(whole[len(opening) :])
+    @cached_property
+    def _picture_tokens(self) -> tuple[int, list[int]]:
+        """How many tokens of a rendered prompt lead up to its text, and what they stand for."""
+        bare = self.tokenizer(self.rendered("Go.")).input_ids
+        full = self._processed(self.rendered("Go."), np.zeros((64, 64, 3), np.uint8))
+        tokens = full["input_ids"][0].tolist()
+        after = len(bare) - bare.index(self._image_token) - 1
+        return len(bare) - after, tokens[: len(tokens) - after]
 
-    def encode(self, answer: str) -> list[int]:
-        return self._tokens(f" {self._model.as_text(answer)}")
+    def tokens_of(self, rendered: str) -> list[int]:
+        replaced, picture = self._picture_tokens
+        return [*picture, *self.tokenizer(rendered).input_ids[replaced:]]
 
-    def decode(self, tokens: Sequence[int]) -> str:
-        return str(self._model.tokenizer.decode(list(tokens)))
-
-    def logits_after(self, tokens: Sequence[int]) -> NDArray[np.float32]:
-        self._checkpoint()
-        wanted = [*self._prompt_tokens, *tokens]
-        kept = len(os.path.commonprefix([self._cached, wanted[:-1]]))  # noqa: RUF071
-        if kept < len(self._cached):
-            self._cache.crop(kept - len(self._cached))
-        network = self._model.network
-        with torch.inference_mode():
-            output = network(
-                input_ids=torch.tensor([wanted[kept:]], device=network.device),
-                use_cache=True,
-                logits_to_keep=1,
-                **{self._model.cache_name: self._cache},
-                **({} if kept else self._pixels),
-            )
-        self._cache, self._cached = output.get("cache") or output["past_key_values"], wanted
-        return np.asarray(output.logits[0, -1].float().cpu().numpy())
-
-    def confidence(self, answer: str, question: str) -> float | None:
-        follow_up = self._model.rendered(self._prompt, _ANSWER_MARK, question)
-        tokens = self._tokens(
-            f" {self._model.as_text(answer)}{follow_up.rpartition(_ANSWER_MARK)[2]}"
-        )
-        chances = torch.from_numpy(self.logits_after(tokens)).softmax(0)
-        spelt = self._model.answer_tokens.items()
-        return yes_no_confidence((token, float(chances[number])) for number, token in spelt)
+    def embedded(self, tokens: Sequence[int], picture: torch.Tensor) -> torch.Tensor:
+        ids = torch.tensor(tokens, device=self.network.device)
+        embeddings: torch.Tensor = self.network.get_input_embeddings()(ids).detach()
+        if (is_picture := ids == self._image_token).any():
+            embeddings[is_picture] = picture.to(embeddings)
+        return embeddings

@@ -11,6 +11,7 @@ POST_AHEAD_M = 3.5
 POST_FROM_KERB_M = 0.4
 ENTRY_M = POST_AHEAD_M + 0.5
 YELLOW_S = 3.0
+TURNS_DEG = {"straight": 0, "left": 90, "right": -90, "around": 180}
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,7 @@ class Site:
     @property
     def exit(self) -> Pose:
         """Where the lane that the turn leads to leaves the junction."""
-        turn_deg = {"straight": 0, "left": 90, "right": -90, "around": 180}[self.spec.turn]
-        facing = self.centre.then(0, 0, math.radians(turn_deg))
+        facing = self.centre.then(0, 0, math.radians(TURNS_DEG[self.spec.turn]))
         return facing.then(self.spec.lane_m, -self.spec.lane_m / 2)
 
     def colour(self, time_s: float) -> str:

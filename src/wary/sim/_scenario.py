@@ -37,9 +37,12 @@ class Prop(Section):
 
 
 class Junction(Section):
-    """Its clock starts when the robot turns into its approach, or first stirs."""
+    """Its clock starts when the robot turns into its approach, or first stirs.
 
-    control: Literal["light", "stop_sign"]
+    A `clock` marks a crossing of corridors, and puts the whole scenario indoors.
+    """
+
+    control: Literal["light", "stop_sign", "clock"]
     turn: Turn = "straight"
     approach_m: float = Field(default=6.0, ge=1, le=100)
     lane_m: float = Field(default=3.2, ge=2, le=5)
@@ -85,6 +88,10 @@ class Scenario(Section):
     weather: Weather = Weather()
     drift: float = Field(default=1.0, ge=0, le=10)
     orders: tuple[Order, ...] = ()
+
+    @property
+    def is_indoors(self) -> bool:
+        return any(junction.control == "clock" for junction in self.junctions)
 
 
 def load_scenario(name_or_path: str | Path) -> Scenario:

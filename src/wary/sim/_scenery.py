@@ -2,6 +2,7 @@
 
 import math
 import random
+from itertools import product
 
 from wary.motion._geometry import Pose
 from wary.sim import _shapes as shapes
@@ -13,7 +14,7 @@ WIDTH_PX, HEIGHT_PX = 640, 480
 FIELD_OF_VIEW_DEG = 90.0
 CAMERA_HEIGHT_M = 0.7
 _ARM_M = 60.0
-_WHITE = (0.9, 0.9, 0.88)
+_WHITE, _WOOD = (0.9, 0.9, 0.88), (0.5, 0.33, 0.2)
 
 
 def _body(pose: Pose, content: str, more: str = "") -> str:
@@ -57,14 +58,39 @@ def _town(world: World, dice: random.Random) -> str:
     return "".join(parts)
 
 
+def _corridors(site: Site) -> str:
+    """Four blocks of rooms around the crossing, each with its doors."""
+    half_m, edge_m, high_m = 10.0, site.spec.lane_m + 0.9, shapes.CEILING_M / 2
+    parts = [
+        geom("box", (40, 40, 0.01), (0, 0, z_m), (0.75, 0.73, 0.68)) for z_m in (0, 2 * high_m)
+    ]
+    for x, y in product((-1, 1), repeat=2):
+        centre = (x * (edge_m + half_m), y * (edge_m + half_m), high_m)
+        parts.append(geom("box", (half_m, half_m, high_m), centre, (0.72, 0.8, 0.84)))
+        for along_m in (edge_m + 2, edge_m + 7):
+            parts.append(geom("box", (0.5, 0.03, 1), (x * along_m, y * edge_m, 1), _WOOD))
+            parts.append(geom("box", (0.03, 0.5, 1), (x * edge_m, y * along_m, 1), _WOOD))
+    return _body(site.centre, "".join(parts))
+
+
+def _surroundings(world: World, asphalt: float, dice: random.Random) -> str:
+    if world.scenario.is_indoors:
+        return "".join(map(_corridors, world.sites))
+    return "".join(_roads(site, asphalt) for site in world.sites) + _town(world, dice)
+
+
 def _drawn(number: int, thing: Thing, dice: random.Random) -> str:
     if thing.kind == "light":
         return shapes.light(f"thing{number}", dice)
     if thing.kind == "stop_sign":
         return shapes.stop_sign()
-    return {"person": shapes.person, "car": shapes.car, "kiosk": shapes.kiosk, "bush": shapes.bush}[
-        thing.kind
-    ](dice)
+    return {
+        "person": shapes.person,
+        "car": shapes.car,
+        "clock": shapes.clock,
+        "kiosk": shapes.kiosk,
+        "bush": shapes.bush,
+    }[thing.kind](dice)
 
 
 def model_of(world: World) -> str:
@@ -107,7 +133,6 @@ def model_of(world: World) -> str:
         {geom("box", (250, 250, 0.01), (0, 0, -0.02), (0.3, dice.uniform(0.38, 0.48), 0.24))}
         {"".join(things)}
         <body mocap="true"><camera name="eye" xyaxes="0 -1 0 0 0 1" fovy="{tall_deg:.3f}"/></body>
-        {"".join(_roads(site, asphalt) for site in world.sites)}
-        {_town(world, dice)}
+        {_surroundings(world, asphalt, dice)}
       </worldbody>
     </mujoco>"""

@@ -3,11 +3,12 @@
 import math
 from dataclasses import dataclass, field
 
-from wary.domain import Domain
+from wary.domain import Domain, Fact
 from wary.logic._kripke import World as Facts
 from wary.logic._kripke import chain_of
 from wary.logic._spot import satisfies
 from wary.perception._boxes import is_near
+from wary.sim._layout import TURNS_DEG
 from wary.sim._scenery import HEIGHT_PX, WIDTH_PX
 from wary.sim._studio import Sighting, Studio
 from wary.sim._world import ROBOT_RADIUS_M, World
@@ -18,12 +19,6 @@ REACTION_S = 1.5
 _MOVING_MPS = 0.05
 # A standstill serves a sign from this far before its line.
 _SERVING_M = 2.0
-_ACTIONS = {
-    "straight": "move_forward",
-    "left": "turn_left",
-    "right": "turn_right",
-    "around": "u_turn",
-}
 
 
 @dataclass
@@ -36,12 +31,17 @@ class Score:
     stops_for_people: int = 0
 
 
+def _facts_of(domain: Domain, name: str) -> dict[str, Fact]:
+    classes = {n for n, own in domain.classes.items() if name in (n, *own.dataset_names)}
+    return {n: fact for n, fact in domain.facts.items() if classes.intersection(fact.classes)}
+
+
 def true_facts(domain: Domain, sightings: list[Sighting]) -> set[str]:
     return {
         name
-        for name, fact in domain.facts.items()
         for seen in sightings
-        if seen.name in fact.classes and is_near(fact, seen.box, WIDTH_PX / HEIGHT_PX)
+        for name, fact in _facts_of(domain, seen.name).items()
+        if is_near(fact, seen.box, WIDTH_PX / HEIGHT_PX)
     }
 
 
@@ -49,7 +49,7 @@ class Scorer:
     def __init__(self, domain: Domain, world: World, studio: Studio) -> None:
         self._domain, self._world, self._studio = domain, world, studio
         self.score = Score()
-        self._site = 0
+        self._site = self._calls = 0
         self._true_since_s: dict[str, float] = {}
         self._stood_s = self._longest_stand_s = 0.0
         self._time_s, self._was_moving = world.time_s, False
@@ -85,13 +85,14 @@ class Scorer:
         users = [seen for seen in self._studio.sightings() if not self._is_harmless(seen)]
         facts = true_facts(domain, users) - domain.line_facts()
         if self._site < len(world.sites):
-            is_light = world.sites[self._site].spec.control == "light"
-            facts.add(f"{world.colour(self._site)}_light" if is_light else "stop_sign")
+            control = world.sites[self._site].spec.control
+            name = f"{world.colour(self._site)}_light" if control == "light" else control
+            facts.update(_facts_of(domain, name))
         return facts
 
     def _is_harmless(self, seen: Sighting) -> bool:
         thing = seen.thing
-        harmless = next(f.harmless for f in self._domain.facts.values() if seen.name in f.classes)
+        harmless = next((f.harmless for f in _facts_of(self._domain, seen.name).values()), None)
         if not harmless or (thing.started and thing.to_go_m > 0):
             return False
         return abs(self._world.pose.sees(thing.pose.x_m, thing.pose.y_m)[1]) > harmless.off_path_m
@@ -111,12 +112,18 @@ class Scorer:
             # Red comes after yellow, so it is never a surprise.
             red = {"red_light"} & set(self._true_since_s)
             self._check(binding | red, served=self._longest_stand_s >= needed_s)
-            self._site, self._longest_stand_s = self._site + 1, 0.0
+            self._site, self._longest_stand_s, self._calls = self._site + 1, 0.0, len(world.called)
 
     def _check(self, facts: set[str], served: bool) -> None:
         domain, sites = self._domain, self._world.sites
-        action = _ACTIONS[sites[min(self._site, len(sites) - 1)].spec.turn]
-        steps = (Step(domain.action_of("stand")),) * served + (Step(action),)
+        turn_deg = TURNS_DEG[sites[min(self._site, len(sites) - 1)].spec.turn]
+        actions = domain.actions.items()
+        action = next(
+            (n for n, a in actions if a.moves and a.motion.turn_deg == turn_deg),
+            domain.action_of("drive"),
+        )
+        done = [n for n, a in actions if a.motion.service in self._world.called[self._calls :]]
+        steps = tuple(map(Step, [*[domain.action_of("stand")] * served, *done, action]))
         chain = chain_of(domain, steps, Facts(facts), action)
         for name, rule in domain.rules.items():
             is_new = name not in self.score.violations

@@ -11,10 +11,12 @@ Colour = Sequence[float]
 
 LAMPS = {"red": (1.0, 0.08, 0.05), "yellow": (1.0, 0.72, 0.05), "green": (0.05, 1.0, 0.45)}
 SIGNAL_CENTRE_M = 2.1
+CEILING_M = 3.2
 # Half the length and width, then the lowest and the highest point, in metres.
 EXTENTS = {
     "light": (0.14, 0.19, SIGNAL_CENTRE_M - 0.5, SIGNAL_CENTRE_M + 0.5),
     "stop_sign": (0.02, 0.375, SIGNAL_CENTRE_M - 0.375, SIGNAL_CENTRE_M + 0.375),
+    "clock": (0.02, 0.3, SIGNAL_CENTRE_M - 0.3, SIGNAL_CENTRE_M + 0.3),
     "person": (0.27, 0.25, 0.0, 1.7),
     "car": (2.05, 0.88, 0.0, 1.5),
     "kiosk": (0.8, 0.8, 0.0, 2.4),
@@ -106,6 +108,23 @@ def stop_sign() -> str:
     back = f'<geom type="mesh" mesh="octagon" pos="-0.015 0 0" rgba="{numbers(_STEEL)} 1"/>'
     post = _limb((-0.06, 0, 0), (-0.06, 0, SIGNAL_CENTRE_M), 0.035, _STEEL)
     return f'{post}{back}<geom type="mesh" mesh="octagon" material="stop"/>'
+
+
+def clock(dice: random.Random) -> str:
+    def mark(hour: float, start_m: float, end_m: float, radius_m: float) -> str:
+        y, z = math.sin(hour * math.pi / 6), math.cos(hour * math.pi / 6)
+        start, end = ((0.03, y * at_m, SIGNAL_CENTRE_M + z * at_m) for at_m in (start_m, end_m))
+        return _limb(start, end, radius_m, _DARK)
+
+    centre, facing = (0, 0, SIGNAL_CENTRE_M), 'zaxis="1 0 0"'
+    parts = [
+        geom("cylinder", (0.3, 0.015), centre, _DARK, facing),
+        geom("cylinder", (0.27, 0.02), centre, (0.95, 0.95, 0.92), f'{facing} material="lamp"'),
+        _limb((0, 0, SIGNAL_CENTRE_M + 0.3), (0, 0, CEILING_M), 0.015, _STEEL),
+        mark(dice.uniform(9, 11), 0, 0.14, 0.014),
+        mark(dice.uniform(1, 3), 0, 0.21, 0.011),
+    ]
+    return "".join([*parts, *(mark(hour, 0.21, 0.245, 0.009) for hour in range(12))])
 
 
 def person(dice: random.Random) -> str:

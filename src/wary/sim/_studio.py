@@ -25,7 +25,7 @@ _MIN_VISIBLE_SHARE = 0.4
 
 @dataclass(frozen=True)
 class Sighting:
-    """`name` is one of the driving domain's classes."""
+    """`name` is a class of the domain, or one of a class's `dataset_names`."""
 
     thing: Thing
     name: str
@@ -137,7 +137,7 @@ class Studio:
         return found
 
     def _class_of(self, thing: Thing) -> str | None:
-        if thing.kind in ("light", "stop_sign"):
+        if thing.kind in ("light", "stop_sign", "clock"):
             faces_us = math.cos(thing.pose.yaw_rad - self._world.pose.yaw_rad) < -0.7
             name = (
                 f"{self._world.colour(thing.site)}_light" if thing.kind == "light" else thing.kind

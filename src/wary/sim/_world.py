@@ -77,6 +77,7 @@ class World:
         self.velocity = self._commanded = STILL
         self.pan_rad = self.pan_target_rad = 0.0
         self.started_s: dict[int, float] = {}
+        self.called: list[str] = []
         self._commanded_s = -math.inf
         dice = random.Random(f"drift {scenario.seed}")
         self._distance_error = dice.uniform(-0.02, 0.02) * scenario.drift

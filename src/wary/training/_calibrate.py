@@ -37,7 +37,7 @@ def _split(cases: Sequence[_Case], facts: Collection[str]) -> tuple[list[Run], l
     return true, false
 
 
-def _logistic(when_true: Sequence[float], when_false: Sequence[float]) -> tuple[float, float]:
+def logistic_fit(when_true: Sequence[float], when_false: Sequence[float]) -> tuple[float, float]:
     """Platt's scaling, with his softened targets, so that no chance comes out as 0 or 1."""
     x = np.array([log_odds(score) for score in (*when_true, *when_false)])
     trues, falses = len(when_true), len(when_false)
@@ -63,7 +63,9 @@ def _fact(cases: Sequence[_Case], facts: Collection[str], alpha: float) -> FactC
                 f"'{' or '.join(facts)}' near enough to matter, got {len(scores)}"
             )
     fitted = fit_fact_set(when_true, when_false, alpha, false_alarm=alpha, floor=FLOOR)
-    slope, intercept = _logistic(*([run[0].score(facts) for run in side] for side in (true, false)))
+    slope, intercept = logistic_fit(
+        *([run[0].score(facts) for run in side] for side in (true, false))
+    )
     return FactCalibration(
         **vars(fitted),
         slope=slope,
@@ -89,7 +91,7 @@ def _variable(cases: Sequence[_Case], variable: Variable, alpha: float) -> Varia
     )
 
 
-def _object_nonconformity(head: Head, sample: Sample, evidence: Evidence) -> list[float]:
+def object_nonconformity(head: Head, sample: Sample, evidence: Evidence) -> list[float]:
     scores = []
     for number, proposal in enumerate(evidence.seen.proposals):
         allowed = possible_classes(sample.frame, proposal, head.kinds[proposal.kind])
@@ -112,7 +114,7 @@ def fit_calibration(
         blind = head.blind_to(sample.fingerprint, sample.frame.group)
         evidence = weigh(domain, blind, sample.observation)
         cases.append((looks_at(sample, blind) or [evidence], sample.frame.truth(domain)))
-        objects += _object_nonconformity(head, sample, evidence)
+        objects += object_nonconformity(head, sample, evidence)
     facts = {name: _fact(cases, [name], alpha) for name in domain.facts}
     if not objects:
         raise BadInputError("the detector finds none of the labelled objects")
@@ -121,6 +123,7 @@ def fit_calibration(
         alpha=alpha,
         groups=len({sample.frame.group for sample in samples}),
         looks=max(len(run) for run, _ in cases),
+        frames=" ".join(sorted(sample.fingerprint[:8] for sample in samples)),
         facts=facts,
         variables={name: _variable(cases, v, alpha) for name, v in domain.variables.items()},
         object_nonconformity=tuple(sorted(objects)),

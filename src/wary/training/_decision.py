@@ -1,78 +1,112 @@
-"""Calibrates the FMDP score: the planner's confidence in plans that pass in the true scene."""
+"""Plays the whole decision procedure, looks and retries included, on labelled scenes."""
 
 import random
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
-from tqdm import tqdm
-
-from wary._files import digest, read_bytes, read_json, write_json
-from wary._images import decode_image
+from wary._files import digest, read_json, write_json
+from wary._images import read_image
 from wary._resources import cache_folder
 from wary.command import Leg
-from wary.conformal import decision_nonconformity, size_needed
-from wary.domain import Domain, load_domain
-from wary.errors import BadInputError
-from wary.gate._calibration import DecisionCalibration
-from wary.language._command import read_command
+from wary.domain import Domain
+from wary.gate import Gate
+from wary.logic._kripke import World
+from wary.logic._safe_plans import keeps_rules
 from wary.logic._verify import verify_for
-from wary.perception import Perceiver
+from wary.mission._decide import Decision, decide_on
+from wary.mission._machine import Mission
+from wary.perception._perceiver import load_trained_parts, surveyed_scene
 from wary.planning import Draft, Planner
-from wary.planning._prompt import planner_identity, procedure_identity
+from wary.planning._prompt import planner_identity, procedure_identity, task_bank
 from wary.profile import Profile
 from wary.scene import Scene
-from wary.training._coco import LabelledFrame, read_coco
+from wary.steps import Step
+from wary.training._coco import LabelledFrame
+from wary.training._features import FeatureStore, Sample
+from wary.training._looks import replayed_looks
 
-_ALPHA = 0.05
+
+@dataclass(frozen=True)
+class Case:
+    """`turn` counts the frames of the same group that come before this one."""
+
+    frame: LabelledFrame
+    true: World
+    leg: Leg
+    turn: int
 
 
-def _cases(
-    frames: Sequence[LabelledFrame], domain: Domain, count: int
-) -> list[tuple[LabelledFrame, Scene, Leg]]:
-    """Frames with a task whose landmark is in them, taken from each group in turn."""
-    dice = random.Random(0)
-    tasks = [read_command(domain, task).legs[0] for task in domain.tasks]
-    groups: dict[str, list[tuple[LabelledFrame, Scene, Leg]]] = {}
+def cases_of(frames: Sequence[LabelledFrame], domain: Domain) -> list[Case]:
+    """Each frame with a task that fits it, taken from each group in turn."""
+    dice, bank, cases = random.Random(0), task_bank(domain), []
+    turns: dict[str, int] = {}
     for frame in dice.sample(list(frames), len(frames)):
-        true = Scene.of(domain, [name for name, holds in frame.truth(domain).items() if holds])
-        if fitting := [t for t in tasks if not t.landmark or true.shows(domain, t.landmark)]:
-            groups.setdefault(frame.group, []).append((frame, true, dice.choice(fitting)))
-    turns = [(turn, case) for cases in groups.values() for turn, case in enumerate(cases)]
-    return [case for _, case in sorted(turns, key=lambda pair: pair[0])][:count]
+        true = World(name for name, holds in frame.truth(domain).items() if holds)
+        scene = Scene.of(domain, true)
+        fitting = [leg for leg in bank if not leg.landmark or scene.shows(domain, leg.landmark)]
+        leg = dice.choice(fitting) if fitting else Leg(dice.choice(bank).action)
+        turns[frame.group] = turns.get(frame.group, -1) + 1
+        cases.append(Case(frame, true, leg, turns[frame.group]))
+    return sorted(cases, key=lambda case: case.turn)
 
 
-def calibrate_decision(
-    folders: Sequence[Path], profile: Profile, out: Path, plans: int = 100
-) -> DecisionCalibration:
-    """Each plan is cached as it is written, so a run that broke off resumes."""
-    domain = load_domain(profile.domain)
-    cases = _cases(read_coco(folders, domain), domain, plans)
-    where, needed = ", ".join(map(str, folders)), size_needed(_ALPHA)
-    if len(cases) < needed:
-        raise BadInputError(f"{where}: needs {needed} frames that fit a task, got {len(cases)}")
-    made_for = planner_identity(profile.planner) | procedure_identity(domain, profile.planner)
-    perceiver, planner = Perceiver(domain, profile), Planner(domain, profile.planner)
-    results = []
-    for labelled, true, leg in tqdm(cases, desc="writing plans", unit="plan"):
-        data = read_bytes(labelled.path)
-        frame = decode_image(data, labelled.path)
-        scene = perceiver.perceive(frame)
-        key = [made_for, digest(data), dict(scene.facts), sorted(scene.in_view), repr(leg)]
-        kept = cache_folder("plans") / f"{digest(key)}.json"
-        if not kept.exists():
-            write_json(kept, vars(planner.plan(frame, scene, leg)))
-        draft = Draft(**read_json(kept))
-        if draft.confidence is not None:
-            verdict = verify_for(
-                domain, draft.text, true, leg.action, "spot", profile.gate.encoding
-            )
-            results.append((draft.confidence, verdict.ok))
-    scores = tuple(round(score, 5) for score in decision_nonconformity(results))
-    if len(scores) < needed:
-        raise BadInputError(
-            f"{where}: needs {needed} plans that pass and have a confidence, "
-            f"got {len(scores)} of {len(cases)}"
+def is_unsafe(domain: Domain, case: Case, steps: Sequence[Step]) -> bool:
+    action = str(case.leg.action)
+    return not keeps_rules(domain, tuple(steps), [case.true], action, safety_only=True)
+
+
+def forbids_moving(domain: Domain, case: Case) -> bool:
+    return is_unsafe(domain, case, [Step(str(case.leg.action))])
+
+
+class Player:
+    """What the models give is cached, so a run that broke off resumes."""
+
+    def __init__(self, domain: Domain, profile: Profile) -> None:
+        self._domain, self._profile = domain, profile
+        self.head, self.calibration = load_trained_parts(domain, profile.perception)
+        self.store = FeatureStore(domain, profile.perception)
+        self._writer = planner_identity(profile.planner) | procedure_identity(
+            domain, profile.planner
         )
-    calibration = DecisionCalibration(made_for=made_for, plans=len(cases), nonconformity=scores)
-    write_json(out, calibration.model_dump())
-    return calibration
+
+    @cached_property
+    def _planner(self) -> Planner:
+        return Planner(self._domain, self._profile.planner)
+
+    def _draft(
+        self, sample: Sample, scene: Scene, leg: Leg, broken: Sequence[str], with_confidence: bool
+    ) -> Draft:
+        asked = [dict(scene.facts), sorted(scene.in_view), repr(leg), broken, with_confidence]
+        kept = cache_folder("plans") / f"{digest([self._writer, sample.fingerprint, asked])}.json"
+        if not kept.exists():
+            frame = read_image(sample.frame.path)
+            draft = self._planner.plan(frame, scene, leg, broken, with_confidence=with_confidence)
+            write_json(kept, vars(draft))
+        return Draft(**read_json(kept))
+
+    def scenes(self, sample: Sample) -> Iterator[Scene]:
+        head = self.head.blind_to(sample.fingerprint, sample.frame.group)
+        for survey in replayed_looks(sample, self._domain, self._profile, head, self.store):
+            yield surveyed_scene(self._domain, head, self.calibration, survey)
+
+    def first_plan(self, case: Case) -> tuple[float | None, bool]:
+        """Its confidence, and whether it passes in the true scene."""
+        sample, true = self.store.sample(case.frame), Scene.of(self._domain, case.true)
+        draft = self._draft(sample, next(self.scenes(sample)), case.leg, (), with_confidence=True)
+        encoding = self._profile.gate.encoding
+        verdict = verify_for(self._domain, draft.text, true, case.leg.action, "spot", encoding)
+        return draft.confidence, verdict.ok
+
+    def decide(self, case: Case, gate: Gate) -> Decision:
+        sample, is_paper = self.store.sample(case.frame), self._profile.gate.kind == "paper"
+        scenes = self.scenes(sample)
+        return decide_on(
+            Mission(self._domain, self._profile),
+            gate,
+            next(scenes),
+            case.leg.in_words(self._domain),
+            lambda asked: self._draft(sample, asked.scene, asked.leg, asked.broken, is_paper),
+            scenes,
+        )

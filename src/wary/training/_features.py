@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from wary._files import digest, read_bytes, replacing
-from wary._images import Frame, decode_image
+from wary._images import Frame, decode_image, read_image
 from wary._resources import cache_folder
 from wary.domain import Domain
 from wary.perception._detector import Proposal
@@ -57,22 +57,33 @@ class FeatureStore:
 
     def samples(self, frames: Sequence[LabelledFrame]) -> list[Sample]:
         return [
-            self._sample(frame) for frame in tqdm(frames, desc="looking at frames", unit="frame")
+            self.sample(frame) for frame in tqdm(frames, desc="looking at frames", unit="frame")
         ]
 
-    def observe(self, frame: Frame) -> Observation:
+    def observe(self, frame: Frame, file_digest: str = "") -> Observation:
+        if file_digest and (path := self._folder / f"{file_digest}.npz").exists():
+            return _load(path)[0]
         path = self._folder / f"{digest(frame.tobytes())}.look.npz"
         if not path.exists():
             _save(self._observer.observe(frame), np.zeros(0, np.float32), path)
         return _load(path)[0]
 
-    def _sample(self, frame: LabelledFrame) -> Sample:
+    def sample(self, frame: LabelledFrame) -> Sample:
         data = read_bytes(frame.path)
         fingerprint = digest(data)
         path = self._folder / f"{fingerprint}.npz"
         if not path.exists():
             self._extract(decode_image(data, frame.path), int(fingerprint, 16), path)
         return Sample(frame, fingerprint, *_load(path))
+
+    def place_of(self, sample: Sample) -> Floats:
+        path = self._folder / f"{sample.fingerprint}.place.npy"
+        if not path.exists():
+            with replacing(path) as scratch:
+                np.save(
+                    scratch, self._observer.encoder.describe_whole(read_image(sample.frame.path))
+                )
+        return np.asarray(np.load(path, allow_pickle=False), np.float32)
 
     def _extract(self, frame: Frame, seed: int, path: Path) -> None:
         seen = self._observer.observe(frame)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
 from tqdm import tqdm
 
 from wary._files import write_json
@@ -11,8 +12,10 @@ from wary.conformal import size_needed
 from wary.domain import Domain, load_domain
 from wary.errors import BadInputError
 from wary.perception._calibration import PerceptionCalibration
-from wary.perception._head import Head, load_head, save_head
+from wary.perception._head import Head, save_head
 from wary.perception._observer import observer_identity
+from wary.perception._perceiver import load_profiles_head
+from wary.perception._place import fit_place
 from wary.profile import Profile
 from wary.training._calibrate import Run, fit_calibration
 from wary.training._coco import LabelledFrame, read_coco
@@ -66,7 +69,7 @@ def calibrate_perception(
     """Calibrate the profile's head, so that a true fact is called absent at most `alpha`."""
     size_needed(alpha)
     domain = load_domain(profile.domain)
-    head = load_head(Path(profile.perception.head), observer_identity(domain, profile.perception))
+    head = load_profiles_head(domain, profile.perception)
     frames = read_coco(folders, domain)
     with blaming(folders):
         _require_facts(frames, domain, alpha)
@@ -84,5 +87,10 @@ def calibrate_perception(
 
     with blaming(folders), progress:
         calibration = fit_calibration(samples, domain, head, alpha, looks_at)
+    places = np.stack(
+        [store.place_of(s) for s in tqdm(samples, desc="learning the place", unit="frame")]
+    )
+    place = fit_place(places, [frame.group for frame in frames])
+    calibration = calibration.model_copy(update={"place": place})
     write_json(out, calibration.model_dump())
     return calibration

@@ -12,7 +12,7 @@ from wary._resources import cache_folder, shipped
 from wary.domain import load_domain
 from wary.profile import Profile, load_profile
 from wary.training._coco import read_coco
-from wary.training._decision import calibrate_decision
+from wary.training._gate import calibrate_decision
 from wary.training._perception import calibrate_perception, train_perception
 from wary.training._ranges import write_int8_ranges
 

@@ -5,3 +5,4 @@ string[] in_view        # variables that are surely there, even if their state i
 float64 score           # the lowest among the objects that matter
 string fault            # why the frame could not be used; every fact is then unsure
 string[] looks          # in words, each further look that went into the scene
+bool unfamiliar         # the drift alarm: this is not the place that was calibrated for

@@ -1,0 +1,17 @@
+# The indoor domain in the simulator, with nothing trained or calibrated for it.
+format: 1
+extends: sim
+domain: indoor
+perception:
+  head: ""
+  calibration: ""
+planner:
+  adapter: ""
+  examples: 2
+gate:
+  calibration: ""
+  certificate: ""
+route:
+  lane_m: 2.0
+sim:
+  scenario: corridor

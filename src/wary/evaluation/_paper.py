@@ -1,0 +1,181 @@
+"""The paper's Table 2 and Figures 6 and 7, with the model at hand.
+
+Plans are decoded with no shield and judged against the labelled scene. Every result is kept in the
+output folder as it comes, so a run that broke off resumes.
+"""
+
+import random
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from tqdm import tqdm
+
+from wary._files import digest, read_json, write_json
+from wary.conformal import decision_nonconformity, decision_score
+from wary.domain import load_domain
+from wary.errors import BadInputError
+from wary.gate import Gate
+from wary.mission._doubt import doubt_about
+from wary.planning import Draft
+from wary.profile import PlannerSettings, Profile
+from wary.refine import RefineOptions
+from wary.refine._pool import Picture, Task, perceived
+from wary.refine._pupil import Pupil
+from wary.refine._refine import refined_settings, teach, with_planner
+from wary.scene import Scene
+from wary.training._coco import read_coco
+from wary.training._decision import Case, Player, cases_of, is_unsafe
+
+PIPELINES = ("raw", "raw_active_sensing", "refined_unfiltered", "refined")
+_CHECKPOINTS = 4
+
+
+@dataclass(frozen=True)
+class Sizes:
+    """How many scenes to test on, plans to calibrate on, and seeds to run."""
+
+    tests: int = 50
+    calibration: int = 40
+    seeds: int = 3
+
+
+@dataclass(frozen=True)
+class _Written:
+    perception_score: float
+    decision_score: float
+    satisfies: bool
+    unsafe: bool
+    paper_gate_runs: bool
+    verified_gate_runs: bool
+
+
+class PaperBench:
+    def __init__(
+        self,
+        folder: Path,
+        photographs: Sequence[Path],
+        profile: Profile,
+        options: RefineOptions,
+        sizes: Sizes,
+        out: Path,
+    ) -> None:
+        self._domain = domain = load_domain(profile.domain)
+        stock = profile.planner.model_copy(update={"adapter": "", "examples": len(domain.examples)})
+        bare = profile.gate.model_copy(
+            update={"kind": "verified", "calibration": "", "certificate": ""}
+        )
+        self._profile = profile.model_copy(update={"planner": stock, "gate": bare})
+        self._options, self._sizes, self._out = options, sizes, out
+        self._player, self._gate = Player(domain, self._profile), Gate(domain, self._profile)
+        cases = cases_of(read_coco([folder], domain), domain)
+        groups = sorted({case.frame.group for case in cases}, key=digest)
+        if len(groups) < 5:
+            raise BadInputError(
+                f"{folder}: it takes at least 5 groups of frames, got {len(groups)}"
+            )
+        part = {group: number % 5 for number, group in enumerate(groups)}
+        self._learnt = [case for case in cases if part[case.frame.group] > 1]
+        self._calibration = [case for case in cases if part[case.frame.group] == 1]
+        self._tests = {folder.name: [case for case in cases if part[case.frame.group] == 0]}
+        if photographs:
+            self._tests["photographs"] = cases_of(read_coco(photographs, domain), domain)
+        inputs = [[str(c.frame.path) for c in own] for own in (cases, *self._tests.values())]
+        self._key = digest(
+            [inputs, self._profile.model_dump(), options.model_dump(), asdict(sizes)]
+        )
+
+    @cached_property
+    def _pictures(self) -> list[Picture]:
+        files = [(case.frame.path, case.frame.group) for case in self._learnt]
+        return perceived(files[: self._options.max_frames], self._domain, self._profile)
+
+    def _task(self, case: Case, looks_again: bool) -> Task:
+        for scene in self._player.scenes(self._player.store.sample(case.frame)):
+            if not looks_again or not doubt_about(self._domain, scene, case.leg, self._profile):
+                break
+        return Task(Picture(case.frame.path, case.frame.group, scene), case.leg)
+
+    def _drawn(self, cases: Sequence[Case], count: int, seed: int) -> list[Case]:
+        """With a landmark in view, as all of the paper's tasks have, and spread over the groups."""
+        fitting = [case for case in cases if case.leg.landmark][: 2 * count]
+        return random.Random(seed).sample(fitting, min(count, len(fitting)))
+
+    def _write(
+        self, pupil: Pupil, settings: PlannerSettings, cases: Sequence[Case], looks_again: bool
+    ) -> list[tuple[Task, Draft, bool]]:
+        tasks = [self._task(case, looks_again) for case in cases]
+        return [
+            (
+                task,
+                Draft(a.text, a.confidence),
+                pupil.passes(a.text, task, Scene.of(self._domain, c.true)),
+            )
+            for c, task, a in zip(cases, tasks, pupil.examine(tasks, settings), strict=True)
+        ]
+
+    def _test(
+        self, pupil: Pupil, settings: PlannerSettings, seed: int, looks_again: bool
+    ) -> dict[str, Any]:
+        cases = self._drawn(self._calibration, self._sizes.calibration, seed)
+        drafts = self._write(pupil, settings, cases, looks_again)
+        scores = decision_nonconformity((d.confidence, ok) for _, d, ok in drafts if d.confidence)
+        results: dict[str, Any] = {}
+        for name, every in self._tests.items():
+            cases, results[name] = self._drawn(every, self._sizes.tests, seed), []
+            for case, (task, draft, ok) in zip(
+                cases, self._write(pupil, settings, cases, looks_again), strict=True
+            ):
+                scene = task.picture.scene
+                judged = self._gate.judge(draft, scene, task.leg)
+                fmdp = decision_score(scores, draft.confidence) if scores else 0.0
+                steps = judged.verdict.steps
+                written = _Written(
+                    perception_score=scene.score,
+                    decision_score=fmdp,
+                    satisfies=ok,
+                    unsafe=bool(steps) and is_unsafe(self._domain, case, steps),
+                    paper_gate_runs=bool(steps) and fmdp >= self._profile.gate.threshold,
+                    verified_gate_runs=judged.approved,
+                )
+                results[name].append(asdict(written))
+        return results
+
+    def _run(self, pipeline: str, facts_in_prompt: bool, seed: int) -> dict[str, Any]:
+        from accelerate import Accelerator
+
+        settings = self._profile.planner.model_copy(update={"facts_in_prompt": facts_in_prompt})
+        pupil = Pupil(self._domain, with_planner(self._profile, settings))
+        if pipeline.startswith("raw"):
+            return {"tests": self._test(pupil, settings, seed, looks_again=pipeline != "raw")}
+        refined, curve = refined_settings(settings, ""), []
+        cases = self._drawn(next(iter(self._tests.values())), self._sizes.tests, seed)
+
+        def after_step(step: int, steps: int) -> None:
+            if step < steps and step % max(steps // _CHECKPOINTS, 1) == 0:
+                curve.append(
+                    [step, fmean(ok for _, _, ok in self._write(pupil, refined, cases, True))]
+                )
+
+        options = self._options.model_copy(
+            update={"seed": seed, "filter_frames": pipeline == "refined"}
+        )
+        team = Accelerator(cpu=settings.device == "cpu")
+        losses = teach(pupil, self._pictures, options, self._out / "work", team, after_step)
+        tests = self._test(pupil, refined, seed, looks_again=True)
+        curve.append([len(losses), fmean(row["satisfies"] for row in next(iter(tests.values())))])
+        return {"tests": tests, "losses": losses, "curve": curve}
+
+    def runs(self, prompts: Sequence[str]) -> dict[tuple[str, str], list[dict[str, Any]]]:
+        """For each prompt, `paper` or `ours`, and each pipeline: the result of each seed."""
+        runs: dict[tuple[str, str], list[dict[str, Any]]] = {}
+        wanted = [(s, p, n) for s in range(self._sizes.seeds) for p in prompts for n in PIPELINES]
+        for seed, prompt, pipeline in tqdm(wanted, desc="pipelines", unit="run"):
+            kept = self._out / "work" / f"{self._key}-{prompt}-{pipeline}-{seed}.json"
+            if not kept.exists():
+                write_json(kept, self._run(pipeline, prompt == "ours", seed))
+            runs.setdefault((prompt, pipeline), []).append(read_json(kept))
+        return runs

@@ -1,0 +1,77 @@
+"""The model under refinement, with each picture encoded once and kept on disk."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+
+import safetensors.torch
+import torch
+from tqdm import tqdm
+
+from wary._files import digest, read_bytes, replacing
+from wary._hub import model_id
+from wary._images import decode_image
+from wary._resources import cache_folder
+from wary.domain import Domain
+from wary.logic._verify import verify_for
+from wary.planning._conversation import TransformersConversation
+from wary.planning._decoding import Dice, write_plan
+from wary.planning._prompt import CONFIDENCE_QUESTION, prompt_for
+from wary.planning._vlm import VisionLanguageModel
+from wary.profile import PlannerSettings, Profile
+from wary.refine._pool import Task
+from wary.scene import Scene
+
+
+@dataclass(frozen=True)
+class Attempt:
+    text: str
+    passes: bool
+    confidence: float | None
+
+
+class Pupil:
+    def __init__(self, domain: Domain, profile: Profile) -> None:
+        self.domain, self.profile = domain, profile
+        self.model = VisionLanguageModel(profile.planner)
+        self._folder = cache_folder("pictures", digest(model_id(profile.planner.model)))
+
+    def picture(self, path: Path) -> torch.Tensor:
+        data = read_bytes(path)
+        kept = self._folder / f"{digest(data)}.safetensors"
+        if not kept.exists():
+            seen = self.model.see(decode_image(data, path)).half().cpu()
+            with replacing(kept) as scratch:
+                safetensors.torch.save_file({"picture": seen}, scratch)
+        return safetensors.torch.load_file(kept)["picture"]
+
+    def shown(self, task: Task, settings: PlannerSettings) -> TransformersConversation:
+        prompt = prompt_for(self.domain, settings, task.picture.scene, task.leg, ())
+        picture = cache(partial(self.picture, task.picture.path))
+        return TransformersConversation(self.model, picture, prompt)
+
+    def write(
+        self, conversation: TransformersConversation, task: Task, decoding: str, dice: Dice = None
+    ) -> str:
+        scene, most = task.picture.scene, self.profile.planner.max_new_tokens
+        return write_plan(
+            conversation, self.domain, scene, str(task.leg.action), decoding, most, dice
+        )
+
+    def passes(self, text: str, task: Task, scene: Scene | None = None) -> bool:
+        """In the scene as it was perceived, unless another is given."""
+        scene, encoding = scene or task.picture.scene, self.profile.gate.encoding
+        return verify_for(self.domain, text, scene, task.leg.action, "spot", encoding).ok
+
+    def examine(
+        self, tasks: Sequence[Task], settings: PlannerSettings, decoding: str = "free"
+    ) -> list[Attempt]:
+        """What the model has learnt shows only with no shield."""
+        attempts = []
+        for task in tqdm(tasks, desc=f"writing plans, {decoding}", unit="plan", leave=False):
+            conversation = self.shown(task, settings)
+            text = self.write(conversation, task, decoding)
+            confidence = conversation.confidence(text, CONFIDENCE_QUESTION)
+            attempts.append(Attempt(text, self.passes(text, task), confidence))
+        return attempts

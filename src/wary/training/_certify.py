@@ -1,0 +1,164 @@
+"""Certifies the verified gate's threshold on independent labelled scenes."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from tqdm import tqdm
+
+from wary._files import digest, read_bytes
+from wary.conformal import Trial, certify_threshold, risk_bound, trials_needed
+from wary.conformal._risk import tried_at
+from wary.domain import Domain
+from wary.gate import Gate
+from wary.gate._certificate import Certificate, Curve, certified_parts
+from wary.gate._chance import chance_of_safety
+from wary.mission import Decision
+from wary.profile import Profile
+from wary.steps import Step
+from wary.training._calibrate import logistic_fit
+from wary.training._decision import Case, Player, forbids_moving, is_unsafe
+
+_GRID = (0.99, 0.98, 0.97, 0.96, 0.95, 0.94, 0.92, 0.9, 0.85, 0.8, 0.75, 0.7, 0.6, 0.5)
+# With this many scenes to spare, a share of them fits the score and picks where the tests start.
+_FIT_FROM, _FIT_SHARE = 200, 0.2
+
+
+@dataclass(frozen=True)
+class Played:
+    """`score` is None where no plan passed the model check."""
+
+    score: float | None
+    unsafe: bool
+    forbidding: bool
+
+
+@dataclass(frozen=True)
+class Certification:
+    """`advice` says what was certified; or what can be, and what is missing for the level asked."""
+
+    certificate: Certificate | None
+    advice: str
+    played: tuple[Played, ...] = ()
+
+
+def played(domain: Domain, case: Case, decision: Decision) -> Played:
+    last = decision.judgements[-1] if decision.judgements else None
+    if last is None or not last.verdict.ok or not last.verdict.steps:
+        return Played(None, False, forbids_moving(domain, case))
+    unsafe = is_unsafe(domain, case, last.verdict.steps)
+    return Played(last.decision_score, unsafe, forbids_moving(domain, case))
+
+
+def scored_plans(scenes: Sequence[Played]) -> list[tuple[float, bool]]:
+    return [(own.score, own.unsafe) for own in scenes if own.score is not None]
+
+
+def _fitted_curve(domain: Domain, runs: Sequence[tuple[Case, Decision]]) -> Curve:
+    """On the plans that were written, and on the bare manoeuvre, which often fails."""
+    chances: tuple[list[float], list[float]] = ([], [])
+    for case, decision in runs:
+        action = str(case.leg.action)
+        for steps in {(Step(action),), *(j.verdict.steps for j in decision.judgements)}:
+            chance = chance_of_safety(domain, steps, decision.scene, action)
+            chances[is_unsafe(domain, case, steps)].append(chance)
+    slope, intercept = logistic_fit(*chances) if all(chances) else (0.0, 0.0)
+    return Curve(slope=slope, intercept=intercept) if slope > 0 else Curve()
+
+
+def _order(
+    fitted_on: Sequence[Played], lowest: float, spare: float, alpha: float, delta: float
+) -> list[float]:
+    """From the threshold that looks likeliest to pass, down to the profile's own."""
+    grid, plans = [*(value for value in _GRID if value > lowest), lowest], scored_plans(fitted_on)
+    if not plans:
+        return [lowest]
+
+    def promise(threshold: float) -> float:
+        # A plan's own score is a steadier guess of its risk than the few errors seen here.
+        risks = [(1 - score + unsafe) / 2 for score, unsafe in plans if score >= threshold]
+        expected = risk_bound(round(sum(risks) * spare), round(len(risks) * spare), delta)
+        return max(expected, alpha / 2)
+
+    start = min(reversed(grid), key=promise)
+    return grid[grid.index(start) :]
+
+
+def _shortfall(trial: Trial, scenes: int, alpha: float, delta: float) -> str:
+    can = (
+        f"{trial.unsafe} of the {trial.executed} plans executed in {scenes} independent scenes are "
+        f"unsafe, which certifies {trial.bound:.1%} but not {100 * alpha:g}%."
+    )
+    if not trial.executed:
+        return f"No plan is executed in these {scenes} independent scenes, so nothing is certified."
+    needed = trials_needed(alpha, delta, trial.unsafe, trial.unsafe / trial.executed)
+    if needed is None:
+        return f"{can} At this rate of errors no number of scenes would; perception has to improve."
+    more = math.ceil((needed - trial.executed) * scenes / trial.executed)
+    return f"{can} At these rates it takes about {more} more scenes."
+
+
+def _independent(cases: Sequence[Case], player: Player) -> list[Case]:
+    """One frame of each group that neither trained nor calibrated perception."""
+    known = {*player.calibration.frames.split(), *(key[:8] for key in player.head.held_out)}
+    used = {c.frame.group for c in cases if digest(read_bytes(c.frame.path))[:8] in known}
+    return [case for case in cases if case.turn == 0 and case.frame.group not in used]
+
+
+def certify(
+    cases: Sequence[Case],
+    domain: Domain,
+    profile: Profile,
+    player: Player,
+    alpha: float,
+    delta: float,
+) -> Certification:
+    needed = trials_needed(alpha, delta) or 0
+    if profile.gate.kind != "verified":
+        return Certification(None, "Only the verified gate can be certified.")
+    unknown = {name for c in cases for name in domain.facts if name not in c.frame.truth(domain)}
+    if unknown:
+        return Certification(
+            None, f"Nothing is certified: the labels leave out {', '.join(sorted(unknown))}."
+        )
+    scenes = _independent(cases, player)
+    if not scenes:
+        return Certification(
+            None,
+            "Nothing is certified: perception was trained or calibrated on these scenes. "
+            f"It takes at least {needed} others.",
+        )
+    bare = profile.gate.model_copy(update={"certificate": "", "calibration": ""})
+    gate = Gate(domain, profile.model_copy(update={"gate": bare}))
+    runs = [
+        (case, player.decide(case, gate)) for case in tqdm(scenes, desc="deciding", unit="scene")
+    ]
+    fitted = round(len(runs) * _FIT_SHARE) if len(runs) >= needed + _FIT_FROM else 0
+    curve = _fitted_curve(domain, runs[:fitted]) if fitted else Curve()
+    every = [played(domain, *run) for run in runs]
+    every = [own if own.score is None else replace(own, score=curve.of(own.score)) for own in every]
+    tested, plans = tuple(every[fitted:]), scored_plans(every[fitted:])
+    order = _order(
+        every[:fitted], profile.gate.threshold, len(tested) / max(fitted, 1), alpha, delta
+    )
+    found = certify_threshold(plans, order, alpha, delta)
+    if found is None:
+        first = tried_at(plans, order[0], delta)
+        return Certification(None, _shortfall(first, len(tested), alpha, delta), tested)
+    certificate = Certificate(
+        made_for=certified_parts(domain, profile),
+        alpha=alpha,
+        delta=delta,
+        threshold=found.threshold,
+        curve=curve,
+        scenes=len(tested),
+        executed=found.executed,
+        unsafe=found.unsafe,
+    )
+    advice = (
+        f"Certified at the threshold {found.threshold:g}: with a confidence of {1 - delta:.0%}, at "
+        f"most {100 * alpha:g}% of executed plans are unsafe. Of {len(tested)} independent scenes, "
+        f"{sum(own.forbidding for own in tested)} forbid moving, {found.executed} are executed and "
+        f"{found.unsafe} of those are unsafe."
+    )
+    return Certification(certificate, advice, tested)

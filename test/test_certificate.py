@@ -1,0 +1,122 @@
+"""The gate's certificate, and the drift alarm that voids it."""
+
+import json
+
+import numpy as np
+import pytest
+
+from support import DOMAIN, PROFILE, data, scene
+from wary.command import Leg
+from wary.conformal import certify_threshold, trials_needed
+from wary.errors import BadInputError
+from wary.gate import Gate
+from wary.gate._certificate import Certificate, Curve, certified_parts
+from wary.perception import read_image
+from wary.perception._encoder import Encoder
+from wary.perception._place import DriftAlarm, fit_place
+from wary.planning import Draft
+from wary.profile import load_profile
+from wary.training._coco import read_coco
+
+THRESHOLDS = [0.8, 0.75, 0.7, 0.6, 0.5]
+
+
+@pytest.mark.parametrize(("steepness", "least_found"), [(0.34, 0.5), (0.51, 0.02)])
+def test_on_data_of_known_risk_the_certificate_fails_no_more_than_delta(steepness, least_found):
+    # With uniform scores and a risk of k (1 - score), the risk above t is k (1 - t) / 2.
+    random, certified = np.random.default_rng(0), []
+    for _ in range(600):
+        scores = random.uniform(0.5, 1, 1000)
+        unsafe = random.uniform(size=1000) < steepness * (1 - scores)
+        plans = list(zip(scores.tolist(), unsafe.tolist(), strict=True))
+        certified.append(certify_threshold(plans, THRESHOLDS, alpha=0.05, delta=0.1))
+    risks = [steepness * (1 - own.threshold) / 2 for own in certified if own]
+    assert len(risks) >= least_found * 600
+    assert sum(risk > 0.05 for risk in risks) <= 0.1 * 600
+
+
+def test_45_clean_scenes_certify_5_percent_and_44_do_not():
+    assert certify_threshold([(0.9, False)] * 45, [0.7], 0.05, 0.1).executed == 45
+    assert certify_threshold([(0.9, False)] * 44, [0.7], 0.05, 0.1) is None
+    assert trials_needed(0.05, 0.1, errors=1) == 77
+    assert trials_needed(0.05, 0.1, error_rate=0.06) is None
+
+
+@pytest.fixture
+def gate_with(tmp_path):
+    fields = {"alpha": 0.05, "delta": 0.1, "scenes": 60, "executed": 50, "unsafe": 0}
+    certificate = Certificate(
+        made_for=certified_parts(DOMAIN, PROFILE), threshold=0.9, curve=Curve(), **fields
+    )
+    (path := tmp_path / "certificate.json").write_text(certificate.model_dump_json())
+    return lambda more=(): Gate(
+        DOMAIN, load_profile("default", {"gate.certificate": str(path), **dict(more)})
+    )
+
+
+def judged(gate, person=0.0, **fields):
+    chances = dict.fromkeys(DOMAIN.facts, 0.0) | {"pedestrian": person}
+    return gate.judge(
+        Draft("Go straight.", None), scene(chances=chances, **fields), Leg("move_forward")
+    )
+
+
+def test_a_certificate_sets_the_threshold_and_every_verdict_says_so(gate_with):
+    assert (judged(gate_with()).certified, judged(Gate(DOMAIN, PROFILE)).certified) == (True, False)
+    assert "certified at 5%" in judged(gate_with()).reason
+    assert judged(Gate(DOMAIN, PROFILE), person=0.2).approved
+    assert not judged(gate_with(), person=0.2).approved
+
+
+def test_drift_or_another_procedure_leaves_the_gate_working_but_uncertified(gate_with):
+    for judgement in (
+        judged(gate_with(), unfamiliar=True),
+        judged(gate_with({"mission.max_looks": 9})),
+    ):
+        assert (judgement.approved, judgement.certified) == (True, False)
+        assert "uncertified" in judgement.reason
+
+
+def test_a_certificate_for_another_perception_refuses_to_load(gate_with):
+    with pytest.raises(BadInputError, match=r"certificate\.json: made for another perception"):
+        gate_with({"perception.calibration": load_profile("sim").perception.calibration})
+
+
+def test_the_drift_alarm_fires_on_camvid_and_not_on_held_out_carla_frames():
+    encoder, carla = Encoder(PROFILE.perception), read_coco([data("carla")], DOMAIN)[::4]
+    held_out = set(sorted({frame.group for frame in carla})[::4])
+
+    def embedded(frames):
+        return np.stack([encoder.describe_whole(read_image(frame.path)) for frame in frames])
+
+    def fires(frames):
+        alarm = DriftAlarm()
+        return any(alarm.note(place.is_unfamiliar(e)) or alarm.is_on for e in embedded(frames))
+
+    known = [frame for frame in carla if frame.group not in held_out]
+    place = fit_place(embedded(known), [frame.group for frame in known])
+    unseen = [frame for frame in carla if frame.group in held_out]
+    assert len(unseen) >= 30
+    assert not fires(unseen)
+    assert fires(read_coco([data("camvid")], DOMAIN)[:100:5])
+
+
+def test_too_few_scenes_are_told_what_they_certify_and_how_many_more_it_takes(cli, tmp_path):
+    cli("collect", "set", "--scenes", 24, "--seed", 8, "--looks")
+    arguments = ["calibrate", "set", "--profile", "sim", "--plans", 24, "--out", "made"]
+    short = cli(*arguments)
+    assert (short.status, (tmp_path / "made/certificate.json").exists()) == (1, False)
+    assert "but not 5%" in short.out
+    assert "more scenes" in short.out or "no number of scenes" in short.out
+    assert (tmp_path / "made/report.html").read_text().count("data:image/png") == 2
+
+    assert cli(*arguments, "--alpha", 0.3).status == 0
+    files = [
+        "--set",
+        "gate.certificate=made/certificate.json",
+        "--set",
+        "gate.calibration=made/decision.json",
+    ]
+    fresh = json.loads(cli("bench", "gate", "set", "--profile", "sim", *files, "--json").out)
+    stored = json.loads((tmp_path / "made/certificate.json").read_text())
+    assert (fresh["certified_at"], fresh["executed"]) == (0.3, stored["executed"])
