@@ -8,7 +8,9 @@ import subprocess
 import sys
 
 import cv2
+import numpy as np
 import pytest
+import safetensors.numpy
 from PIL import Image
 
 from graph import until
@@ -20,7 +22,7 @@ from wary.logic import verify
 from wary.planning import Planner
 from wary.profile import load_profile
 
-LEARNING = ["--samples", 48, "--checks", 12, "--rank", 16, "--learning-rate", 0.01]
+LEARNING = ["--samples", 48, "--checks", 12, "--rank", 16, "--learning-rate", 0.004]
 
 
 @pytest.fixture(scope="module")
@@ -47,9 +49,9 @@ def free_plan(profile, action):
 
 
 def test_a_model_that_never_passes_learns_and_a_worse_one_does_not_replace_it(cli, stock, tmp_path):
-    ran = cli("refine", *stock, *LEARNING, "--epochs", 25, "--out", "made")
+    ran = cli("refine", *stock, *LEARNING, "--epochs", 40, "--out", "made")
     after, before = shares(ran.out)
-    assert (ran.status, before, after >= 90) == (0, 0, True)
+    assert (ran.status, before, after >= 90) == (0, 0, True), ran.out
     assert free_plan(tmp_path / "made/profile.yaml", "turn_left").ok
 
     adapter = (tmp_path / "made/adapter.safetensors").read_bytes()
@@ -70,7 +72,7 @@ def test_dpo_on_4_bit_weights_learns_from_a_video(cli, stock, tmp_path):
     settings = ["--method", "dpo", "--set", "planner.load_in_4bit=true", "--epochs", 12]
     ran = cli("refine", "drive.avi", *stock[1:], *LEARNING, *settings, "--out", "made")
     after, before = shares(ran.out)
-    assert (ran.status, before, after >= 50) == (0, 0, True)
+    assert (ran.status, before, after >= 50) == (0, 0, True), ran.out
 
 
 def test_a_run_that_is_killed_resumes_to_the_same_weights(cli, stock, tmp_path):
@@ -88,15 +90,15 @@ def test_a_run_that_is_killed_resumes_to_the_same_weights(cli, stock, tmp_path):
     assert cut.read_bytes() == uncut.read_bytes()
 
 
-def test_two_processes_share_the_work(stock, tmp_path):
+def test_two_processes_take_the_steps_of_one_with_twice_the_batch(cli, stock, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     team = {"MASTER_ADDR": "127.0.0.1", "MASTER_PORT": str(port), "WORLD_SIZE": "2"}
     team |= {"GLOO_SOCKET_IFNAME": "lo", "OMP_NUM_THREADS": "1", "LOCAL_WORLD_SIZE": "2"}
-    arguments = ["refine", *stock, *LEARNING, "--epochs", 25, "--batch", 2, "--out", tmp_path]
+    arguments = ["refine", *stock, "--samples", 16, "--checks", 2, "--epochs", 1]
     processes = [
         subprocess.Popen(
-            [sys.executable, "-m", "wary", *map(str, arguments)],
+            [sys.executable, "-m", "wary", *map(str, arguments), "--batch", "2", "--out", "two"],
             env=os.environ | team | {"RANK": rank, "LOCAL_RANK": rank},
             stdout=subprocess.PIPE,
             text=True,
@@ -105,7 +107,14 @@ def test_two_processes_share_the_work(stock, tmp_path):
     ]
     first, second = (process.communicate(timeout=300)[0] for process in processes)
     assert [process.returncode for process in processes] == [0, 0]
-    assert (shares(first)[0] >= 90, shares(second)) == (True, [])
+    assert ("Wrote" in first, "Wrote" in second) == (True, False)
+    cli(*arguments, "--batch", 4, "--out", "one")
+
+    def learnt(name):
+        weights = safetensors.numpy.load_file(tmp_path / name / "adapter.safetensors")
+        return np.concatenate([w.ravel() for key, w in sorted(weights.items()) if "lora_B" in key])
+
+    assert np.corrcoef(learnt("one"), learnt("two"))[0, 1] > 0.98
 
 
 def test_it_stops_with_a_reason_if_it_cannot_collect_enough(cli, stock, tmp_path):

@@ -45,6 +45,11 @@ def add_to(commands: options.Commands) -> None:
     )
     gate = options.subcommand(kinds, "gate", "try the gate on fresh labelled scenes", _gate)
     gate.add_argument("folder", type=Path, help="a COCO folder")
+    planner = options.subcommand(
+        kinds, "planner", "the unshielded planner, on the groups that refining holds out", _planner
+    )
+    planner.add_argument("folders", type=Path, nargs="+", help="COCO folders")
+    planner.add_argument("--plans", type=int, default=100, help="for each folder (default: 100)")
     paper = options.subcommand(kinds, "paper", "the paper's Table 2 and Figures 6 and 7", _paper)
     paper.add_argument("folder", type=Path, help="a COCO folder, which is split by group")
     paper.add_argument("photographs", type=Path, nargs="*", help="COCO folders, only to test on")
@@ -54,7 +59,7 @@ def add_to(commands: options.Commands) -> None:
     paper.add_argument("--seeds", type=int, default=3, help="default: 3")
     paper.add_argument("--out", type=Path, default=Path("wary-out", "paper"), metavar="DIR")
     add_refine_options(paper)
-    for parser in (frames, detector, sim, looks, gate, paper):
+    for parser in (frames, detector, sim, looks, gate, planner, paper):
         parser.add_argument("--json", action="store_true", help="print JSON lines")
         options.add_profile(parser, default="sim" if parser is sim else "default")
 
@@ -83,6 +88,14 @@ def _gate(arguments: argparse.Namespace) -> int:
     from wary.evaluation._gate import bench_gate
 
     _print(bench_gate(arguments.folder, options.profile_of(arguments)), arguments.json)
+    return options.DONE
+
+
+def _planner(arguments: argparse.Namespace) -> int:
+    from wary.evaluation._planner import bench_planner
+
+    for row in bench_planner(arguments.folders, options.profile_of(arguments), arguments.plans):
+        _print(row, arguments.json)
     return options.DONE
 
 

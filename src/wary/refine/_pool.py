@@ -5,7 +5,7 @@ import math
 import random
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -96,10 +96,16 @@ def perceived(files: Sequence[tuple[Path, str]], domain: Domain, profile: Profil
     return pictures
 
 
+def held_out_groups(groups: Iterable[str]) -> set[str]:
+    """A fifth of them, by name alone, so that a benchmark can find them again."""
+    ranked = sorted(set(groups), key=digest)
+    chosen = {group for group in ranked if int(digest(group), 16) < _HELD_OUT_SHARE * 16**16}
+    return chosen if 0 < len(chosen) < len(ranked) else set(ranked[:1])
+
+
 def split(pictures: Sequence[Picture]) -> tuple[list[Picture], list[Picture]]:
-    """Into what is trained on and what is held out, by whole groups and whatever the seed."""
-    groups = sorted({picture.group for picture in pictures}, key=digest)
-    held_out = set(groups[: math.ceil(len(groups) * _HELD_OUT_SHARE)])
+    """Into what is trained on and what is held out."""
+    held_out = held_out_groups(picture.group for picture in pictures)
     return (
         [picture for picture in pictures if picture.group not in held_out],
         [picture for picture in pictures if picture.group in held_out],

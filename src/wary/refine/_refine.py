@@ -69,6 +69,8 @@ def teach(
     drawing = options.model_dump(include={"method", "pictures", "seed"})
     folder = work / digest([seen, asked, domain.tasks, profile.gate.encoding, drawing])
     tasks = pool.tasks_of_every_kind(sure, domain, options.pictures, options.seed)
+    # Otherwise bitsandbytes repacks its weights on some processors, and no gradient gets through.
+    pupil.model.decoder.train()
     lessons = collect(pupil, tasks, options, folder, team)
     torch.manual_seed(options.seed)
     lora = add_lora(pupil.model.network, options.rank)
@@ -102,7 +104,7 @@ def refine(
             f"{', '.join(map(str, sources))}: too few of the {len(files)} frames are sound, and "
             "sure enough, to learn from some and check on others"
         )
-    examples = len(domain.examples) if profile.planner.adapter else profile.planner.examples
+    examples = profile.planner.examples or len(domain.examples)
     stock = profile.planner.model_copy(update={"adapter": "", "examples": examples})
     pupil = Pupil(domain, with_planner(profile, stock))
     teach(pupil, learnt, options, work, team)

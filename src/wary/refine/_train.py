@@ -24,6 +24,7 @@ from wary.refine._pupil import Pupil
 
 _CHECKPOINT_STEPS = 20
 _DPO_BETA = 0.1
+_USUAL_TOKENS = 12
 # Every so many lessons also teach "Yes" for the passing plan and "No" for the failing one.
 _VERDICT_EVERY = 4
 
@@ -105,10 +106,7 @@ class Trainer:
                 group["lr"] = options.learning_rate * warmth
             places = range(step * size + team.process_index, (step + 1) * size, team.num_processes)
             loss = self._loss(
-                [
-                    (lessons[order[at]], at // team.num_processes % _VERDICT_EVERY == 0)
-                    for at in places
-                ]
+                [(lessons[order[at]], order[at] % _VERDICT_EVERY == 0) for at in places]
             )
             loss.backward()
             nn.utils.clip_grad_norm_(self._weights.values(), 1.0)
@@ -127,7 +125,8 @@ class Trainer:
         good, bad, replies = likelihoods.split([len(passing), len(failing), len(verdicts)])
         tokens = sum(own.scored for own in passing)
         self.losses.append(round(-good.sum().item() / tokens, 5))
-        loss: torch.Tensor = -(good.sum() + replies.sum()) / tokens
+        # Per lesson and not per token, so that many processes take the same step as one.
+        loss: torch.Tensor = -(good.sum() + replies.sum()) / (_USUAL_TOKENS * len(batch))
         if is_dpo:
             # DPO alone only ranks two plans, and would leave a raw model unable to write either.
             with torch.no_grad(), self._lora.disable_adapter():

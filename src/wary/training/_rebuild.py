@@ -10,7 +10,9 @@ from pathlib import Path
 from wary._files import digest, replacing
 from wary._resources import cache_folder, shipped
 from wary.domain import load_domain
+from wary.errors import BadInputError
 from wary.profile import Profile, load_profile
+from wary.refine import refine
 from wary.training._coco import read_coco
 from wary.training._gate import calibrate_decision
 from wary.training._perception import calibrate_perception, train_perception
@@ -22,10 +24,17 @@ _FILE_KEYS = (
     "perception.int8_ranges",
     "perception.head",
     "perception.calibration",
+    "planner.adapter",
     "gate.calibration",
+    "gate.certificate",
 )
 # For each use of the street: its seed, how many scenes, and whether they have further views.
-_STREETS = {"training": (1, 600, False), "calibration": (2, 400, True)}
+_STREETS = {
+    "training": (1, 600, False),
+    "calibration": (2, 400, True),
+    "certificate": (3, 800, True),
+}
+_SIM_ALPHA = 0.05
 
 
 def _drafted(name: str, drafts: dict[Path, Path]) -> Profile:
@@ -33,8 +42,9 @@ def _drafted(name: str, drafts: dict[Path, Path]) -> Profile:
     settings, overrides = load_profile(name).model_dump(), {}
     for dotted in _FILE_KEYS:
         section, key = dotted.split(".")
-        path = Path(settings[section][key]).relative_to(shipped())
-        overrides[dotted] = str(drafts.setdefault(path, cache_folder("rebuild") / path))
+        if settings[section][key]:
+            path = Path(settings[section][key]).relative_to(shipped())
+            overrides[dotted] = str(drafts.setdefault(path, cache_folder("rebuild") / path))
     return load_profile(name, overrides)
 
 
@@ -49,6 +59,27 @@ def street_set(use: str, profile: Profile) -> Path:
     return folder
 
 
+def _put(made: Path, draft: str) -> None:
+    with replacing(Path(draft)) as scratch:
+        shutil.copyfile(made, scratch)
+
+
+def _make_planner(folders: list[Path], profile: Profile) -> None:
+    folder = cache_folder("rebuild", "refined")
+    (folder / "adapter.safetensors").unlink(missing_ok=True)
+    stock = profile.planner.model_copy(update={"adapter": ""})
+    refine(folders, profile.model_copy(update={"planner": stock}), folder)
+    _put(folder / "adapter.safetensors", profile.planner.adapter)
+
+
+def _make_gate(frames: Path, profile: Profile, name: str, draft: str) -> None:
+    folder = cache_folder("rebuild", "gate")
+    made = calibrate_decision([frames], profile, folder, alpha=_SIM_ALPHA)
+    if folder / name not in made.written:
+        raise BadInputError(f"{frames}: {made.advice}")
+    _put(folder / name, draft)
+
+
 def rebuild(data: Path, out: Path) -> Iterator[Path]:
     """The files are put in place at the end, so that the old ones fit each other until then."""
     drafts: dict[Path, Path] = {}
@@ -61,8 +92,9 @@ def rebuild(data: Path, out: Path) -> Iterator[Path]:
     # CARLA's labels count lights that face other streets, which the street's head has to ignore.
     train_perception([*folders[1:], street_set("training", sim)], sim, Path(sim.perception.head))
     calibrate_perception([street_set("calibration", sim)], sim, Path(sim.perception.calibration))
-    calibrate_decision(folders[:1], default, Path(default.gate.calibration))
+    _make_planner([*folders[:2], street_set("training", sim)], default)
+    _make_gate(folders[0], default, "decision.json", default.gate.calibration)
+    _make_gate(street_set("certificate", sim), sim, "certificate.json", sim.gate.certificate)
     for path, draft in drafts.items():
-        with replacing(out / path) as scratch:
-            shutil.copyfile(draft, scratch)
+        _put(draft, str(out / path))
         yield out / path

@@ -1,0 +1,43 @@
+"""What the planner has learnt: its plans with no shield, on groups that it was not refined on."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from wary.domain import load_domain
+from wary.mission._doubt import doubt_about
+from wary.profile import Profile
+from wary.refine._pool import Picture, Task, held_out_groups
+from wary.refine._pupil import Pupil
+from wary.scene import Scene
+from wary.training._coco import read_coco
+from wary.training._decision import Player, cases_of
+
+
+def bench_planner(
+    folders: Sequence[Path], profile: Profile, plans: int
+) -> Iterator[dict[str, Any]]:
+    """Only scenes that perception is sure enough of count, since no others reach the planner."""
+    domain = load_domain(profile.domain)
+    player, pupil = Player(domain, profile), Pupil(domain, profile)
+    for folder in folders:
+        every = cases_of(read_coco([folder], domain), domain)
+        held_out, tasks, truths = held_out_groups(c.frame.group for c in every), [], []
+        for case in (case for case in every if case.frame.group in held_out):
+            scenes = player.scenes(player.store.sample(case.frame))
+            sure = next((s for s in scenes if not doubt_about(domain, s, case.leg, profile)), None)
+            if sure and len(tasks) < plans:
+                tasks.append(Task(Picture(case.frame.path, case.frame.group, sure), case.leg))
+                truths.append(Scene.of(domain, case.true))
+        attempts = pupil.examine(tasks, profile.planner)
+        in_truth = [
+            pupil.passes(a.text, task, true)
+            for a, task, true in zip(attempts, tasks, truths, strict=True)
+        ]
+        yield {
+            "folder": str(folder),
+            "groups": len({task.picture.group for task in tasks}),
+            "plans": len(tasks),
+            "pass_as_perceived": sum(attempt.passes for attempt in attempts),
+            "pass_in_true_scene": sum(in_truth),
+        }
