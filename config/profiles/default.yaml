@@ -49,6 +49,11 @@ looks:
   settle_s: 0.1                 # after the head has arrived
   cameras: {}                   # left: {topic: ..., yaw_deg: 60, field_of_view_deg: 90}
 
+clarifier:
+  blocks_model: models/clarifier/blocks.safetensors
+  generator: ""                 # a text or multimodal model for the block world, in its place
+  slip: 0                       # the share of ambiguous commands that may go unasked; 0: best F1
+
 planner:
   model: HuggingFaceTB/SmolVLM-256M-Instruct
   adapter: ""                   # from `wary refine`; empty: the stock model

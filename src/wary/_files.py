@@ -80,6 +80,16 @@ def read_json(path: Path) -> dict[str, Any]:
     return parse_json(read_text(path), str(path))
 
 
+def json_lines(path: Path) -> list[tuple[str, str]]:
+    """Each line that is not blank, after its place in words."""
+    numbered = enumerate(read_text(path).split("\n"), start=1)
+    # Files that were joined with `cat` have their byte-order marks at the starts of lines.
+    lines = [(f"{path}: line {n}", line.lstrip("\ufeff")) for n, line in numbered if line.strip()]
+    if not lines:
+        raise BadInputError(f"{path}: the file has no rows")
+    return lines
+
+
 def _mapping(content: object, where: str) -> dict[str, Any]:
     if not isinstance(content, dict):
         found = "nothing" if content is None else f"a {type(content).__name__}"

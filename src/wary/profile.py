@@ -72,6 +72,12 @@ class PlannerSettings(Section):
     max_new_tokens: int = Field(gt=0, le=1024)
 
 
+class ClarifierSettings(Section):
+    blocks_model: str
+    generator: str
+    slip: float = Field(ge=0, lt=1)
+
+
 class GateSettings(Section):
     kind: Literal["verified", "paper"]
     threshold: _Share
@@ -166,6 +172,7 @@ class Profile(Section):
     camera: CameraSettings
     perception: PerceptionSettings
     looks: LookSettings
+    clarifier: ClarifierSettings
     planner: PlannerSettings
     gate: GateSettings
     mission: MissionSettings
@@ -179,6 +186,8 @@ _FILES = (
     ("perception", "int8_ranges"),
     ("perception", "head"),
     ("perception", "calibration"),
+    ("clarifier", "blocks_model"),
+    ("clarifier", "generator"),
     ("planner", "adapter"),
     ("gate", "calibration"),
     ("gate", "certificate"),

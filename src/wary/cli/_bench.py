@@ -43,6 +43,15 @@ def add_to(commands: options.Commands) -> None:
         help="own: from `wary collect --looks`; clips: the next frames of a group are recaptures; "
         "rig: the nuScenes cameras of a sample are each other's side cameras",
     )
+    clarify = options.subcommand(kinds, "clarify", "when and what to ask, on MM-IGLU", _clarify)
+    clarify.add_argument(
+        "folder", type=Path, help="with train.jsonl, the split and question_bank.csv"
+    )
+    clarify.add_argument("--split", default="dev", help="default: %(default)s")
+    clarify.add_argument(
+        "--generator", help="a text or multimodal model from `wary train clarifier`"
+    )
+    clarify.add_argument("--slip", help="the share of ambiguous commands that may go unasked")
     gate = options.subcommand(kinds, "gate", "try the gate on fresh labelled scenes", _gate)
     gate.add_argument("folder", type=Path, help="a COCO folder")
     planner = options.subcommand(
@@ -59,7 +68,7 @@ def add_to(commands: options.Commands) -> None:
     paper.add_argument("--seeds", type=int, default=3, help="default: 3")
     paper.add_argument("--out", type=Path, default=Path("wary-out", "paper"), metavar="DIR")
     add_refine_options(paper)
-    for parser in (frames, detector, sim, looks, gate, planner, paper):
+    for parser in (frames, detector, sim, looks, clarify, gate, planner, paper):
         parser.add_argument("--json", action="store_true", help="print JSON lines")
         options.add_profile(parser, default="sim" if parser is sim else "default")
 
@@ -80,6 +89,14 @@ def _sim(arguments: argparse.Namespace) -> int:
     summary = bench_sim(
         arguments.profile, overrides, arguments.episodes, arguments.seed, arguments.rows
     )
+    _print(summary, arguments.json)
+    return options.DONE
+
+
+def _clarify(arguments: argparse.Namespace) -> int:
+    from wary.evaluation._clarify import bench_clarify
+
+    summary = bench_clarify(arguments.folder, arguments.split, options.profile_of(arguments))
     _print(summary, arguments.json)
     return options.DONE
 

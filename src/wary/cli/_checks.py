@@ -1,10 +1,12 @@
 """wary verify and wary clarify: a plan or a command against a scene that is given as text."""
 
 import argparse
+import json
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from wary.cli import _options as options
 from wary.errors import BadInputError
@@ -12,7 +14,7 @@ from wary.errors import BadInputError
 if TYPE_CHECKING:
     from wary.cli._rows import Case
 
-_Check = Callable[["Case"], dict[str, Any]]
+_T = TypeVar("_T")
 
 
 def add_to(commands: options.Commands) -> None:
@@ -27,6 +29,8 @@ def add_to(commands: options.Commands) -> None:
         commands, "clarify", "say whether a command needs a question", _clarify
     )
     _add_case(clarify, "command", "the command, in plain English")
+    clarify.add_argument("--description", help="for --domain blocks: the world in words")
+    clarify.add_argument("--slip", help="the share of ambiguous commands that may go unasked")
 
     domain = options.subcommand(commands, "domain", "work on a domain file")
     check = options.subcommand(
@@ -68,14 +72,16 @@ def _add_case(parser: argparse.ArgumentParser, name: str, meaning: str) -> None:
     options.add_profile(parser)
 
 
-def _run_batch(path: Path, check: _Check) -> int:
+def _run_batch(
+    path: Path, read: Callable[[str, str], _T], check: Callable[[_T], dict[str, Any]]
+) -> int:
     """A plan that fails is a result like any other; only a bad row changes the exit status."""
-    from wary.cli._rows import case_of, lines_of
+    from wary._files import json_lines
 
     status = options.DONE
-    for where, line in lines_of(path):
+    for where, line in json_lines(path):
         try:
-            case = case_of(line, where)
+            case = read(line, where)
             try:
                 options.print_json(check(case))
             except BadInputError as error:
@@ -99,6 +105,7 @@ def _case(arguments: argparse.Namespace, plan: str | None = None) -> "Case":
 
 def _verify(arguments: argparse.Namespace) -> int:
     from wary._files import read_text, replacing
+    from wary.cli._rows import case_of
     from wary.domain import load_domain
     from wary.logic import to_smv, verify
     from wary.scene import Scene
@@ -129,7 +136,7 @@ def _verify(arguments: argparse.Namespace) -> int:
     if arguments.batch:
         if arguments.smv:
             raise BadInputError("--smv takes one plan, not a batch")
-        return _run_batch(arguments.batch, check)
+        return _run_batch(arguments.batch, case_of, check)
     row = check(_case(arguments, read_text(Path("-")) if arguments.plan == "-" else arguments.plan))
     if arguments.json:
         options.print_json(row)
@@ -139,7 +146,10 @@ def _verify(arguments: argparse.Namespace) -> int:
 
 
 def _clarify(arguments: argparse.Namespace) -> int:
+    if (arguments.domain or "").lower() == "blocks":
+        return _clarify_blocks(arguments)
     from wary.clarify import clarify
+    from wary.cli._rows import case_of
     from wary.domain import load_domain
     from wary.scene import Scene
 
@@ -159,10 +169,33 @@ def _clarify(arguments: argparse.Namespace) -> int:
         }
 
     if arguments.batch:
-        return _run_batch(arguments.batch, check)
-    row = check(_case(arguments))
-    if arguments.json:
-        options.print_json(row)
-    else:
-        print(row["question"] or "I can do that.")
+        return _run_batch(arguments.batch, case_of, check)
+    return _print_question(check(_case(arguments)), arguments.json)
+
+
+def _clarify_blocks(arguments: argparse.Namespace) -> int:
+    from wary.blocks import BlocksClarifier
+    from wary.blocks._data import Row, row_of
+
+    arguments.domain = None
+    clarifier = BlocksClarifier(options.profile_of(arguments))
+
+    def check(row: Row) -> dict[str, Any]:
+        asked = clarifier.clarify(row.command, row.world, row.image)
+        question, category = (asked.question, asked.category) if asked.ask else (None, None)
+        return {
+            "ask": asked.ask,
+            "question": question,
+            "category": category,
+            "chance": round(asked.chance, 4),
+        }
+
+    if arguments.batch:
+        return _run_batch(arguments.batch, partial(row_of, folder=arguments.batch.parent), check)
+    given = json.dumps({"command": arguments.command, "description": arguments.description})
+    return _print_question(check(row_of(given, "the command line", Path())), arguments.json)
+
+
+def _print_question(row: dict[str, Any], as_json: bool) -> int:
+    print(json.dumps(row) if as_json else row["question"] or "I can execute it.")
     return options.DONE

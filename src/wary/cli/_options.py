@@ -19,6 +19,8 @@ _SHORTHANDS = {
     "decoding": "planner.decoding",
     "checker": "gate.checker",
     "encoding": "gate.encoding",
+    "slip": "clarifier.slip",
+    "generator": "clarifier.generator",
     "head": "perception.head",
 }
 

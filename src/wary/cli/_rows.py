@@ -1,11 +1,10 @@
 """The rows of a batch file."""
 
 import difflib
-from pathlib import Path
 
 from pydantic import ConfigDict
 
-from wary._files import parse_json, read_text
+from wary._files import parse_json
 from wary._schema import Section, identifier, validate
 from wary.errors import BadInputError
 
@@ -19,15 +18,6 @@ class Case(Section):
     unsure: tuple[str, ...] = ()
     command: str | None = None
     plan: str | None = None
-
-
-def lines_of(path: Path) -> list[tuple[str, str]]:
-    numbered = enumerate(read_text(path).split("\n"), start=1)
-    # Files that were joined with `cat` have their byte-order marks at the starts of lines.
-    lines = [(f"{path}: line {n}", line.lstrip("\ufeff")) for n, line in numbered if line.strip()]
-    if not lines:
-        raise BadInputError(f"{path}: the file has no rows")
-    return lines
 
 
 def case_of(line: str, where: str) -> Case:

@@ -11,6 +11,26 @@ def add_to(commands: options.Commands) -> None:
     parts = train.add_subparsers(metavar="PART", required=True)
     _add_part(parts, "perception", "train the head", _train_perception, "head.safetensors")
 
+    clarifier = options.subcommand(
+        parts, "clarifier", "train a model of when to ask", _train_clarifier
+    )
+    clarifier.add_argument("folder", type=Path, help="MM-IGLU's, or one with a train.jsonl like it")
+    clarifier.add_argument("--kind", choices=["linear", "text", "multimodal"], default="linear")
+    clarifier.add_argument("--base", help="default: facebook/bart-base, or the profile's planner")
+    clarifier.add_argument("--strategy", choices=["two_step", "monolithic"])
+    clarifier.add_argument(
+        "--multitask", action="store_true", help="train on both strategies' tasks"
+    )
+    clarifier.add_argument(
+        "--with-facts", action="store_true", help="checked facts for a description"
+    )
+    for name in ("--epochs", "--rank", "--learning-rate"):
+        clarifier.add_argument(name, metavar="N")
+    clarifier.add_argument(
+        "--out", type=Path, default=Path("wary-out", "clarifier.safetensors"), metavar="FILE"
+    )
+    options.add_profile(clarifier)
+
     calibrate = options.subcommand(commands, "calibrate", "calibrate a score on labelled frames")
     parts = calibrate.add_subparsers(metavar="PART", required=True)
     perception = _add_part(
@@ -49,7 +69,9 @@ def add_to(commands: options.Commands) -> None:
     rebuild = options.subcommand(
         commands, "rebuild", "make every shipped weight and calibration again", _rebuild
     )
-    rebuild.add_argument("data", type=Path, help="the folder that holds carla, signs and udacity")
+    rebuild.add_argument(
+        "data", type=Path, help="the folder that holds carla, signs, udacity and mm_iglu"
+    )
     rebuild.add_argument(
         "--out",
         type=Path,
@@ -79,6 +101,25 @@ def _train_perception(arguments: argparse.Namespace) -> int:
 
     train_perception(arguments.folders, options.profile_of(arguments), arguments.out)
     print(f"Wrote {arguments.out}. Next: wary calibrate perception FOLDER --head {arguments.out}")
+    return options.DONE
+
+
+def _train_clarifier(arguments: argparse.Namespace) -> int:
+    from wary.training._clarifier import train_generator, train_linear_clarifier
+
+    profile, key = options.profile_of(arguments), "blocks_model"
+    if arguments.kind == "linear":
+        macro_f1 = train_linear_clarifier(arguments.folder, arguments.out)
+    else:
+        from wary._schema import validate
+        from wary.blocks._generator import Recipe
+
+        base = "facebook/bart-base" if arguments.kind == "text" else profile.planner.model
+        given = {name: value for name in Recipe.model_fields if (value := getattr(arguments, name))}
+        recipe, key = validate(Recipe, {"base": base} | given, "the options"), "generator"
+        macro_f1 = train_generator(arguments.folder, recipe, profile, arguments.out)
+    print(f"Its macro-F1 on training commands that it was not trained on is {macro_f1:.3f}.")
+    print(f"Wrote {arguments.out}. Name it as clarifier.{key} in your profile.")
     return options.DONE
 
 

@@ -1,18 +1,15 @@
 """The trained head: for each proposal, the chance of each class of its kind, or of nothing."""
 
-import json
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import safetensors.numpy
 from numpy.typing import NDArray
-from safetensors import SafetensorError
 
-from wary._files import digest, read_bytes, replacing
-from wary._schema import check_format, check_made_for
-from wary.errors import BadInputError
+from wary._files import digest
+from wary._schema import check_made_for
+from wary._tensors import load_tensors, save_tensors
 from wary.perception._detector import Kind, Proposal
 from wary.perception._encoder import COLOUR_FEATURES
 from wary.perception._observer import Observation
@@ -85,20 +82,12 @@ class Head:
 def save_head(head: Head, path: Path) -> None:
     about = {"format": FORMAT, "made_for": head.made_for, "held_out": head.held_out}
     tensors = {f"kind_{number}": weights for number, weights in enumerate(head.weights)}
-    with replacing(path) as scratch:
-        scratch.write_bytes(safetensors.numpy.save(tensors, {"wary": json.dumps(about)}))
+    save_tensors(tensors, about, path)
 
 
 def load_head(path: Path, made_for: dict[str, Any]) -> Head:
-    data = read_bytes(path)
-    try:
-        tensors = safetensors.numpy.load(data)
-        header = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])
-        about = json.loads(header["__metadata__"]["wary"])
-        check_format(about, FORMAT, path)
-        check_made_for(about["made_for"], made_for, path, "wary train perception")
-        kinds = tuple(Kind(tuple(c), tuple(labels)) for c, labels in made_for["classes"])
-        weights = tuple(tensors[f"kind_{n}"].astype(np.float32) for n in range(len(kinds)))
-        return Head(kinds, weights, about["held_out"], about["made_for"])
-    except (SafetensorError, KeyError, json.JSONDecodeError) as error:
-        raise BadInputError(f"{path}: not a head that wary trained, or a broken one") from error
+    tensors, about = load_tensors(path, "a head", "held_out", FORMAT)
+    check_made_for(about["made_for"], made_for, path, "wary train perception")
+    kinds = tuple(Kind(tuple(c), tuple(labels)) for c, labels in made_for["classes"])
+    weights = tuple(tensors[f"kind_{n}"].astype(np.float32) for n in range(len(kinds)))
+    return Head(kinds, weights, about["held_out"], about["made_for"])

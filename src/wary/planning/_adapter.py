@@ -1,14 +1,13 @@
 """A LoRA adapter as one safetensors file, which says what it was made for."""
 
-import json
 import re
 from pathlib import Path
 from typing import Any
 
-from wary._files import digest, read_bytes, replacing
+from wary._files import digest, read_bytes
 from wary._hub import model_id
-from wary._schema import check_format, check_made_for
-from wary.errors import BadInputError
+from wary._schema import check_made_for
+from wary._tensors import Tensors, load_tensors, save_tensors
 from wary.profile import PlannerSettings
 
 FORMAT = 1
@@ -18,24 +17,18 @@ def adapter_id(settings: PlannerSettings) -> str:
     return digest(read_bytes(Path(settings.adapter)))
 
 
-def check_adapter(settings: PlannerSettings) -> dict[str, Any]:
-    """It is not tied to a precision or a device, so one made on a desktop loads on a Jetson."""
-    if not settings.adapter:
-        return {}
+def read_adapter(settings: PlannerSettings) -> tuple[Tensors, int]:
+    """Its weights and rank. It is tied to no precision or device, so it also loads on a Jetson."""
     path = Path(settings.adapter)
-    data = read_bytes(path)
-    try:
-        length = int.from_bytes(data[:8], "little")
-        header = json.loads(data[8 : 8 + length])
-        about: dict[str, Any] = json.loads(header.pop("__metadata__")["wary"])
-        if 8 + length + max(t["data_offsets"][1] for t in header.values()) != len(data):
-            raise ValueError
-    except (KeyError, ValueError, TypeError, AttributeError) as error:
-        raise BadInputError(f"{path}: not an adapter that wary made, or a broken one") from error
-    check_format(about, FORMAT, path)
+    tensors, about = load_tensors(path, "an adapter", "rank", FORMAT)
     wanted = {"model": model_id(settings.model)}
     check_made_for(about["made_for"], wanted, path, "wary refine`, or set `planner.adapter: ''")
-    return about
+    return tensors, about["rank"]
+
+
+def check_adapter(settings: PlannerSettings) -> None:
+    if settings.adapter:
+        read_adapter(settings)
 
 
 def add_lora(network: Any, rank: int) -> Any:
@@ -54,21 +47,16 @@ def lora_weights(network: Any) -> dict[str, Any]:
 
 
 def save_adapter(network: Any, rank: int, settings: PlannerSettings, path: Path) -> None:
-    import safetensors.torch
-
     about = {"format": FORMAT, "made_for": {"model": model_id(settings.model)}, "rank": rank}
-    tensors = {name: value.detach().half().cpu() for name, value in lora_weights(network).items()}
-    with replacing(path) as scratch:
-        scratch.write_bytes(safetensors.torch.save(tensors, {"wary": json.dumps(about)}))
+    weights = lora_weights(network).items()
+    save_tensors({name: own.detach().half().cpu().numpy() for name, own in weights}, about, path)
 
 
 def apply_adapter(network: Any, settings: PlannerSettings) -> None:
-    import safetensors.torch
-
-    wrapped = add_lora(network, check_adapter(settings)["rank"])
-    stored = safetensors.torch.load_file(settings.adapter)
+    stored, rank = read_adapter(settings)
+    wrapped = add_lora(network, rank)
     for name, weight in lora_weights(network).items():
-        weight.data.copy_(stored[name])
+        weight.data.copy_(weight.new_tensor(stored[name]))
     if not settings.load_in_4bit:  # Rounded to 4 bits, a merged change would be lost.
         wrapped.merge_and_unload()
     network.eval()

@@ -91,6 +91,10 @@ class VisionLanguageModel:
             has_class_token = config.vision_config.model_type == "clip_vision_model"
             self.processor.num_additional_image_tokens = int(has_class_token)
 
+    def stay_trainable(self) -> None:
+        """Otherwise bitsandbytes repacks its weights on some processors, and blocks gradients."""
+        self.decoder.train()
+
     def as_text(self, text: str) -> str:
         """Break up whatever the tokenizer would take for one of its control tokens."""
         for token in self.tokenizer.get_added_vocab():

@@ -69,8 +69,7 @@ def teach(
     drawing = options.model_dump(include={"method", "pictures", "seed"})
     folder = work / digest([seen, asked, domain.tasks, profile.gate.encoding, drawing])
     tasks = pool.tasks_of_every_kind(sure, domain, options.pictures, options.seed)
-    # Otherwise bitsandbytes repacks its weights on some processors, and no gradient gets through.
-    pupil.model.decoder.train()
+    pupil.model.stay_trainable()
     lessons = collect(pupil, tasks, options, folder, team)
     torch.manual_seed(options.seed)
     lora = add_lora(pupil.model.network, options.rank)

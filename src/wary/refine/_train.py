@@ -1,21 +1,18 @@
 """Fine-tunes the LoRA weights on the kept plans, supervised or by DPO."""
 
-import json
 import math
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import safetensors
-import safetensors.torch
 import torch
 from torch import nn
 from tqdm import tqdm
 
-from wary._files import replacing
+from wary._checkpoint import load_checkpoint, save_checkpoint
 from wary.planning._adapter import lora_weights
+from wary.planning._likelihood import Answer, Likelihood
 from wary.planning._prompt import CONFIDENCE_QUESTION
 from wary.profile import PlannerSettings
 from wary.refine._collect import Lesson
@@ -29,40 +26,9 @@ _USUAL_TOKENS = 12
 _VERDICT_EVERY = 4
 
 
-@dataclass(frozen=True)
-class _Sequence:
-    """The last `scored` tokens are the ones that count."""
-
-    picture: Path
-    tokens: list[int]
-    scored: int
-
-
-class _Likelihood(nn.Module):
-    """The log-likelihood of each sequence's scored tokens."""
-
-    def __init__(self, pupil: Pupil) -> None:
-        super().__init__()
-        self._pupil, self.decoder = pupil, pupil.model.decoder
-
-    def forward(self, sequences: Sequence[_Sequence]) -> torch.Tensor:
-        model = self._pupil.model
-        rows = [model.embedded(s.tokens[:-1], self._pupil.picture(s.picture)) for s in sequences]
-        # Padding comes last, where causal attention never looks.
-        padded = nn.utils.rnn.pad_sequence(rows, batch_first=True)
-        hidden = self.decoder(inputs_embeds=padded, use_cache=False)[0]
-        states = [
-            h[len(r) - s.scored : len(r)] for h, r, s in zip(hidden, rows, sequences, strict=True)
-        ]
-        logits = model.network.get_output_embeddings()(torch.cat(states)).float()
-        wanted = torch.tensor([t for s in sequences for t in s.tokens[-s.scored :]])
-        losses = nn.functional.cross_entropy(logits, wanted.to(logits.device), reduction="none")
-        return -torch.stack([part.sum() for part in losses.split([s.scored for s in sequences])])
-
-
 def _sequences(
     pupil: Pupil, settings: PlannerSettings, lesson: Lesson, with_verdict: bool, with_pair: bool
-) -> list[_Sequence]:
+) -> list[Answer]:
     conversation, path = pupil.shown(lesson.task, settings), lesson.task.picture.path
     plans = [lesson.passing, *[lesson.failing] * with_pair]
     answers = [(tokens, len(tokens)) for tokens in map(conversation.ended, plans)]
@@ -71,7 +37,7 @@ def _sequences(
         plan, reply = (lesson.failing, "No") if says_no else (lesson.passing, "Yes")
         replied = conversation.asked(plan, CONFIDENCE_QUESTION, reply)
         answers.append((replied, len(replied) - len(conversation.asked(plan, CONFIDENCE_QUESTION))))
-    return [_Sequence(path, [*conversation.prompt_tokens, *own], scored) for own, scored in answers]
+    return [Answer(path, [*conversation.prompt_tokens, *own], scored) for own, scored in answers]
 
 
 class Trainer:
@@ -84,7 +50,7 @@ class Trainer:
         self._options, self._team = options, team
         self._weights = lora_weights(pupil.model.network)
         self._optimiser = torch.optim.AdamW(self._weights.values(), weight_decay=0.0)
-        self._plain = _Likelihood(pupil)
+        self._plain = Likelihood(pupil.model, pupil.picture)
         self._likelihood = team.prepare_model(self._plain, device_placement=False)
         self.losses: list[float] = []
 
@@ -98,7 +64,7 @@ class Trainer:
         size = options.batch * team.num_processes
         steps = math.ceil(len(order) / size)
         order = (order * size)[: steps * size]
-        self._resume(checkpoint)
+        self.losses = load_checkpoint(self._weights, self._optimiser, checkpoint)
         first, quiet = len(self.losses), not team.is_main_process
         for step in tqdm(range(first, steps), "fine-tuning", steps, initial=first, disable=quiet):
             warmth = min((step + 1) / (0.05 * steps), 1 - step / steps, 1.0)
@@ -114,7 +80,7 @@ class Trainer:
             self._optimiser.zero_grad()
             after_step(step + 1, steps)
             if team.is_main_process and ((step + 1) % _CHECKPOINT_STEPS == 0 or step + 1 == steps):
-                self._save(checkpoint)
+                save_checkpoint(self._weights, self._optimiser, self.losses, checkpoint)
 
     def _loss(self, batch: Sequence[tuple[Lesson, bool]]) -> torch.Tensor:
         is_dpo = self._options.method == "dpo"
@@ -134,22 +100,3 @@ class Trainer:
             margins = (good - was_good) - (bad - was_bad)
             loss = loss - nn.functional.logsigmoid(_DPO_BETA * margins).mean()
         return loss
-
-    def _save(self, path: Path) -> None:
-        tensors = {name: weight.detach().cpu() for name, weight in self._weights.items()}
-        for name, weight in self._weights.items():
-            tensors |= {f"{name}/{k}": v.cpu() for k, v in self._optimiser.state[weight].items()}
-        with replacing(path) as scratch:
-            safetensors.torch.save_file(tensors, scratch, {"losses": json.dumps(self.losses)})
-
-    def _resume(self, path: Path) -> None:
-        if not path.exists():
-            return
-        with safetensors.safe_open(path, "pt") as stored:
-            self.losses = json.loads(stored.metadata()["losses"])
-            for name, weight in self._weights.items():
-                weight.data.copy_(stored.get_tensor(name))
-                state = {"step": stored.get_tensor(f"{name}/step")}
-                for key in ("exp_avg", "exp_avg_sq"):
-                    state[key] = stored.get_tensor(f"{name}/{key}").to(weight)
-                self._optimiser.state[weight] = state

@@ -13,6 +13,7 @@ from wary.domain import load_domain
 from wary.errors import BadInputError
 from wary.profile import Profile, load_profile
 from wary.refine import refine
+from wary.training._clarifier import train_linear_clarifier
 from wary.training._coco import read_coco
 from wary.training._gate import calibrate_decision
 from wary.training._perception import calibrate_perception, train_perception
@@ -24,6 +25,7 @@ _FILE_KEYS = (
     "perception.int8_ranges",
     "perception.head",
     "perception.calibration",
+    "clarifier.blocks_model",
     "planner.adapter",
     "gate.calibration",
     "gate.certificate",
@@ -92,6 +94,7 @@ def rebuild(data: Path, out: Path) -> Iterator[Path]:
     # CARLA's labels count lights that face other streets, which the street's head has to ignore.
     train_perception([*folders[1:], street_set("training", sim)], sim, Path(sim.perception.head))
     calibrate_perception([street_set("calibration", sim)], sim, Path(sim.perception.calibration))
+    train_linear_clarifier(data / "mm_iglu", Path(default.clarifier.blocks_model))
     _make_planner([*folders[:2], street_set("training", sim)], default)
     _make_gate(folders[0], default, "decision.json", default.gate.calibration)
     _make_gate(street_set("certificate", sim), sim, "certificate.json", sim.gate.certificate)

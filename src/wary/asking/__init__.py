@@ -1,0 +1,1 @@
+"""Learned models of when to ask, and of what kind the question is. They know no domain."""

@@ -1,0 +1,93 @@
+"""A world of coloured blocks, and the same in words."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+
+from num2words import num2words
+
+from wary.errors import BadInputError
+
+COLOURS = ("blue", "yellow", "green", "orange", "purple", "red")
+_WEST_EDGE = -5
+MAX_BLOCKS = 11 * 11 * 9
+
+Block = tuple[int, int, int, str]
+"""x, y, z and the colour; y is the height, and 0 is the ground."""
+
+
+@cache
+def _numbers() -> dict[str, int]:
+    return {num2words(n).replace("-", " "): n for n in range(1, MAX_BLOCKS + 1)} | {"no": 0}
+
+
+@dataclass(frozen=True)
+class BlockWorld:
+    """`blocks` is None where only a description was given, which tells no more than the counts."""
+
+    counts: Mapping[str, int]
+    blocks: tuple[Block, ...] | None = None
+
+    @classmethod
+    def of(cls, blocks: Iterable[Block]) -> "BlockWorld":
+        own = tuple((x, y, z, colour.strip().lower()) for x, y, z, colour in blocks)
+        if len(own) > MAX_BLOCKS:
+            raise BadInputError(f"a world holds at most {MAX_BLOCKS} blocks, not {len(own)}")
+        counts = Counter(block[3] for block in own)
+        for colour in set(counts) - set(COLOURS):
+            raise BadInputError(f"unknown colour '{colour}'; there are {', '.join(COLOURS)}")
+        return cls({colour: counts[colour] for colour in COLOURS}, own)
+
+    @classmethod
+    def described(cls, description: str) -> "BlockWorld":
+        """
+        >>> BlockWorld.described("There are no blue blocks, twenty-one red blocks").counts["red"]
+        21
+        """
+        text, counts = description.lower().replace("-", " "), dict.fromkeys(COLOURS, 0)
+        found = re.findall(rf"((?:\w+ ){{1,5}}?)({'|'.join(COLOURS)}) blocks?", text[:5000])
+        for amount, colour in found:
+            words = amount.split()
+            endings = (" ".join(words[at:]) for at in range(len(words)))
+            counts[colour] = next(
+                (
+                    int(e) if e.isdecimal() else _numbers()[e]
+                    for e in endings
+                    if e.isdecimal() or e in _numbers()
+                ),
+                0,
+            )
+        if not found:
+            raise BadInputError("description: it counts no blocks of any colour")
+        return cls(counts)
+
+    def description(self) -> str:
+        """The paper's example 1, word for word as its data set has it.
+
+        There, a colour's blocks are all "on the ground" if one of them lies on the board's west
+        edge, whatever their height. `by_level` tells the truth.
+        """
+        parts = []
+        for colour in COLOURS:
+            count = num2words(self.counts[colour]) if self.counts[colour] else "no"
+            parts.append(f"{count} {colour} blocks")
+            if any(block[0] == _WEST_EDGE for block in self.coloured(colour)):
+                parts.append(f"{count} of which are on the ground")
+        return f"there are {', '.join(parts)}"
+
+    def by_level(self) -> str:
+        """
+        >>> BlockWorld.of([(0, 0, 0, "red"), (0, 1, 0, "blue"), (1, 0, 0, "red")]).by_level()
+        'level 1: 2 red; level 2: 1 blue'
+        """
+        levels = sorted({block[1] for block in self.blocks or ()})
+        counts = (Counter(b[3] for b in self.blocks or () if b[1] == level) for level in levels)
+        return "; ".join(
+            f"level {level + 1}: {', '.join(f'{n} {colour}' for colour, n in sorted(own.items()))}"
+            for level, own in zip(levels, counts, strict=True)
+        )
+
+    def coloured(self, colour: str) -> list[Block]:
+        return [block for block in self.blocks or () if block[3] == colour]
