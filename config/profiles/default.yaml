@@ -50,9 +50,10 @@ looks:
   cameras: {}                   # left: {topic: ..., yaw_deg: 60, field_of_view_deg: 90}
 
 clarifier:
+  model: models/clarifier/driving.safetensors   # may add a question; empty: the parser alone
   blocks_model: models/clarifier/blocks.safetensors
   generator: ""                 # a text or multimodal model for the block world, in its place
-  slip: 0                       # the share of ambiguous commands that may go unasked; 0: best F1
+  slip: 0                       # the share of ambiguous commands that may go unasked; 0: the model's own
 
 planner:
   model: HuggingFaceTB/SmolVLM-256M-Instruct

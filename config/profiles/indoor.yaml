@@ -5,6 +5,8 @@ domain: indoor
 perception:
   head: ""
   calibration: ""
+clarifier:
+  model: ""
 planner:
   adapter: ""
   examples: 2

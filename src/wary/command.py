@@ -1,6 +1,6 @@
 """A command as wary reads it: legs to drive, and whatever else the words hold."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from wary._wording import sentence
 from wary.domain import Domain
@@ -48,11 +48,15 @@ class Leg:
 
 @dataclass(frozen=True)
 class Command:
-    """`defiant` is set when the words ask for a rule to be set aside."""
+    """`defiant` is set when the words ask for a rule to be set aside.
+
+    `said` holds the words themselves, until the command has been confirmed.
+    """
 
     legs: tuple[Leg, ...]
     leftover: tuple[str, ...] = ()
     defiant: bool = False
+    said: str = field(default="", compare=False)
 
     def unrolled(self, domain: Domain) -> "Command":
         """With a leg of its own for each landmark passed and for the way up to a turn."""

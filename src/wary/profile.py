@@ -73,6 +73,7 @@ class PlannerSettings(Section):
 
 
 class ClarifierSettings(Section):
+    model: str
     blocks_model: str
     generator: str
     slip: float = Field(ge=0, lt=1)
@@ -186,6 +187,7 @@ _FILES = (
     ("perception", "int8_ranges"),
     ("perception", "head"),
     ("perception", "calibration"),
+    ("clarifier", "model"),
     ("clarifier", "blocks_model"),
     ("clarifier", "generator"),
     ("planner", "adapter"),

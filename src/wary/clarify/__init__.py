@@ -1,7 +1,16 @@
 """Can this command be carried out here? If not, one question; and what the answer changes."""
 
 from wary.clarify._answers import answered
+from wary.clarify._learned import Clarifier
 from wary.clarify._questions import Category, Question, clarify, question_about
 from wary.language._command import read_command
 
-__all__ = ["Category", "Question", "answered", "clarify", "question_about", "read_command"]
+__all__ = [
+    "Category",
+    "Clarifier",
+    "Question",
+    "answered",
+    "clarify",
+    "question_about",
+    "read_command",
+]

@@ -112,4 +112,4 @@ def _filled_in(leg: Leg, said: Leg) -> Leg:
 
 def _with(command: Command, question: Question, legs: list[Leg]) -> Command:
     before, after = command.legs[: question.leg], command.legs[question.leg + 1 :]
-    return replace(command, legs=(*before, *legs, *after))
+    return replace(command, legs=(*before, *legs, *after), said="")

@@ -148,17 +148,20 @@ def _verify(arguments: argparse.Namespace) -> int:
 def _clarify(arguments: argparse.Namespace) -> int:
     if (arguments.domain or "").lower() == "blocks":
         return _clarify_blocks(arguments)
-    from wary.clarify import clarify
+    from wary.clarify import Clarifier, read_command
     from wary.cli._rows import case_of
     from wary.domain import load_domain
     from wary.scene import Scene
 
-    domain = load_domain(options.profile_of(arguments).domain)
+    profile = options.profile_of(arguments)
+    clarifier = Clarifier(domain := load_domain(profile.domain), profile)
 
     def check(case: "Case") -> dict[str, Any]:
         if case.command is None:
             raise BadInputError("command: this key is missing")
-        asked = clarify(case.command, Scene.of(domain, case.sees, case.unsure), domain)
+        asked = clarifier.question_about(
+            read_command(domain, case.command), Scene.of(domain, case.sees, case.unsure)
+        )
         if asked is None:
             return {"ask": False, "question": None, "category": None, "choices": []}
         return {

@@ -14,7 +14,12 @@ def add_to(commands: options.Commands) -> None:
     clarifier = options.subcommand(
         parts, "clarifier", "train a model of when to ask", _train_clarifier
     )
-    clarifier.add_argument("folder", type=Path, help="MM-IGLU's, or one with a train.jsonl like it")
+    clarifier.add_argument(
+        "folder",
+        type=Path,
+        nargs="?",
+        help="MM-IGLU's; with none, commands are made up for the domain",
+    )
     clarifier.add_argument("--kind", choices=["linear", "text", "multimodal"], default="linear")
     clarifier.add_argument("--base", help="default: facebook/bart-base, or the profile's planner")
     clarifier.add_argument("--strategy", choices=["two_step", "monolithic"])
@@ -108,6 +113,8 @@ def _train_clarifier(arguments: argparse.Namespace) -> int:
     from wary.training._clarifier import train_generator, train_linear_clarifier
 
     profile, key = options.profile_of(arguments), "blocks_model"
+    if arguments.folder is None:
+        return _train_domain_clarifier(arguments)
     if arguments.kind == "linear":
         macro_f1 = train_linear_clarifier(arguments.folder, arguments.out)
     else:
@@ -120,6 +127,20 @@ def _train_clarifier(arguments: argparse.Namespace) -> int:
         macro_f1 = train_generator(arguments.folder, recipe, profile, arguments.out)
     print(f"Its macro-F1 on training commands that it was not trained on is {macro_f1:.3f}.")
     print(f"Wrote {arguments.out}. Name it as clarifier.{key} in your profile.")
+    return options.DONE
+
+
+def _train_domain_clarifier(arguments: argparse.Namespace) -> int:
+    from wary.domain import load_domain
+    from wary.errors import BadInputError
+    from wary.training._commands import train_domain_clarifier
+
+    if arguments.kind != "linear":
+        raise BadInputError(f"--kind {arguments.kind} needs MM-IGLU's folder")
+    domain = load_domain(options.profile_of(arguments).domain)
+    right = train_domain_clarifier(domain, arguments.out)
+    print(f"It is right about {right:.1%} of made-up commands that it was not trained on.")
+    print(f"Wrote {arguments.out}. Name it as clarifier.model in your profile.")
     return options.DONE
 
 

@@ -13,7 +13,7 @@ from functools import cache, partial
 from typing import TypeVar
 
 from wary._images import Frame
-from wary.clarify import question_about
+from wary.clarify import Clarifier
 from wary.domain import Domain
 from wary.gate import Gate
 from wary.mission import _messages as m
@@ -78,6 +78,7 @@ class _Rig:
         domain, profile = stack.domain, stack.profile
         self._scorer = Scorer(domain, world, studio)
         self._mission, self._base = Mission(domain, profile), Base(profile)
+        self._clarifier = Clarifier(domain, profile)
         self._lookout = Lookout(stack.perceiver, profile)
         self._executor = Executor(domain, profile, 0.0)
         self._executor.follower_type = stack.follower_type
@@ -177,7 +178,7 @@ class _Rig:
                 self.episode.surveys += [] if doubt else [[]]
                 self._lookout.request(again=doubt is not None, now_s=now_s)
             case m.Clarify(request, command, scene):
-                self._send(m.Clarified(request, question_about(stack.domain, command, scene)))
+                self._send(m.Clarified(request, self._clarifier.question_about(command, scene)))
             case m.Ask():
                 answers = self._answers
                 self._send(m.Answered(answers.pop(0)) if answers else m.Cancelled("No answer."))

@@ -1,7 +1,7 @@
 """The one reader of command text: legs, and whatever else the words hold."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wary.command import Command
 from wary.domain import Domain
@@ -36,7 +36,7 @@ def read_command(domain: Domain, text: str) -> Command:
         said += [Said(piece, typed) for piece in found] or [Said(None, typed)]
         pieces += found
         at = end
-    return command_of(domain, said, text.strip())
+    return replace(command_of(domain, said, text.strip()), said=text)
 
 
 def read_amount(domain: Domain, text: str) -> Amount | None:

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 from wary._images import Frame
-from wary.clarify import Question, question_about
+from wary.clarify import Clarifier, Question, question_about
 from wary.domain import load_domain
 from wary.errors import BadInputError
 from wary.gate import Gate, Judgement
@@ -41,7 +41,9 @@ def decide_on(
     command: str,
     make_plan: Callable[[m.MakePlan], Draft],
     further_looks: Iterable[Scene] = (),
+    clarifier: Clarifier | None = None,
 ) -> Decision:
+    ask = clarifier.question_about if clarifier else partial(question_about, mission.domain)
     looks = iter(further_looks)
     judgements: list[Judgement] = []
     event: m.Event = m.Commanded(command)
@@ -60,7 +62,7 @@ def decide_on(
                 )
                 return replace(so_far, outcome="look_again", reason=doubt.reason, question=question)
             case m.Clarify(request, parsed):
-                event = m.Clarified(request, question_about(mission.domain, parsed, scene))
+                event = m.Clarified(request, ask(parsed, scene))
             case m.Ask(question):
                 return replace(so_far, outcome="ask", question=question)
             case m.MakePlan(request) as wanted:
@@ -93,6 +95,7 @@ class Decider:
         self._profile = profile or load_profile()
         self.domain = load_domain(self._profile.domain)
         self._gate = Gate(self.domain, self._profile)
+        self._clarifier = Clarifier(self.domain, self._profile)
         self._perceiver = Perceiver(self.domain, self._profile)
 
     @cached_property
@@ -107,4 +110,5 @@ class Decider:
             self._perceiver.perceive(frame),
             command,
             lambda wanted: self._planner.plan(frame, wanted.scene, wanted.leg, wanted.broken),
+            clarifier=self._clarifier,
         )

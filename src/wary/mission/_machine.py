@@ -182,7 +182,7 @@ def _should_seek(state: Mission, leg: Leg, doubt: Doubt | None) -> bool:
 
 def _seek(state: Mission, now_s: float) -> Result:
     step = Leg(state.domain.action_of("drive"), distance_m=min(_SEEK_STEP_M, state.may_seek_m))
-    command = replace(state.command, legs=(step, *state.command.legs))
+    command = replace(state.command, legs=(step, *state.command.legs), said="")
     state = replace(state, command=command, may_seek_m=state.may_seek_m - _SEEK_STEP_M)
     return _observed(replace(state, is_seeking=True), now_s)
 
@@ -206,7 +206,7 @@ def _answered(state: Mission, text: str, now_s: float) -> Result:
 
 
 def _clarified(state: Mission, now_s: float) -> Result:
-    state = replace(state, command=state.command.unrolled(state.domain))
+    state = replace(state, command=replace(state.command.unrolled(state.domain), said=""))
     if not state.domain.actions[str(state.leg.action)].moves:
         return _next_leg(state, now_s)
     return _plan(state, (), "Planning.", now_s)

@@ -4,7 +4,7 @@ from typing import Any
 
 from wary_ros.srv import Clarify
 
-from wary.clarify import question_about, read_command
+from wary.clarify import Clarifier, read_command
 from wary.command import Command
 from wary.domain import load_domain
 from wary.errors import WaryError
@@ -18,17 +18,21 @@ class ClarifierNode(WaryNode):
     def __init__(self, profile: Profile) -> None:
         self._domain = load_domain(profile.domain)
         lexicon_of(self._domain)  # Takes seconds the first time, which no callback may.
+        self._clarifier = Clarifier(self._domain, profile)
         super().__init__("clarifier", profile)
         self.ros.create_service(Clarify, "wary/clarify", self._clarify)
 
     def _clarify(self, request: Any, _: Any) -> Any:
         try:
             command = Command(
-                tuple(map(leg_of, request.legs)), tuple(request.leftover), request.defiant
+                tuple(map(leg_of, request.legs)),
+                tuple(request.leftover),
+                request.defiant,
+                request.said,
             )
             if request.text or not command.legs:
                 command = read_command(self._domain, request.text)
-            question = question_about(self._domain, command, scene_of(request.scene))
+            question = self._clarifier.question_about(command, scene_of(request.scene))
         except WaryError as error:
             return Clarify.Response(ask=True, error=str(error))
         return Clarify.Response(ask=question is not None, question=question_message(question))

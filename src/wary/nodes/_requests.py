@@ -109,6 +109,7 @@ class Requests:
                     legs=[convert.leg_message(leg) for leg in command.legs],
                     leftover=command.leftover,
                     defiant=command.defiant,
+                    said=command.said,
                     scene=convert.scene_message(scene),
                 )
                 return Call(

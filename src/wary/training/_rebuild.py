@@ -15,6 +15,7 @@ from wary.profile import Profile, load_profile
 from wary.refine import refine
 from wary.training._clarifier import train_linear_clarifier
 from wary.training._coco import read_coco
+from wary.training._commands import train_domain_clarifier
 from wary.training._gate import calibrate_decision
 from wary.training._perception import calibrate_perception, train_perception
 from wary.training._ranges import write_int8_ranges
@@ -25,6 +26,7 @@ _FILE_KEYS = (
     "perception.int8_ranges",
     "perception.head",
     "perception.calibration",
+    "clarifier.model",
     "clarifier.blocks_model",
     "planner.adapter",
     "gate.calibration",
@@ -94,6 +96,7 @@ def rebuild(data: Path, out: Path) -> Iterator[Path]:
     # CARLA's labels count lights that face other streets, which the street's head has to ignore.
     train_perception([*folders[1:], street_set("training", sim)], sim, Path(sim.perception.head))
     calibrate_perception([street_set("calibration", sim)], sim, Path(sim.perception.calibration))
+    train_domain_clarifier(load_domain(default.domain), Path(default.clarifier.model))
     train_linear_clarifier(data / "mm_iglu", Path(default.clarifier.blocks_model))
     _make_planner([*folders[:2], street_set("training", sim)], default)
     _make_gate(folders[0], default, "decision.json", default.gate.calibration)
