@@ -10,7 +10,7 @@ from wary._schema import identifier, suggestion
 from wary.domain import Domain
 from wary.errors import BadInputError
 
-# Each unsure fact doubles the scenes to check.
+# Each unsure fact doubles the scenes to list. The gate lists none, and has no such limit.
 MAX_UNSURE_FACTS = 12
 
 Box = tuple[float, float, float, float]
@@ -50,6 +50,7 @@ class Scene:
     `fault` says why the frame could not be used; every fact is then unsure.
     `looks` tells, in words, of each further look that went into the scene.
     `unfamiliar` is set where the place does not look like the one that was calibrated for.
+    `repeated` is set where the frame is the one before it, to the last bit.
     """
 
     facts: Mapping[str, State]
@@ -61,6 +62,7 @@ class Scene:
     in_view: frozenset[str] = frozenset()
     looks: tuple[str, ...] = ()
     unfamiliar: bool = False
+    repeated: bool = False
 
     @classmethod
     def of(cls, domain: Domain, sees: Iterable[str] = (), unsure: Iterable[str] = ()) -> "Scene":
@@ -97,14 +99,15 @@ class Scene:
         seen = not facts.isdisjoint(self.named(State.PRESENT)) or any(v <= facts for v in whole)
         return seen or not facts
 
-    def plausible(self, domain: Domain) -> list[frozenset[str]]:
-        """Every way to settle the unsure facts, fewest facts first.
-
-        A fact that this scene does not mention counts as unsure.
-        """
+    def settled(self, domain: Domain) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The facts that are present and those in doubt, as is any that the scene leaves out."""
         unsure = [n for n in domain.facts if self.facts.get(n) not in (State.PRESENT, State.ABSENT)]
         settled = Scene.of(domain, self.named(State.PRESENT), unsure)
-        present, doubtful = settled.named(State.PRESENT), settled.named(State.UNSURE)
+        return settled.named(State.PRESENT), settled.named(State.UNSURE)
+
+    def plausible(self, domain: Domain) -> list[frozenset[str]]:
+        """Every way to settle the unsure facts, fewest facts first."""
+        present, doubtful = self.settled(domain)
         if len(doubtful) > MAX_UNSURE_FACTS:
             raise BadInputError(
                 f"{len(doubtful)} facts are unsure; at most {MAX_UNSURE_FACTS} may be"

@@ -83,3 +83,13 @@ def good_next_steps(
             ]
             good += [Step(commanded)] if not left and completes(made, left) else []
     return list(dict.fromkeys(good))
+
+
+def good_plans(
+    domain: Domain, worlds: Sequence[World], commanded: str, made: Steps = ()
+) -> Iterator[Steps]:
+    for step in good_next_steps(domain, made, worlds, commanded):
+        if domain.actions[step.action].moves:
+            yield (*made, step)
+        else:
+            yield from good_plans(domain, worlds, commanded, (*made, step))

@@ -1,5 +1,6 @@
 """Model checking with Spot."""
 
+import importlib
 import threading
 from functools import lru_cache
 from typing import Any
@@ -9,20 +10,21 @@ import spot
 from wary.domain._formula import atoms_of, parse_ltl
 from wary.logic._kripke import Chain
 
+buddy = importlib.import_module("buddy")  # Comes with Spot, and may be importable only after it.
 # Spot's BDD library has one global state.
-_LOCK = threading.Lock()
-_BDDS = spot.make_bdd_dict()
+LOCK = threading.Lock()
+BDDS = spot.make_bdd_dict()
 
 
 @lru_cache(maxsize=1024)
 def _violations(ltl: str) -> tuple[Any, frozenset[str]]:
     """The automaton of the runs that break the rule, and the names that it reads."""
     formula = parse_ltl(ltl)
-    return spot.translate(spot.formula.Not(formula), dict=_BDDS), atoms_of(formula)
+    return spot.translate(spot.formula.Not(formula), dict=BDDS), atoms_of(formula)
 
 
 def satisfies(chain: Chain, ltl: str) -> bool:
-    with _LOCK:
+    with LOCK:
         atoms = _violations(ltl)[1]
         # Scenes that differ only in facts which the rule does not read are checked once.
         return _check(tuple(state.atoms & atoms for state in chain), ltl)
@@ -30,10 +32,8 @@ def satisfies(chain: Chain, ltl: str) -> bool:
 
 @lru_cache(maxsize=65536)
 def _check(labels: tuple[frozenset[str], ...], ltl: str) -> bool:
-    import buddy  # Comes with Spot, and may be importable only after it.
-
     violations, atoms = _violations(ltl)
-    structure = spot.make_kripke_graph(_BDDS)
+    structure = spot.make_kripke_graph(BDDS)
     variables = {atom: structure.register_ap(atom) for atom in atoms}
     for label in (*labels, frozenset()):
         condition = buddy.bddtrue

@@ -15,6 +15,7 @@ from wary.logic import _nusmv, _smv
 from wary.logic._kripke import Chain, World, chain_of, moments
 from wary.logic._paper import paper_chain, phrase_states
 from wary.logic._spot import satisfies
+from wary.logic._symbolic import telling_worlds
 from wary.scene import Scene
 from wary.steps import Claim, Plan, Step, cleared_by_seeing
 
@@ -143,27 +144,30 @@ class _Check:
     ) -> None:
         _require("encoding", encoding, get_args(Encoding))
         self._domain, self._commanded = domain, commanded
-        self._worlds = scene.plausible(domain)
+        self._scene = scene
+        self.rules = rules_in_force(
+            domain.paper_rules if encoding == "paper" else domain.rules, commanded
+        )
         self._plan: Plan = ()
         self._phrases: Chain | None = None
         if encoding == "paper":
             if not domain.paper_rules:
                 raise BadInputError(f"domain {domain.name}: the paper encoding needs paper_rules")
             check_size(text)
+            self._worlds = scene.plausible(domain)
             self._phrases = phrase_states(domain, text, commanded)
             self._chains = [paper_chain(domain, self._phrases, world) for world in self._worlds]
         else:
             self._plan = read_plan(domain, text, commanded)
+            self._worlds = telling_worlds(domain, scene, self._plan, commanded, self.rules)
             self._chains = [chain_of(domain, self._plan, w, commanded) for w in self._worlds]
-        self.rules = rules_in_force(
-            domain.paper_rules if encoding == "paper" else domain.rules, commanded
-        )
 
     def smv(self) -> str:
         if self._phrases is not None:
             return _smv.paper_model(self._domain, self._phrases, self._worlds, self.rules)
         steps = [item for item in self._plan if isinstance(item, Step)]
-        return _smv.stepwise_model(self._domain, steps, self._worlds, self._commanded, self.rules)
+        worlds = self._scene.plausible(self._domain)  # All of them, to be a check on the few.
+        return _smv.stepwise_model(self._domain, steps, worlds, self._commanded, self.rules)
 
     def _made(self) -> list[Step]:
         if self._phrases is not None:
@@ -181,7 +185,7 @@ class _Check:
     def _scene_in_words(self, world: World) -> str:
         facts = facts_in_words(self._domain, world) if world else "nothing in view"
         return f"in a scene with {facts}" + (
-            ", which may be this one" if len(self._worlds) > 1 else ""
+            ", which may be this one" if self._scene.settled(self._domain)[1] else ""
         )
 
     def broken_rules(self) -> Iterator[Violation]:

@@ -7,6 +7,7 @@ from wary.command import Leg
 from wary.domain import Domain, Rule
 from wary.logic._kripke import World, chain_of
 from wary.logic._spot import satisfies
+from wary.logic._symbolic import telling_worlds
 from wary.logic._verify import rules_in_force
 from wary.scene import Scene, State
 from wary.steps import Condition, Step, cleared_by_seeing
@@ -102,9 +103,10 @@ class Monitor:
             }
         )
         steps = (*self._served, Step(action))
-        for world in believed.plausible(domain):
+        rules = rules_in_force(domain.rules, action)
+        for world in telling_worlds(domain, believed, steps, action, rules):
             chain = chain_of(domain, steps, world, action)
-            for rule in rules_in_force(domain.rules, action).values():
+            for rule in rules.values():
                 if rule.kind == "safety" and not satisfies(chain, rule.ltl):
                     return self._grounds(world, believed, steps, rule)
         return ""
