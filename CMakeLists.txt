@@ -21,6 +21,7 @@ if(WARY_INSTALL_LIBRARY)
   ament_python_install_package(wary PACKAGE_DIR src/wary)
   install(DIRECTORY calibration config models DESTINATION "${PYTHON_INSTALL_DIR}/wary/_shipped")
   install(DIRECTORY launch DESTINATION share/${PROJECT_NAME} PATTERN __pycache__ EXCLUDE)
+  install(DIRECTORY config DESTINATION share/${PROJECT_NAME})
   # On the path after `source setup.bash`, and where `ros2 run wary_ros wary` looks.
   install(PROGRAMS tools/wary DESTINATION bin)
   install(PROGRAMS tools/wary DESTINATION lib/${PROJECT_NAME})

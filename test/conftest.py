@@ -1,4 +1,5 @@
 import os
+import tempfile
 from dataclasses import dataclass
 
 import pytest
@@ -11,6 +12,9 @@ from wary.training._coco import read_coco
 
 # Two test runs on one computer must not hear each other, or a robot.
 os.environ["ROS_DOMAIN_ID"] = str(20 + os.getpid() % 80)
+# Nor may their records push the user's own out of the budget.
+_DATA = tempfile.TemporaryDirectory()
+os.environ["XDG_DATA_HOME"] = _DATA.name
 
 
 @pytest.fixture(scope="session")

@@ -152,7 +152,7 @@ def test_it_stops_for_a_lidar_return_and_without_the_scan():
     robot = Robot(street, topics__scan="scan").start("Go straight.", distance_m=8).run(9)
     assert (robot.stands, "lidar" in robot.progress.status) == (True, True)
     assert robot.pose.x_m == pytest.approx(5 - 1.2, abs=0.1)
-    assert robot.run().progress.status == "The lidar scan is over 0.5 s old."
+    assert robot.run().progress.status == "The lidar scan is over 0.35 s old."
 
 
 def test_with_no_range_sensor_it_keeps_to_a_walking_pace():

@@ -39,7 +39,7 @@ def test_each_node_is_a_process_that_gets_the_overrides():
     assert tuple(process.name for process in processes) == PROFILE.nodes
     profile = profile_from("gate", processes[0].command)
     assert (profile.gate.threshold, profile.camera.source) == (0.9, "my frames: 1")
-    assert profile.base.start_armed
+    assert profile.base.start == "armed"
 
 
 @pytest.mark.parametrize(

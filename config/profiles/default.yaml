@@ -2,7 +2,7 @@
 # In your own profile, a relative path counts from the profile's folder.
 format: 1
 domain: driving                 # a shipped domain, or a YAML file
-nodes: [camera, perception, clarifier, planner, gate, executor, base, mission]
+nodes: [camera, perception, clarifier, planner, gate, executor, base, mission, recorder, console]
 
 network:
   discovery: loopback           # loopback: this computer only; subnet: other hosts too
@@ -10,7 +10,7 @@ network:
   namespace: ""                 # all topics but /diagnostics sit under it
 
 topics:
-  image: camera/image_raw
+  image: camera/image_raw       # a name that ends in /compressed carries CompressedImage
   camera_info: camera/camera_info
   odometry: odom
   velocity: cmd_vel
@@ -18,6 +18,10 @@ topics:
   scan: ""                      # a LaserScan from the robot's centre; empty: no lidar
   joint_states: joint_states    # for the pan head
   pan_command: pan_controller/commands
+  emergency_stop: ""            # a Bool that is true while the platform is stopped; empty: none
+  joy: ""                       # a Joy, for the deadman button; empty: none
+  vehicle_info: vehicle_info    # with base.dialect: carla
+  map: /carla/world_info        # with route.source: map and no route.file
 
 camera:
   source: ""                    # an image, folder, video, bag, stream URL, or a device such as 0
@@ -45,7 +49,9 @@ looks:
   ways: [recapture, zoom]       # add pan for a pan head, and camera for the cameras below
   delay_s: 0.3                  # before a recapture
   pan_deg: 25
+  pan_driver: position          # ros2_control's position or trajectory controller, or carla
   pan_joint: pan
+  pan_joints: []                # all of the controller's, in its order; the others are held at 0
   settle_s: 0.1                 # after the head has arrived
   cameras: {}                   # left: {topic: ..., yaw_deg: 60, field_of_view_deg: 90}
 
@@ -64,6 +70,13 @@ planner:
   facts_in_prompt: true         # false: image and command only, as in the paper
   examples: 3                   # how many of the domain's examples the prompt shows
   max_new_tokens: 96
+  watches: true                 # encode the picture ahead of a command, while the robot stands
+  server:
+    url: ""                     # an OpenAI-compatible server that runs the model, with its /v1
+    key_variable: WARY_API_KEY  # the environment variable that holds its key
+    timeout_s: 30               # for each request
+    retries: 2
+    sends_image: true           # false for a model that reads only text
 
 gate:
   kind: verified                # verified: model check and score; paper: the FMDP score alone
@@ -83,6 +96,7 @@ mission:
 
 executor:
   odometry: topic               # commanded: add up the commands instead, where there is no robot
+  axle_behind_m: 0              # from the odometry's origin to the axle that is the robot's centre
   rate_hz: 20
   max_speed_mps: 0.5            # at most 1.2, a walking pace, with no lidar
   max_turn_rate_radps: 0.8
@@ -92,18 +106,21 @@ executor:
   obstacle_gap_m: 1.2           # from the robot's centre
   agreeing_scenes: 3            # in a row, before a light counts as green or a person as gone
   max_scene_age_s: 2.0          # from capture; 1 m of travel at the top speed
-  max_odometry_age_s: 0.5
+  max_odometry_age_s: 0.35
   max_plan_age_s: 60            # from the capture of the scene that the plan was approved for
   max_wait_s: 90                # a long red phase; then the mission ends as blocked
   fault_timeout_s: 5            # stale data stop the robot at once, and end the mission after this
-  peer_timeout_s: 1.5           # of silence from the mission or base node
+  peer_silence_s: 0.35          # of the mission node, the base node or the clock stops the robot
+  peer_timeout_s: 1.5           # and a node's silence ends the mission after this
 
 route:
-  source: landmark              # distance: the hold line is where the robot stands
+  source: landmark              # or taught, map, or distance: the line is where the robot stands
+  file: ""                      # from `wary teach`, or an OpenDRIVE map
+  look_ahead_m: 0.7             # to the point that the robot steers toward
   distance_m: 3.0               # how far "go straight" goes with no landmark and no distance
   turn_radius_m: 1.0            # with no landmark
   commit_m: 0.8                 # this far past the hold line, the robot clears the junction
-  hold_before_m: 3.7            # from the hold line to the landmark, which is in view from there
+  hold_before_m: 3.7            # from the hold line to the landmark, or to a map's junction
   entry_after_m: 0.5            # from the landmark to the cross street
   from_edge_m: 0.4              # from the lane's edge to the landmark
   lane_m: 3.2                   # the usual width; an estimate may differ by a quarter
@@ -111,9 +128,23 @@ route:
   landmark_scale: 1.0           # 0.5 for props of half the size that the domain gives
 
 base:
-  dialect: twist                # or twist_stamped
-  start_armed: false
+  dialect: twist                # twist_stamped; auto: whichever the robot listens for; or carla
+  start: stopped                # armed, or shadow: decide and record, but never command
+  needs_certificate: false      # true: an uncertified gate needs `wary arm --uncertified`
+  sign_of_life_s: 0             # the operator may be silent this long while it moves; 0: for ever
+  deadman_button: 0             # of topics.joy
   command_timeout_s: 0.3        # of silence from the executor
+  wheelbase_m: 2.875            # with the carla dialect
+
+console:
+  host: 127.0.0.1               # 0.0.0.0 opens it to the network, unencrypted
+  port: 8642                    # the next free one if this is taken
+  names: []                     # host names that browsers use, beside this computer's addresses
+
+records:
+  folder: ""                    # empty: wary/records in the user's data folder
+  budget_mb: 2000               # beyond this, the oldest records are deleted
+  frames_hz: 1                  # beside the frames that decisions were made on
 
 sim:
   scenario: tour                # a shipped scenario, or a YAML file

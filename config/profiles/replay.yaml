@@ -8,4 +8,4 @@ executor:
 route:
   source: distance
 base:
-  start_armed: true
+  start: armed

@@ -1,6 +1,6 @@
 # The embedded street, with a Jackal-sized robot: a front camera on a pan head, two side cameras.
 format: 1
-nodes: [sim, perception, clarifier, planner, gate, executor, base, mission]
+nodes: [sim, perception, clarifier, planner, gate, executor, base, brake, mission, recorder, console]
 network:
   clock: sim
 perception:
@@ -18,4 +18,4 @@ executor:
   max_acceleration_mps2: 1.0
   max_wait_s: 40
 base:
-  start_armed: true
+  start: armed

@@ -7,6 +7,7 @@ from pathlib import Path
 from wary._files import digest, read_yaml
 from wary._resources import cache_folder, shipped
 from wary.errors import UnavailableError
+from wary.profile import Profile
 
 _log = logging.getLogger(__name__)
 # Weights come as safetensors only, and no code comes at all.
@@ -30,17 +31,33 @@ def model_id(name: str) -> str:
     return f"folder@{weights.hexdigest()[:12]}"
 
 
-def model_folder(name: str) -> Path:
+def _marker(name: str) -> Path:
+    """The hub's cache cannot tell a whole snapshot from one whose download broke off."""
+    return cache_folder("downloads") / digest([name, revision(name)])
+
+
+def folder_at_hand(name: str) -> Path | None:
     if Path(name).is_dir():
         return Path(name)
-    from huggingface_hub import snapshot_download
-
-    # The hub's cache cannot tell a whole snapshot from one whose download broke off.
-    marker = cache_folder("downloads") / digest([name, revision(name)])
-    if marker.exists():
-        folder = Path(marker.read_text())
+    if _marker(name).exists():
+        folder = Path(_marker(name).read_text())
         if any(path.exists() for path in folder.glob("*.safetensors")):
             return folder
+    return None
+
+
+def models_of(profile: Profile) -> list[str]:
+    """Those that this computer's nodes run."""
+    seeing = [profile.perception.detector, profile.perception.encoder]
+    plans_here = "planner" in profile.nodes and not profile.planner.server.url
+    return seeing * ("perception" in profile.nodes) + [profile.planner.model] * plans_here
+
+
+def model_folder(name: str) -> Path:
+    if folder := folder_at_hand(name):
+        return folder
+    from huggingface_hub import snapshot_download
+
     _log.info("fetching %s", name)
     try:
         folder = Path(snapshot_download(name, revision=revision(name), allow_patterns=_FILES))
@@ -52,7 +69,7 @@ def model_folder(name: str) -> Path:
         ) from error
     if not any(folder.glob("*.safetensors")):
         raise UnavailableError(f"{name}: has no safetensors weights, and wary loads no others")
-    marker.write_text(str(folder))
+    _marker(name).write_text(str(folder))
     return folder
 
 

@@ -18,6 +18,7 @@ Frame = NDArray[np.uint8]
 MIN_SIDE_PX = 32
 MAX_PIXELS = 64_000_000
 IMAGE_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff", ".ppm", ".pgm", ".gif"}
+_SAME_VIEW_LEVELS = 12
 
 
 def check_size(
@@ -68,3 +69,21 @@ def images_in(folder: Path) -> list[Path]:
     if not paths:
         raise BadInputError(f"{folder}: the folder holds no images")
     return sorted(paths, key=lambda p: re.sub(r"\d+", lambda m: m[0].zfill(24), p.name.lower()))
+
+
+def encode_image(frame: Frame, kind: str, max_side_px: int | None = None) -> bytes:
+    """`kind` is jpeg, or png, which loses nothing."""
+    image, file = Image.fromarray(frame), io.BytesIO()
+    if max_side_px:
+        image.thumbnail((max_side_px, max_side_px), Image.Resampling.BILINEAR)
+    image.save(file, kind, quality=85, compress_level=1)
+    return file.getvalue()
+
+
+def thumbnail(frame: Frame) -> Frame:
+    return np.asarray(Image.fromarray(frame).resize((64, 48), Image.Resampling.BOX))
+
+
+def is_same_view(one: Frame, other: Frame) -> bool:
+    """Of two thumbnails. They average a sensor's noise away, and a lamp that changes stays."""
+    return bool(np.abs(one.astype(int) - other).max() <= _SAME_VIEW_LEVELS)

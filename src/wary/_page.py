@@ -49,6 +49,10 @@ class Page:
         figure.savefig(file := io.BytesIO(), format="png")
         self.image(file.getvalue(), "png", about)
 
+    def extend(self, other: "Page") -> None:
+        """With all of the other page but its title."""
+        self._parts += other._parts[2:]
+
     def write(self, path: Path) -> None:
         head = '<!doctype html><html lang="en"><meta charset="utf-8">'
         head += '<meta name="viewport" content="width=device-width">'

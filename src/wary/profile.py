@@ -1,10 +1,11 @@
 """A profile: every setting of the stack, as a YAML file that extends the default one."""
 
+import copy
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from wary._files import read_yaml
 from wary._resources import find_config, shipped
@@ -43,9 +44,17 @@ class LookSettings(Section):
     ways: tuple[Way, ...]
     delay_s: float = Field(ge=0)
     pan_deg: float = Field(gt=0, le=60)
+    pan_driver: Literal["position", "trajectory", "carla"]
     pan_joint: str
+    pan_joints: tuple[str, ...]
     settle_s: float = Field(ge=0)
     cameras: dict[str, SideCamera]
+
+    @model_validator(mode="after")
+    def _has_its_joint(self) -> "LookSettings":
+        if self.pan_joints and self.pan_joint not in self.pan_joints:
+            raise ValueError(f"pan_joints has to hold the pan_joint, '{self.pan_joint}'")
+        return self
 
 
 class PerceptionSettings(Section):
@@ -61,6 +70,14 @@ class PerceptionSettings(Section):
     frame_timeout_s: _Positive
 
 
+class ServerSettings(Section):
+    url: str = Field(pattern=r"^(https?://[^\s@/]+(/\S*)?)?$")
+    key_variable: str
+    timeout_s: _Positive
+    retries: int = Field(ge=0, le=10)
+    sends_image: bool
+
+
 class PlannerSettings(Section):
     model: str
     adapter: str
@@ -70,6 +87,8 @@ class PlannerSettings(Section):
     facts_in_prompt: bool
     examples: int = Field(ge=0)
     max_new_tokens: int = Field(gt=0, le=1024)
+    watches: bool
+    server: ServerSettings
 
 
 class ClarifierSettings(Section):
@@ -99,6 +118,7 @@ class MissionSettings(Section):
 
 class ExecutorSettings(Section):
     odometry: Literal["topic", "commanded"]
+    axle_behind_m: float
     rate_hz: float = Field(ge=10, le=200)
     max_speed_mps: _Positive
     max_turn_rate_radps: _Positive
@@ -112,11 +132,14 @@ class ExecutorSettings(Section):
     max_plan_age_s: _Positive
     max_wait_s: _Positive
     fault_timeout_s: _Positive
+    peer_silence_s: _Positive
     peer_timeout_s: _Positive
 
 
 class RouteSettings(Section):
-    source: Literal["landmark", "distance"]
+    source: Literal["landmark", "distance", "taught", "map"]
+    file: str
+    look_ahead_m: _Positive
     distance_m: _Positive
     turn_radius_m: _Positive
     commit_m: _Positive
@@ -134,10 +157,29 @@ class SimSettings(Section):
     camera_hz: _Positive
 
 
+Mode = Literal["armed", "shadow", "stopped"]
+
+
 class BaseSettings(Section):
-    dialect: Literal["twist", "twist_stamped"]
-    start_armed: bool
+    dialect: Literal["twist", "twist_stamped", "auto", "carla"]
+    start: Mode
+    needs_certificate: bool
+    sign_of_life_s: float = Field(ge=0)
+    deadman_button: int = Field(ge=0)
     command_timeout_s: _Positive
+    wheelbase_m: _Positive
+
+
+class ConsoleSettings(Section):
+    host: str = Field(min_length=1)
+    port: int = Field(ge=0, le=65535)
+    names: tuple[str, ...]
+
+
+class RecordSettings(Section):
+    folder: str
+    budget_mb: _Positive
+    frames_hz: float = Field(ge=0, le=30)
 
 
 class TopicSettings(Section):
@@ -149,6 +191,10 @@ class TopicSettings(Section):
     scan: str
     joint_states: str = Field(min_length=1)
     pan_command: str = Field(min_length=1)
+    emergency_stop: str
+    joy: str
+    vehicle_info: str = Field(min_length=1)
+    map: str = Field(min_length=1)
 
 
 class NetworkSettings(Section):
@@ -158,7 +204,18 @@ class NetworkSettings(Section):
 
 
 NodeName = Literal[
-    "camera", "perception", "clarifier", "planner", "gate", "executor", "base", "mission", "sim"
+    "camera",
+    "perception",
+    "clarifier",
+    "planner",
+    "gate",
+    "executor",
+    "base",
+    "brake",
+    "mission",
+    "recorder",
+    "console",
+    "sim",
 ]
 
 
@@ -180,6 +237,8 @@ class Profile(Section):
     executor: ExecutorSettings
     route: RouteSettings
     base: BaseSettings
+    console: ConsoleSettings
+    records: RecordSettings
     sim: SimSettings
 
 
@@ -193,6 +252,8 @@ _FILES = (
     ("planner", "adapter"),
     ("gate", "calibration"),
     ("gate", "certificate"),
+    ("route", "file"),
+    ("records", "folder"),
     ("sim", "report"),
 )
 _MAYBE_FILES = (
@@ -212,15 +273,18 @@ def load_profile(
     `overrides` maps dotted keys, such as `planner.decoding`, to values.
     """
     path = find_config("profile", name_or_path)
-    content = _layers(path, ())
-    profile = validate(Profile, content, path)
-    for dotted, value in (overrides or {}).items():
+    return with_overrides(validate(Profile, _layers(path, ()), path), overrides or {})
+
+
+def with_overrides(profile: Profile, overrides: Mapping[str, object]) -> Profile:
+    content = profile.model_dump(mode="json")
+    for dotted, value in overrides.items():
         for key in reversed(dotted.split(".")):
             value = {identifier(key): value}
         assert isinstance(value, dict)
-        content = _merged(content, _anchored(value, Path.cwd(), Path.cwd()))
-        profile = validate(Profile, content, f"the setting {dotted}")
-    return profile
+        content = _merged(content, _anchored(copy.deepcopy(value), Path.cwd(), Path.cwd()))
+    named = ", ".join(overrides)
+    return validate(Profile, content, f"the setting{'s' * (len(overrides) > 1)} {named}")
 
 
 def _layers(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:

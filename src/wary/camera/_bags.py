@@ -12,10 +12,23 @@ _SUFFIXES = (".bag", ".db3", ".mcap")
 
 
 def is_bag(path: Path) -> bool:
-    return path.suffix.lower() in _SUFFIXES or (path / "metadata.yaml").is_file()
+    return path.suffix.lower() in _SUFFIXES or bool(_parts_of(path))
+
+
+def _parts_of(path: Path) -> list[Path]:
+    """A recording that was cut off has no metadata file, and its parts can be read without."""
+    if (path / "metadata.yaml").is_file():
+        return [path]
+    parts = (file for suffix in _SUFFIXES for file in path.glob(f"[!.]*{suffix}"))
+    return sorted(parts, key=lambda file: (len(file.name), file.name))
 
 
 def bag_frames(path: Path, topic: str) -> Iterator[Frame]:
+    for part in _parts_of(path) or [path]:
+        yield from _frames_in(part, topic)
+
+
+def _frames_in(path: Path, topic: str) -> Iterator[Frame]:
     from rosbags.highlevel import AnyReader
     from rosbags.typesys import Stores, get_typestore
 

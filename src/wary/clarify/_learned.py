@@ -2,10 +2,11 @@
 
 import logging
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from wary.asking._linear import Case, load_linear, threshold_for
-from wary.clarify._questions import Category, Question, question_about
+from wary.clarify._questions import Category, Question, about_junction, question_about
 from wary.command import Command
 from wary.domain import Domain
 from wary.profile import Profile
@@ -36,8 +37,14 @@ class Clarifier:
         self._model = model
         self._threshold = threshold_for(model.ambiguous, settings.slip) if settings.slip else _SURE
 
-    def question_about(self, command: Command, scene: Scene) -> Question | None:
-        domain, question = self._domain, question_about(self._domain, command, scene)
+    def question_about(
+        self, command: Command, scene: Scene, offered: Sequence[str] = ()
+    ) -> Question | None:
+        """`offered` are the manoeuvres of the next junction, if they are known."""
+        domain = self._domain
+        question = question_about(domain, command, scene) or about_junction(
+            domain, command, offered
+        )
         if question or not self._model or not command.said:
             return question
         first = command.legs[0]

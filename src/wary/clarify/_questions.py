@@ -1,5 +1,6 @@
 """Finds the one thing that most needs asking about a command."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 
@@ -55,6 +56,20 @@ def question_about(domain: Domain, command: Command, scene: Scene) -> Question |
     if first.landmark and not scene.shows(domain, first.landmark):
         return _about_landmark(domain, first, scene, seen)
     return None
+
+
+def about_junction(domain: Domain, command: Command, offered: Sequence[str]) -> Question | None:
+    """`offered` are the manoeuvres of the next junction, where a route or a map knows them."""
+    leg = command.legs[0]
+    is_here = leg.count == 1 and not leg.distance_m and leg.action in _manoeuvres(domain)
+    if not (offered and is_here) or leg.action in offered:
+        return None
+    opening = f"I cannot {domain.actions[str(leg.action)].says} here."
+    if len(offered) > 1:
+        return _choice(domain, Category.DIRECTION, opening, list(offered))
+    offer = replace(leg, action=offered[0])
+    text = f"{opening} {offer.in_words(domain, '?')}"
+    return Question(Category.DIRECTION, text, ("yes", "no"), offer=offer)
 
 
 def _in_view(domain: Domain, scene: Scene) -> str:

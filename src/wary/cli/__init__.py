@@ -8,7 +8,18 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from wary import __version__
-from wary.cli import _bench, _checks, _operate, _plan, _refine, _street, _train, _up
+from wary.cli import (
+    _bench,
+    _checks,
+    _field,
+    _operate,
+    _plan,
+    _records,
+    _refine,
+    _street,
+    _train,
+    _up,
+)
 from wary.cli._options import BAD_INPUT
 from wary.errors import WaryError
 
@@ -28,7 +39,18 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"wary {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for module in (_street, _plan, _checks, _up, _operate, _train, _refine, _bench):
+    for module in (
+        _street,
+        _plan,
+        _checks,
+        _up,
+        _operate,
+        _field,
+        _records,
+        _train,
+        _refine,
+        _bench,
+    ):
         module.add_to(commands)
     return parser
 

@@ -3,8 +3,8 @@
 import argparse
 import sys
 from pathlib import Path
-from typing import Any
 
+from wary.cli import _bench_stack
 from wary.cli import _options as options
 from wary.cli._refine import add_refine_options, refine_options_of
 from wary.errors import BadInputError
@@ -71,15 +71,7 @@ def add_to(commands: options.Commands) -> None:
     for parser in (frames, detector, sim, looks, clarify, gate, planner, paper):
         parser.add_argument("--json", action="store_true", help="print JSON lines")
         options.add_profile(parser, default="sim" if parser is sim else "default")
-
-
-def _print(summary: dict[str, Any], as_json: bool) -> None:
-    if as_json:
-        options.print_json(summary)
-    else:
-        import yaml
-
-        print(yaml.safe_dump(summary, sort_keys=False, default_flow_style=None, width=100), end="")
+    _bench_stack.add_to(kinds)
 
 
 def _sim(arguments: argparse.Namespace) -> int:
@@ -89,7 +81,7 @@ def _sim(arguments: argparse.Namespace) -> int:
     summary = bench_sim(
         arguments.profile, overrides, arguments.episodes, arguments.seed, arguments.rows
     )
-    _print(summary, arguments.json)
+    options.print_summary(summary, arguments.json)
     return options.DONE
 
 
@@ -97,14 +89,16 @@ def _clarify(arguments: argparse.Namespace) -> int:
     from wary.evaluation._clarify import bench_clarify
 
     summary = bench_clarify(arguments.folder, arguments.split, options.profile_of(arguments))
-    _print(summary, arguments.json)
+    options.print_summary(summary, arguments.json)
     return options.DONE
 
 
 def _gate(arguments: argparse.Namespace) -> int:
     from wary.evaluation._gate import bench_gate
 
-    _print(bench_gate(arguments.folder, options.profile_of(arguments)), arguments.json)
+    options.print_summary(
+        bench_gate(arguments.folder, options.profile_of(arguments)), arguments.json
+    )
     return options.DONE
 
 
@@ -112,7 +106,7 @@ def _planner(arguments: argparse.Namespace) -> int:
     from wary.evaluation._planner import bench_planner
 
     for row in bench_planner(arguments.folders, options.profile_of(arguments), arguments.plans):
-        _print(row, arguments.json)
+        options.print_summary(row, arguments.json)
     return options.DONE
 
 
@@ -130,7 +124,7 @@ def _paper(arguments: argparse.Namespace) -> int:
     runs = bench.runs([arguments.prompt] if arguments.prompt else ["paper", "ours"])
     write_report(runs, arguments.out / "report.html")
     for row in rows_of(runs):
-        _print(row if arguments.json else {"row": row}, arguments.json)
+        options.print_summary(row if arguments.json else {"row": row}, arguments.json)
     print(f"wary: the figures are in {arguments.out / 'report.html'}", file=sys.stderr)
     return options.DONE
 
@@ -139,7 +133,7 @@ def _looks(arguments: argparse.Namespace) -> int:
     from wary.evaluation._looks import bench_looks
 
     profile = options.profile_of(arguments)
-    _print(bench_looks(arguments.folder, arguments.views, profile), arguments.json)
+    options.print_summary(bench_looks(arguments.folder, arguments.views, profile), arguments.json)
     return options.DONE
 
 

@@ -1,4 +1,4 @@
-"""wary command, wary stop and wary arm: talk to a running stack."""
+"""wary command, stop, arm, teach and anchor: talk to a running stack."""
 
 import argparse
 import queue
@@ -6,6 +6,7 @@ import signal
 import sys
 import threading
 from contextlib import closing
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wary.cli import _options as options
@@ -27,9 +28,24 @@ def add_to(commands: options.Commands) -> None:
     command.add_argument("--json", action="store_true", help="print the outcome as a JSON line")
     stop = options.subcommand(commands, "stop", "stop the robot until it is armed again", _trigger)
     arm = options.subcommand(commands, "arm", "let the robot move", _trigger)
-    stop.set_defaults(service="wary/stop")
-    arm.set_defaults(service="wary/arm")
-    for parser, wait_s in ((command, 30.0), (stop, 10.0), (arm, 10.0)):
+    anchor = options.subcommand(
+        commands, "anchor", "say that the robot stands where its taught route begins", _trigger
+    )
+    teach = options.subcommand(commands, "teach", "record a route while you drive it", _teach)
+    teach.add_argument("file", type=Path, help="the route; a path is added if it exists")
+    teach.add_argument(
+        "--button", type=int, default=1, help="the joystick's, for a mark (default: 1)"
+    )
+    stop.set_defaults(service="wary/stop", peer="base")
+    arm.set_defaults(service="wary/arm", peer="base")
+    anchor.set_defaults(service="wary/anchor", peer="executor")
+    modes = arm.add_mutually_exclusive_group()
+    for flag, service, meaning in (
+        ("--shadow", "wary/shadow", "only decide and record"),
+        ("--uncertified", "wary/arm_uncertified", "also drive plans that no certificate covers"),
+    ):
+        modes.add_argument(flag, dest="service", action="store_const", const=service, help=meaning)
+    for parser, wait_s in ((command, 30.0), *((own, 10.0) for own in (stop, arm, anchor, teach))):
         parser.add_argument(
             "--wait",
             type=float,
@@ -50,7 +66,22 @@ def _operator(arguments: argparse.Namespace) -> "closing[Operator]":
 
 def _trigger(arguments: argparse.Namespace) -> int:
     with _operator(arguments) as operator:
-        print(operator.trigger(arguments.service))
+        is_done, words = operator.trigger(arguments.service, arguments.peer)
+    print(words)
+    return options.DONE if is_done else options.FAILED
+
+
+def _teach(arguments: argparse.Namespace) -> int:
+    with _operator(arguments) as operator:
+        from wary.nodes._teach import teach
+
+        teach(
+            operator,
+            options.profile_of(arguments),
+            arguments.file,
+            arguments.button,
+            arguments.wait,
+        )
     return options.DONE
 
 

@@ -23,6 +23,7 @@ _SHORTHANDS = {
     "generator": "clarifier.generator",
     "head": "perception.head",
 }
+_LISTS = ("nodes", "looks.ways", "looks.pan_joints", "console.names")
 
 
 def subcommand(
@@ -37,11 +38,11 @@ def _setting(text: str) -> tuple[str, Any]:
     key, equals, value = text.partition("=")
     if not (equals and key):
         raise argparse.ArgumentTypeError(f"'{text}' is not of the form KEY=VALUE")
-    return key, value.split(",") if key in ("nodes", "looks.ways") and value else value
+    return key, list(filter(None, value.split(","))) if key in _LISTS else value
 
 
 def add_profile(
-    parser: argparse.ArgumentParser, positional: bool = False, default: str = "default"
+    parser: argparse.ArgumentParser, positional: bool = False, default: str | None = "default"
 ) -> None:
     meaning = "a shipped profile's name, or a YAML file"
     if positional:
@@ -68,6 +69,8 @@ def add_logic(parser: argparse.ArgumentParser) -> None:
 
 def overrides_of(arguments: argparse.Namespace) -> dict[str, object]:
     given = {key: getattr(arguments, option, None) for option, key in _SHORTHANDS.items()}
+    if route := getattr(arguments, "route", None):
+        given |= {"route.source": "taught", "route.file": route}
     return dict(arguments.set) | {key: value for key, value in given.items() if value is not None}
 
 
@@ -79,3 +82,12 @@ def profile_of(arguments: argparse.Namespace) -> "Profile":
 
 def print_json(row: object) -> None:
     print(json.dumps(row), flush=True)
+
+
+def print_summary(summary: dict[str, Any], as_json: bool) -> None:
+    if as_json:
+        print_json(summary)
+    else:
+        import yaml
+
+        print(yaml.safe_dump(summary, sort_keys=False, default_flow_style=None, width=100), end="")

@@ -15,13 +15,14 @@ def add_to(commands: options.Commands) -> None:
         type=Path,
         default=Path("wary-out", "demo"),
         metavar="DIR",
-        help="where the animation and the log go (default: %(default)s)",
+        help="where the animation, the records and the log go (default: %(default)s)",
     )
     demo.add_argument("--scenario", help="a shipped scenario's name, or a YAML file")
+    demo.add_argument("--interactive", action="store_true", help="drive it yourself, in a browser")
     options.add_profile(demo, default="sim")
 
     collect = options.subcommand(
-        commands, "collect", "write labelled frames from the simulator", _collect
+        commands, "collect", "write labelled frames from the simulator, or from CARLA", _collect
     )
     collect.add_argument("out", type=Path, metavar="DIR", help="the COCO folder to make")
     collect.add_argument("--scenes", type=int, default=200, help="default: %(default)s")
@@ -35,11 +36,14 @@ def add_to(commands: options.Commands) -> None:
 def _demo(arguments: argparse.Namespace) -> int:
     check_before_start(profile := options.profile_of(arguments))
     require_ros()
-    from wary.nodes._demo import run_demo
+    from wary.nodes._demo import hand_over, run_demo
 
     for number in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.default_int_handler)
     overrides = options.overrides_of(arguments)
+    if arguments.interactive:
+        hand_over(arguments.profile, overrides, profile.sim.scenario, arguments.out)
+        return options.DONE
     kept_rules = run_demo(arguments.profile, overrides, profile.sim.scenario, arguments.out)
     return options.DONE if kept_rules else options.FAILED
 
@@ -48,6 +52,12 @@ def _collect(arguments: argparse.Namespace) -> int:
     from wary.sim._collect import collect
 
     profile = options.profile_of(arguments)
-    collect(arguments.out, arguments.scenes, arguments.seed, profile, arguments.looks)
+    if profile.base.dialect == "carla":
+        require_ros()
+        from wary.sim.carla._collect import collect_in_carla
+
+        collect_in_carla(arguments.out, arguments.scenes, arguments.seed, profile, arguments.looks)
+    else:
+        collect(arguments.out, arguments.scenes, arguments.seed, profile, arguments.looks)
     print(f"Wrote {arguments.scenes} scenes to {arguments.out}.")
     return options.DONE

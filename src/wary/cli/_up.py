@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 import time
+from contextlib import closing
 from typing import TYPE_CHECKING
 
 from wary.cli import _options as options
@@ -23,6 +24,7 @@ def add_to(commands: options.Commands) -> None:
     options.add_profile(up, positional=True)
     up.add_argument("--source", help="an image, folder, video, bag, stream URL or device number")
     up.add_argument("--scenario", help="for the sim profile: a shipped name, or a YAML file")
+    up.add_argument("--route", metavar="FILE", help="keep to this route, from `wary teach`")
     node = options.subcommand(commands, "node", "run one node", _node)
     node.add_argument("name", help="camera, perception, clarifier, planner, gate, executor, ...")
     node.add_argument(
@@ -41,10 +43,12 @@ def require_ros() -> None:
 
 def check_before_start(profile: "Profile") -> None:
     """Finds bad input once, so that eight processes do not each report it."""
+    from wary._optional import needed
     from wary.camera._sources import frames_of, is_live
     from wary.domain import load_domain
     from wary.gate._calibration import load_nonconformity
     from wary.gate._certificate import load_certificate
+    from wary.motion._surroundings import load_ways
     from wary.perception._perceiver import load_trained_parts
     from wary.planning._adapter import check_adapter
     from wary.sim._scenario import load_scenario
@@ -59,35 +63,29 @@ def check_before_start(profile: "Profile") -> None:
     if "gate" in profile.nodes:
         load_nonconformity(domain, profile)
         load_certificate(domain, profile)
+    if "executor" in profile.nodes:
+        load_ways(profile.route)
+    if profile.base.dialect == "carla":
+        needed("carla_msgs.msg")
     if "planner" in profile.nodes:
         check_adapter(profile.planner)
 
 
 def _up(arguments: argparse.Namespace) -> int:
-    from wary.nodes import processes_of
-    from wary.nodes._launcher import start, stop
+    from wary.nodes._launcher import Stack
 
     check_before_start(options.profile_of(arguments))
     require_ros()
     signals: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda caught, _: signals.append(caught))
-    running = start(processes_of(arguments.profile, options.overrides_of(arguments)))
-    _log.info("starting %s; Ctrl-C ends them", ", ".join(running))
-    status = options.DONE
-    try:
-        while running and not signals:
-            for name, process in list(running.items()):
-                if process.poll() == options.BAD_INPUT:
-                    return options.BAD_INPUT  # The node has said why.
-                if process.returncode is not None and not signals:
-                    _log.error("the %s node has ended, with status %d", name, process.returncode)
-                    status = options.FAILED
-                    del running[name]
+    with closing(Stack(arguments.profile, options.overrides_of(arguments))) as stack:
+        _log.info("starting %s; Ctrl-C ends them", ", ".join(stack.running))
+        while not signals:
+            if not stack.tend(time.monotonic()):
+                return options.BAD_INPUT  # The node has said why.
             time.sleep(0.1)
-    finally:
-        stop(running)
-    return status
+    return options.DONE
 
 
 def _node(arguments: argparse.Namespace) -> int:

@@ -22,7 +22,8 @@ def bench_planner(
     player, pupil = Player(domain, profile), Pupil(domain, profile)
     for folder in folders:
         every = cases_of(read_coco([folder], domain), domain)
-        held_out, tasks, truths = held_out_groups(c.frame.group for c in every), [], []
+        held_out = held_out_groups(case.frame.group for case in every)
+        tasks, truths = list[Task](), list[Scene]()
         for case in (case for case in every if case.frame.group in held_out):
             scenes = player.scenes(player.store.sample(case.frame))
             sure = next((s for s in scenes if not doubt_about(domain, s, case.leg, profile)), None)

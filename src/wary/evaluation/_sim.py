@@ -19,6 +19,7 @@ from wary.gate import Gate, Judgement
 from wary.mission._messages import Finish
 from wary.motion._course import Course
 from wary.motion._follower import Follower
+from wary.motion._ways import WayCourse
 from wary.perception import Perceiver
 from wary.planning import Draft, Planner
 from wary.profile import load_profile
@@ -37,7 +38,7 @@ class _UnwatchedFollower(Follower):
     def _objection(self, crossing_line: bool) -> str:
         return ""
 
-    def _free_ahead(self, course: Course) -> tuple[float, str]:
+    def _free_ahead(self, course: Course | WayCourse) -> tuple[float, str]:
         return math.inf, ""
 
 

@@ -30,6 +30,8 @@ class Judgement:
     fmdp_score: float | None
     certified: bool
     reason: str
+    threshold: float
+    confidence: float | None
 
 
 class Gate:
@@ -77,10 +79,16 @@ class Gate:
             fmdp_score=fmdp,
             certified=standing.startswith("certified"),
             reason=reason,
+            threshold=self.threshold,
+            confidence=draft.confidence,
         )
 
+    @property
+    def is_certified(self) -> bool:
+        return bool(self.certificate and self.certificate.threshold == self.threshold)
+
     def _standing(self, scene: Scene) -> str:
-        if not self.certificate or self.certificate.threshold != self.threshold:
+        if not (self.certificate and self.is_certified):
             return "uncertified"
         if scene.unfamiliar:
             return "uncertified, as this place does not look like the one calibrated for"

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from wary._wording import facts_in_words
-from wary.command import Leg
+from wary.command import Command, Leg
 from wary.domain import Domain
 from wary.logic._kripke import World
 from wary.logic._safe_plans import keeps_rules
 from wary.profile import Profile
-from wary.scene import Scene, State
+from wary.scene import MAX_UNSURE_FACTS, Scene, State
 from wary.steps import Step
 
 _PLAINLY_SEEN = 0.9
@@ -20,6 +20,13 @@ class Doubt:
     cause: Literal["frame", "score", "facts", "landmark"]
     facts: tuple[str, ...]
     reason: str
+
+
+def leg_to_look_for(domain: Domain, command: Command) -> Leg:
+    """No look can mend the words, so with a question about them to come there is none."""
+    unclear = command.leftover or command.defiant
+    unclear = unclear or any(leg.action is None or leg.uncounted for leg in command.legs)
+    return Leg() if unclear else command.unrolled(domain).legs[0]
 
 
 def doubt_about(domain: Domain, scene: Scene, leg: Leg, profile: Profile) -> Doubt | None:
@@ -38,6 +45,8 @@ def doubt_about(domain: Domain, scene: Scene, leg: Leg, profile: Profile) -> Dou
     if leg.landmark and not scene.shows(domain, leg.landmark):
         landmark = domain.landmarks[leg.landmark]
         return Doubt("landmark", landmark.facts, f"I do not see the {landmark.says}.")
+    if len(scene.settled(domain)[1]) > MAX_UNSURE_FACTS:
+        return Doubt("facts", unsure, f"I am unsure of over {MAX_UNSURE_FACTS} things.")
     may_go = {
         world: keeps_rules(domain, (Step(leg.action),), [world], leg.action, safety_only=True)
         for world in scene.plausible(domain)

@@ -11,7 +11,7 @@ from wary.domain import Domain
 from wary.errors import BadInputError
 from wary.gate import Judgement
 from wary.mission import _messages as m
-from wary.mission._doubt import Doubt, doubt_about, lines_lie_beyond
+from wary.mission._doubt import Doubt, doubt_about, leg_to_look_for, lines_lie_beyond
 from wary.profile import Profile
 from wary.scene import Scene, State
 
@@ -53,6 +53,7 @@ class Mission:
     questions: int = 0
     may_seek_m: float = 0.0
     is_seeking: bool = False
+    line_ahead_m: float = math.nan
 
     @property
     def leg(self) -> Leg:
@@ -66,6 +67,8 @@ def step(state: Mission, event: m.Event, now_s: float) -> Result:
     """`now_s` comes from a steady clock."""
     if isinstance(event, m.Commanded):
         return _start(state, event.text, now_s)
+    if isinstance(event, m.Located):
+        return replace(state, line_ahead_m=event.line_ahead_m), []
     if state.phase == Phase.IDLE:
         return state, []
     if isinstance(event, m.Cancelled):
@@ -154,10 +157,7 @@ def _look(state: Mission, doubt: Doubt | None, now_s: float) -> Result:
 
 def _observed(state: Mission, now_s: float) -> Result:
     command, profile = state.command, state.profile
-    # No look can mend the words, so a question about them comes first.
-    unclear = command.leftover or command.defiant
-    unclear = unclear or any(leg.action is None or leg.uncounted for leg in command.legs)
-    leg = Leg() if unclear else command.unrolled(state.domain).legs[0]
+    leg = leg_to_look_for(state.domain, command)
     doubt = doubt_about(state.domain, state.scene, leg, profile)
     if _should_seek(state, leg, doubt):
         return _seek(state, now_s)
@@ -177,13 +177,18 @@ def _should_seek(state: Mission, leg: Leg, doubt: Doubt | None) -> bool:
         return False
     facts = state.domain.landmarks[leg.landmark].facts
     is_fixed = bool(state.domain.line_facts().intersection(facts))
-    return is_fixed and lines_lie_beyond(state.domain, state.scene, state.profile, _SEEK_STEP_M)
+    is_far = _SEEK_STEP_M < state.line_ahead_m < math.inf
+    return is_fixed and (
+        is_far or lines_lie_beyond(state.domain, state.scene, state.profile, _SEEK_STEP_M)
+    )
 
 
 def _seek(state: Mission, now_s: float) -> Result:
-    step = Leg(state.domain.action_of("drive"), distance_m=min(_SEEK_STEP_M, state.may_seek_m))
+    is_known = math.isfinite(state.line_ahead_m)
+    step_m = state.line_ahead_m - _SEEK_STEP_M / 2 if is_known else _SEEK_STEP_M
+    step = Leg(state.domain.action_of("drive"), distance_m=min(step_m, state.may_seek_m))
     command = replace(state.command, legs=(step, *state.command.legs), said="")
-    state = replace(state, command=command, may_seek_m=state.may_seek_m - _SEEK_STEP_M)
+    state = replace(state, command=command, may_seek_m=state.may_seek_m - step_m)
     return _observed(replace(state, is_seeking=True), now_s)
 
 

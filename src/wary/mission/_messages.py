@@ -14,7 +14,15 @@ from wary.planning import Draft
 from wary.scene import Scene
 
 Outcome = Literal[
-    "done", "cancelled", "bad_command", "unsure", "unclear", "refused", "blocked", "failed"
+    "done",
+    "shadow",
+    "cancelled",
+    "bad_command",
+    "unsure",
+    "unclear",
+    "refused",
+    "blocked",
+    "failed",
 ]
 
 
@@ -38,6 +46,13 @@ class Blocked:
     """The base will not move, whatever the plan."""
 
     reason: str
+
+
+@dataclass(frozen=True)
+class Located:
+    """On a taught route or a map; NaN where the robot is on none."""
+
+    line_ahead_m: float
 
 
 @dataclass(frozen=True)
@@ -81,7 +96,7 @@ class Failed(Reply):
     reason: str
 
 
-Event = Commanded | Answered | Cancelled | Blocked | Tick | Reply
+Event = Commanded | Answered | Cancelled | Blocked | Located | Tick | Reply
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,10 @@ class Approvals:
     def __contains__(self, plan_id: str) -> bool:
         return plan_id in self._judgements or plan_id in self._used
 
+    def rewind(self, now_s: float) -> None:
+        """The clock has jumped back, as when a simulator starts again."""
+        self._since_s, self._judgements = now_s, {}
+
     def add(self, judgement: Judgement, judged_s: float) -> None:
         if judged_s >= self._since_s:
             kept = [*self._judgements.items(), (judgement.plan_id, judgement)][-_KEPT:]

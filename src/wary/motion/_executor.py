@@ -43,6 +43,10 @@ class Executor:
         """Takes why a service failed, or nothing. It is for this plan, however late it comes."""
         return self._follower.hear_reply if self._follower else lambda _: None
 
+    def pause(self, status: str) -> Progress:
+        """The plan goes on from a standstill with the next tick."""
+        return self._follower.stand(status) if self._follower else Progress(STILL, status)
+
     def end(self) -> None:
         self._follower = None
 

@@ -11,6 +11,7 @@ from wary.motion._geometry import STILL, Velocity
 from wary.motion._monitor import Monitor
 from wary.motion._speed import next_velocity
 from wary.motion._surroundings import Surroundings
+from wary.motion._ways import NoWayError, WayCourse
 from wary.profile import Profile
 from wary.scene import Scene
 from wary.steps import Step
@@ -21,7 +22,7 @@ _MIN_STANDSTILL_S = 1.0
 # The wheels stand a little later than the command does.
 _COMING_TO_REST_S = 0.4
 
-Ending = Literal["done", "blocked", "failed", "refused", "cancelled"]
+Ending = Literal["done", "blocked", "failed", "refused", "cancelled", "shadow"]
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Follower:
         longest_s = max([_MIN_STANDSTILL_S, *(c.standstill_s or 0 for c in clearings)])
         self._standstill_s = longest_s + _COMING_TO_REST_S
         self._jumps = around.odometer.jumps
-        self._course: Course | None = None
+        self._course: Course | WayCourse | None = None
         self._call = self._failure = ""
         self._ticked_s: float | None = None
         self._speed_mps = self._along_m = self._furthest_m = 0.0
@@ -77,32 +78,39 @@ class Follower:
         elapsed_s = max(now_s - self._ticked_s, 0.0) if self._ticked_s is not None else 0.0
         self._ticked_s = now_s
         if odometer.jumps != self._jumps:
-            return self._stand("The odometry or its clock has jumped.", "failed")
+            return self.stand("The odometry or its clock has jumped.", "failed")
         if self._failure:
-            return self._stand(self._failure, "failed")
+            return self.stand(self._failure, "failed")
         fault = self._around.fault(now_s)
         self._faulty_s = self._faulty_s + elapsed_s if fault else 0.0
         if fault:
             is_over = self._faulty_s > settings.fault_timeout_s
-            return self._stand(fault, "failed" if is_over else None)
+            return self.stand(fault, "failed" if is_over else None)
 
-        course = self._course = self._course or self._lay_course()
+        try:
+            course = self._course = self._course or self._lay_course()
+        except NoWayError as error:
+            return self.stand(str(error), "refused")
         self._along_m, off_m = course.route.locate(odometer.pose)
         if off_m > _MAX_OFF_ROUTE_M:
-            return self._stand(f"The odometry puts me {off_m:.1f} m off the route.", "failed")
+            return self.stand(f"The odometry puts me {off_m:.1f} m off the route.", "failed")
         if self._along_m >= course.route.length_m - _ARRIVED_M:
-            return self._stand("Done.", "done")
+            return self.stand("Done.", "done")
         progress = self._advance(course, now_s, elapsed_s)
         self._waited_s += elapsed_s
         if self._along_m > self._furthest_m + _ARRIVED_M:
             self._furthest_m, self._waited_s = self._along_m, 0.0
         if self._waited_s > settings.max_wait_s:
             why = progress.status if progress.velocity == STILL else "The robot does not move."
-            return self._stand(f"Blocked for {settings.max_wait_s:g} s. {why}", "blocked")
+            return self.stand(f"Blocked for {settings.max_wait_s:g} s. {why}", "blocked")
         return progress
 
-    def _lay_course(self) -> Course:
+    def _lay_course(self) -> Course | WayCourse:
         around, approved = self._around, self._approved
+        if around.ways:
+            return WayCourse(
+                self._domain, self._profile, around.ways, self._leg, around.odometer.pose
+            )
         # The approved scene may hold what only a further look could see.
         around.landmarks.see(approved, around.odometer.at(approved.stamp_s))
         return Course(
@@ -114,7 +122,7 @@ class Follower:
             around.odometer.pose,
         )
 
-    def _advance(self, course: Course, now_s: float, elapsed_s: float) -> Progress:
+    def _advance(self, course: Course | WayCourse, now_s: float, elapsed_s: float) -> Progress:
         scene, along_m = self._around.scene, self._along_m
         crossed = along_m > course.hold_m + self._profile.route.commit_m
         if crossed and course.take_next_line(along_m, scene.stamp_s):
@@ -124,22 +132,24 @@ class Follower:
         self._count_standstill(course, elapsed_s if at_line and not self._speed_mps else None)
 
         if self._monitor.scenes_seen < self._settings.agreeing_scenes:
-            return self._stand("Looking once more before I move.")
+            return self.stand("Looking once more before I move.")
         if objection := self._objection(crossing_line=False):
-            return self._stand(f"Standing. {objection}")
+            return self.stand(f"Standing. {objection}")
         free_m, obstacle = self._free_ahead(course)
         if free_m <= _ARRIVED_M:
-            return self._stand(f"Standing. {obstacle} in my path.")
+            return self.stand(f"Standing. {obstacle} in my path.")
         held = "" if crossed else self._held_at_line()
         if held and at_line:
-            return replace(self._stand(held), calls=self._service_due())
+            return replace(self.stand(held), calls=self._service_due())
 
         limit_m = min(course.hold_m, course.route.length_m) if held else course.route.length_m
         velocity = next_velocity(
             self._profile,
             self._speed_mps,
             min(limit_m - along_m, free_m) - _ARRIVED_M / 2,
-            course.route.curvature_per_m(self._around.odometer.pose),
+            course.route.curvature_per_m(
+                self._around.odometer.pose, self._profile.route.look_ahead_m
+            ),
             now_s - scene.stamp_s,
             elapsed_s,
         )
@@ -151,11 +161,11 @@ class Follower:
     def _objection(self, crossing_line: bool) -> str:
         return self._monitor.objection(self._action, crossing_line)
 
-    def _free_ahead(self, course: Course) -> tuple[float, str]:
+    def _free_ahead(self, course: Course | WayCourse) -> tuple[float, str]:
         room_m, what = self._around.obstacles.nearest(course.route, self._settings.half_width_m)
         return room_m - self._settings.obstacle_gap_m, what
 
-    def _count_standstill(self, course: Course, stood_s: float | None) -> None:
+    def _count_standstill(self, course: Course | WayCourse, stood_s: float | None) -> None:
         self._stood_s = 0.0 if stood_s is None else self._stood_s + stood_s
         is_served = self._stood_s >= self._standstill_s
         if course.landmark:
@@ -192,6 +202,6 @@ class Follower:
         objection = self._objection(crossing_line=True)
         return objection and f"Standing. {objection}"
 
-    def _stand(self, status: str, outcome: Ending | None = None) -> Progress:
+    def stand(self, status: str, outcome: Ending | None = None) -> Progress:
         self._speed_mps = 0.0
         return Progress(STILL, status, outcome)

@@ -61,3 +61,8 @@ class Pose:
         east_m, north_m = x_m - self.x_m, y_m - self.y_m
         cos, sin = math.cos(self.yaw_rad), math.sin(self.yaw_rad)
         return east_m * cos + north_m * sin, north_m * cos - east_m * sin
+
+
+def lengths_m(points: Points) -> Points:
+    """How far along a path each of its points lies."""
+    return np.concatenate([[0.0], np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1))])

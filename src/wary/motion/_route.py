@@ -5,10 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wary.motion._geometry import Points, Pose, Velocity
+from wary.motion._geometry import Points, Pose, Velocity, lengths_m
 
 _SPACING_M = 0.05
-_LOOK_AHEAD_M = 0.7
 # The path runs on past its end, to have a point to steer toward and a gap to keep there.
 _RUN_ON_M = 2.0
 # Nothing further along than this can slow the robot down.
@@ -19,17 +18,39 @@ Piece = tuple[float, float]
 
 
 class Route:
-    def __init__(self, start: Pose, pieces: Sequence[Piece]) -> None:
+    def __init__(self, start: Pose, pieces: Sequence[Piece], run_on_m: float = _RUN_ON_M) -> None:
         self.length_m = sum(length_m for length_m, _ in pieces)
         self._points = [(0.0, start)]
-        for length_m, turn_rad in [*pieces, (_RUN_ON_M, 0.0)]:
+        for length_m, turn_rad in [*pieces, (run_on_m, 0.0)]:
             count = math.ceil(length_m / _SPACING_M)
             for _ in range(count):
                 along_m, pose = self._points[-1]
                 step = Velocity(length_m / count, turn_rad / count)
                 self._points.append((along_m + step.forward_mps, pose.moved(step, 1.0)))
+        self._index()
+
+    def _index(self) -> None:
         self._table = np.array([(at, p.x_m, p.y_m, p.yaw_rad) for at, p in self._points])
         self._nearest = 0
+
+    @classmethod
+    def through(cls, points: Points, run_on_m: float) -> "Route":
+        """`points` must span some way."""
+        known_m = lengths_m(points)
+        along_m = np.linspace(0, known_m[-1], math.ceil(known_m[-1] / _SPACING_M) + 1)
+        x_m, y_m = (np.interp(along_m, known_m, points[:, axis]) for axis in (0, 1))
+        yaws_rad = np.arctan2(np.gradient(y_m), np.gradient(x_m))
+        poses = [Pose(*row) for row in np.stack([x_m, y_m, yaws_rad], axis=1).tolist()]
+        route = cls(poses[-1], [], run_on_m)
+        route.length_m = float(known_m[-1])
+        beyond = [(route.length_m + at_m, pose) for at_m, pose in route._points[1:]]
+        route._points = [*zip(along_m.tolist(), poses, strict=True), *beyond]
+        route._index()
+        return route
+
+    @property
+    def points(self) -> Points:
+        return self._table[self._table[:, 0] <= self.length_m + 1e-6, 1:3]
 
     def locate(self, pose: Pose) -> tuple[float, float]:
         """How far along the path the pose is, and how far off it. Progress only goes forward."""
@@ -43,9 +64,9 @@ class Route:
         point = self._points[self._nearest + points_ahead][1]
         return math.hypot(point.x_m - pose.x_m, point.y_m - pose.y_m)
 
-    def curvature_per_m(self, pose: Pose) -> float:
+    def curvature_per_m(self, pose: Pose, look_ahead_m: float) -> float:
         """Pure pursuit: the arc from the pose through a point a little further along."""
-        index = min(self._nearest + round(_LOOK_AHEAD_M / _SPACING_M), len(self._points) - 1)
+        index = min(self._nearest + round(look_ahead_m / _SPACING_M), len(self._points) - 1)
         ahead_m, left_m = pose.sees(self._points[index][1].x_m, self._points[index][1].y_m)
         return 2 * left_m / max(ahead_m**2 + left_m**2, _SPACING_M**2)
 

@@ -1,17 +1,24 @@
 """All that the executor knows of the world. It outlasts a plan, so a served sign stays served."""
 
 import math
+from pathlib import Path
 
+from wary._files import read_text
 from wary.domain import Domain
+from wary.errors import BadInputError
 from wary.motion._geometry import Points, Pose
 from wary.motion._landmarks import Landmarks
+from wary.motion._lanes import LaneWays
 from wary.motion._obstacles import Obstacles
 from wary.motion._odometer import Odometer
-from wary.profile import Profile
+from wary.motion._taught import TaughtWays, read_route
+from wary.motion._ways import Ways
+from wary.profile import Profile, RouteSettings
 from wary.scene import Scene
 
 # Two computers' clocks never agree exactly.
 _CLOCK_SLACK_S = 0.1
+_SAME_VIEW_M = 0.1
 
 
 def staleness(what: str, stamp_s: float, now_s: float, max_age_s: float) -> str:
@@ -25,10 +32,22 @@ def staleness(what: str, stamp_s: float, now_s: float, max_age_s: float) -> str:
     return f"The {what} is over {max_age_s:g} s old."
 
 
+def load_ways(settings: RouteSettings) -> Ways | None:
+    if settings.source == "taught":
+        if not settings.file:
+            raise BadInputError("route.source is taught, so route.file has to name a route")
+        return TaughtWays(read_route(Path(settings.file)), settings.commit_m)
+    if settings.source == "map" and settings.file:
+        return LaneWays(read_text(Path(settings.file)), settings, settings.file)
+    return None
+
+
 class Surroundings:
     def __init__(self, domain: Domain, profile: Profile) -> None:
         self._domain, self._profile = domain, profile
         self.odometer = Odometer()
+        self.ways = load_ways(profile.route)
+        self._changed_at, self._is_frozen = Pose(), False
         self._forget()
 
     def _forget(self) -> None:
@@ -38,7 +57,7 @@ class Surroundings:
 
     def hear_odometry(self, pose: Pose, stamp_s: float) -> None:
         jumps = self.odometer.jumps
-        self.odometer.hear(pose, stamp_s)
+        self.odometer.hear(pose.then(-self._profile.executor.axle_behind_m, 0.0), stamp_s)
         if self.odometer.jumps != jumps:
             self._forget()
 
@@ -50,18 +69,34 @@ class Surroundings:
         last_was_future = self.scene.stamp_s > now_s + _CLOCK_SLACK_S
         if not (scene.stamp_s > self.scene.stamp_s or last_was_future):
             return False
-        self.scene, pose = scene, self.odometer.at(scene.stamp_s)
+        pose = self.odometer.at(scene.stamp_s)
+        if not scene.repeated:
+            self._changed_at, self._is_frozen = pose, False
+        elif self._profile.executor.odometry == "topic":
+            # A simulated camera may repeat itself while nothing moves. No camera does on the way.
+            moved_m = math.hypot(*self._changed_at.sees(pose.x_m, pose.y_m))
+            self._is_frozen |= moved_m > _SAME_VIEW_M
+        self.scene = scene
         self.landmarks.see(scene, pose)
         self.obstacles.see(scene, pose)
         return scene.stamp_s <= now_s + _CLOCK_SLACK_S
 
+    def odometry_fault(self, now_s: float) -> str:
+        if not self.odometer.is_sound:
+            return "The odometry holds no numbers."
+        max_age_s = self._profile.executor.max_odometry_age_s
+        return staleness("odometry", self.odometer.stamp_s, now_s, max_age_s)
+
     def fault(self, now_s: float) -> str:
         """Why the robot does not know enough to move, or nothing."""
         settings = self._profile.executor
-        if not self.odometer.is_sound:
-            return "The odometry holds no numbers."
-        inputs = [("odometry", self.odometer.stamp_s, settings.max_odometry_age_s)]
-        inputs.append(("scene", self.scene.stamp_s, settings.max_scene_age_s))
+        if fault := self.odometry_fault(now_s):
+            return fault
+        if self._is_frozen:
+            return "The camera repeats one frame."
+        if self._profile.route.source == "map" and self.ways is None:
+            return f"No map has come on {self._profile.topics.map}."
+        inputs = [("scene", self.scene.stamp_s, settings.max_scene_age_s)]
         if self._profile.topics.scan:
             inputs.append(("lidar scan", self.obstacles.scan_stamp_s, settings.max_odometry_age_s))
         faults = (staleness(what, stamp_s, now_s, age_s) for what, stamp_s, age_s in inputs)

@@ -1,64 +1,109 @@
 """The base node: velocities in the robot's dialect, arming, and the stop latch."""
 
+import math
 import time
+from functools import partial
 from typing import Any
 
-from geometry_msgs.msg import Twist, TwistStamped
+from geometry_msgs.msg import Twist
+from sensor_msgs.msg import Joy
+from std_msgs.msg import Bool, Empty
 from std_srvs.srv import Trigger
+from wary_ros.msg import BaseState, Verdict
 
 from wary.motion._base import Base
 from wary.motion._geometry import STILL, Velocity
-from wary.nodes._node import WaryNode
+from wary.nodes._node import LATCHED, NEWEST, RELIABLE, SENSOR, Peers, WaryNode
+from wary.nodes._wheels import wheels_of
 from wary.profile import Profile
+
+_SUMMARIES = {"armed": "Armed.", "shadow": "Shadow mode: I decide and record, and never move."}
 
 
 class BaseNode(WaryNode):
     def __init__(self, profile: Profile) -> None:
         super().__init__("base", profile)
-        self._base = Base(profile)
-        self._stamped = profile.base.dialect == "twist_stamped"
-        dialect = TwistStamped if self._stamped else Twist
-        self._wheels = self.ros.create_publisher(dialect, profile.topics.velocity, 10)
-        self.ros.create_subscription(Twist, "wary/velocity", self._on_velocity, 1)
-        self.ros.create_service(Trigger, "wary/arm", self._on_arm)
+        self._base, self._wheels, self._peers = Base(profile), wheels_of(self), Peers(self)
+        self._is_driving = False
+        self._states = self.ros.create_publisher(BaseState, "wary/base_state", LATCHED)
+        listen, topics = self.ros.create_subscription, profile.topics
+        listen(Twist, "wary/velocity", self._on_velocity, 1)
+        listen(Empty, "wary/alive", lambda _: self._base.hear_operator(time.monotonic()), NEWEST)
+        listen(Verdict, "wary/verdict", self._on_verdict, RELIABLE)
+        if topics.emergency_stop:
+            listen(Bool, topics.emergency_stop, self._on_emergency_stop, SENSOR)
+        if topics.joy:
+            listen(Joy, topics.joy, self._on_joy, SENSOR)
+        self.ros.create_service(Trigger, "wary/arm", partial(self._on_arm, False))
+        self.ros.create_service(Trigger, "wary/arm_uncertified", partial(self._on_arm, True))
+        self.ros.create_service(Trigger, "wary/shadow", self._on_shadow)
         self.ros.create_service(Trigger, "wary/stop", self._on_stop)
         self.every(1 / profile.executor.rate_hz, self._tick)
 
     def problem(self) -> str:
-        return self._base.hold_reason
+        return self._wheels.problem() if self._base.mode == "armed" else self._base.hold_reason
 
     def summary(self) -> str:
-        return "Armed."
+        return self.problem() or _SUMMARIES[self._base.mode]
 
     def close(self) -> None:
         self._base.stop("The base node is shutting down.", time.monotonic())
         self._tick()
 
+    def beat(self) -> None:
+        super().beat()
+        self._states.publish(
+            BaseState(mode=self._base.mode, reason=self.problem(), driving=self._is_driving)
+        )
+
     def _on_velocity(self, twist: Any) -> None:
         velocity = Velocity(twist.linear.x, twist.angular.z)
         self._base.command(velocity, time.monotonic())
-        if velocity == STILL:
+        if velocity == STILL and self._is_driving:
             self._tick()
 
-    def _on_arm(self, *_: Any) -> Any:
-        self._base.arm()
-        self.beat()
-        return Trigger.Response(success=True, message="Armed.")
+    def _on_verdict(self, verdict: Any) -> None:
+        if verdict.approved:
+            self._base.hear_approval(verdict.certified, time.monotonic())
+
+    def _on_emergency_stop(self, stop: Any) -> None:
+        self._base.hear_emergency_stop(stop.data, time.monotonic())
+        if stop.data and self._is_driving:
+            self._tick()
+
+    def _on_joy(self, joy: Any) -> None:
+        button = self.profile.base.deadman_button
+        self._base.hear_deadman(any(joy.buttons[button : button + 1]), time.monotonic())
+
+    def _doubts(self) -> str:
+        if self._peers.silence_s("gate") == math.inf:
+            return "The gate has not said yet whether it is certified."
+        return " ".join(filter(None, map(self._peers.warning, ("gate", "perception"))))
+
+    def _on_arm(self, takes_uncertified: bool, *_: Any) -> Any:
+        return self._reply(self._base.arm(self._doubts(), takes_uncertified))
+
+    def _on_shadow(self, *_: Any) -> Any:
+        self._base.shadow(time.monotonic())
+        return self._reply()
 
     def _on_stop(self, *_: Any) -> Any:
         self._base.stop(
             "The operator has stopped the robot; run `wary arm` to go on.", time.monotonic()
         )
+        return self._reply()
+
+    def _reply(self, refusal: str = "") -> Any:
         self._tick()
         self.beat()
-        return Trigger.Response(success=True, message=self._base.hold_reason)
+        return Trigger.Response(success=not refusal, message=refusal or self.summary())
 
     def _tick(self) -> None:
-        if velocity := self._base.output(time.monotonic()):
-            self._send(velocity)
-
-    def _send(self, velocity: Velocity) -> None:
-        message = TwistStamped()
-        message.header.stamp, message.header.frame_id = self.stamp(), "base_link"
-        message.twist.linear.x, message.twist.angular.z = velocity.forward_mps, velocity.turn_radps
-        self._wheels.publish(message if self._stamped else message.twist)
+        velocity = self._base.output(time.monotonic())
+        if velocity is None:
+            return
+        if velocity != STILL and not self._is_driving:
+            self._is_driving = True
+            self.beat()  # The brake node has to know before the wheels do.
+        self._wheels.send(velocity)
+        self._is_driving = velocity != STILL

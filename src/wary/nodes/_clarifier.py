@@ -2,15 +2,16 @@
 
 from typing import Any
 
+from wary_ros.msg import Junction
 from wary_ros.srv import Clarify
 
+from wary._messages import command_of, scene_of
 from wary.clarify import Clarifier, read_command
-from wary.command import Command
 from wary.domain import load_domain
 from wary.errors import WaryError
 from wary.language._lexicon import lexicon_of
-from wary.nodes._convert import leg_of, question_message, scene_of
-from wary.nodes._node import WaryNode
+from wary.nodes._convert import question_message
+from wary.nodes._node import LATCHED, WaryNode
 from wary.profile import Profile
 
 
@@ -21,18 +22,20 @@ class ClarifierNode(WaryNode):
         self._clarifier = Clarifier(self._domain, profile)
         super().__init__("clarifier", profile)
         self.ros.create_service(Clarify, "wary/clarify", self._clarify)
+        self._offered: list[str] = []
+        self.ros.create_subscription(Junction, "wary/junction", self._on_junction, LATCHED)
+
+    def _on_junction(self, junction: Any) -> None:
+        self._offered = [name for name in junction.actions if name in self._domain.actions]
 
     def _clarify(self, request: Any, _: Any) -> Any:
         try:
-            command = Command(
-                tuple(map(leg_of, request.legs)),
-                tuple(request.leftover),
-                request.defiant,
-                request.said,
-            )
+            command = command_of(request)
             if request.text or not command.legs:
                 command = read_command(self._domain, request.text)
-            question = self._clarifier.question_about(command, scene_of(request.scene))
+            question = self._clarifier.question_about(
+                command, scene_of(request.scene), self._offered
+            )
         except WaryError as error:
             return Clarify.Response(ask=True, error=str(error))
         return Clarify.Response(ask=question is not None, question=question_message(question))

@@ -65,6 +65,12 @@ class _Film:
         print(f"The animation is {path}.")
 
 
+def hand_over(profile: str, overrides: Mapping[str, object], scenario: str, out: Path) -> None:
+    # In the usual namespace, so that `wary command` and `wary stop` reach it too.
+    with Tour(profile, {"network.namespace": "", **overrides}, out) as tour:
+        tour.hand_over(load_scenario(scenario))
+
+
 def run_demo(profile: str, overrides: Mapping[str, object], scenario: str, out: Path) -> bool:
     """Whether the tour was completed with every rule kept, by the simulator's ground truth."""
     film, tour_plan = _Film(), load_scenario(scenario)

@@ -5,10 +5,11 @@ from typing import Any
 from wary_ros.msg import Verdict
 from wary_ros.srv import Judge
 
+from wary._messages import leg_of, or_none, scene_of
 from wary.domain import load_domain
 from wary.errors import WaryError
 from wary.gate import Gate
-from wary.nodes._convert import leg_of, or_none, scene_of, verdict_message
+from wary.nodes._convert import verdict_message
 from wary.nodes._node import LATCHED, WaryNode
 from wary.planning import Draft
 from wary.profile import Profile
@@ -21,9 +22,11 @@ class GateNode(WaryNode):
         self._verdicts = self.ros.create_publisher(Verdict, "wary/verdict", LATCHED)
         self.ros.create_service(Judge, "wary/judge", self._judge)
 
+    def warning(self) -> str:
+        return "" if self._gate.is_certified else "The gate is uncertified; see `wary calibrate`."
+
     def summary(self) -> str:
-        standing = "with a certificate" if self._gate.certificate else "uncertified"
-        return f"The {self.profile.gate.kind} gate at {self._gate.threshold:g}, {standing}."
+        return f"The {self.profile.gate.kind} gate at {self._gate.threshold:g}, certified."
 
     def _judge(self, request: Any, _: Any) -> Any:
         draft = Draft(request.plan, or_none(request.confidence))

@@ -2,6 +2,7 @@
 
 import math
 import time
+from typing import Any
 
 from std_msgs.msg import String
 from wary_ros import msg
@@ -12,15 +13,17 @@ from wary.language._lexicon import lexicon_of
 from wary.mission import _messages as m
 from wary.mission._machine import Mission, Phase, step
 from wary.nodes._convert import question_message
+from wary.nodes._events import event_message
 from wary.nodes._goals import Goal, serve
 from wary.nodes._node import LATCHED, RELIABLE, Peers, WaryNode
-from wary.nodes._requests import Requests
+from wary.nodes._requests import Call, Requests
 from wary.profile import Profile
 
 _TICK_S = 0.1
+_EYES = ("camera", "sim", "perception")
 # Longer than the executor's limit: a busy model can delay its node's heartbeat, and the robot
 # stands while it is waited for.
-_PEER_TIMEOUT_S = 10.0
+_PEER_TIMEOUT_S = 4.0
 
 
 class MissionNode(WaryNode):
@@ -39,6 +42,8 @@ class MissionNode(WaryNode):
         self.ros.create_subscription(
             String, "wary/answer", lambda text: self._handle(m.Answered(text.data)), RELIABLE
         )
+        self._events = self.ros.create_publisher(msg.Event, "wary/event", RELIABLE)
+        self.ros.create_subscription(msg.Junction, "wary/junction", self._on_junction, LATCHED)
         serve(self, Command, "wary/command", self._on_goal, self._on_cancel)
         self.every(_TICK_S, self._tick)
 
@@ -53,6 +58,9 @@ class MissionNode(WaryNode):
 
     def close(self) -> None:
         self._handle(m.Cancelled("The stack is shutting down."))
+
+    def _on_junction(self, junction: Any) -> None:
+        self._state, _ = step(self._state, m.Located(junction.line_ahead_m), time.monotonic())
 
     def _on_goal(self, goal: Goal) -> None:
         self._handle(m.Cancelled("A new command has replaced this one."))
@@ -72,17 +80,30 @@ class MissionNode(WaryNode):
         call = self._requests.call
         if held := self._peers.problem("base"):
             self._handle(m.Blocked(held))
-        elif call and _PEER_TIMEOUT_S < self._peers.silence_s(call.peer) < math.inf:
-            self._handle(m.Failed(call.request, f"The {call.peer} node has stopped answering."))
+        elif call and (gone := self._gone(call)):
+            self._handle(m.Failed(call.request, f"The {gone} node has stopped answering."))
         elif call and not call.sent:
             self._tell(f"Waiting for the {call.peer} node.")
         self._handle(m.Tick())
+
+    def _gone(self, call: Call) -> str:
+        """A node that has started afresh knows nothing of the request."""
+        if call.sent:
+            call.instance = call.instance or self._peers.instance(call.peer)
+            if call.instance != self._peers.instance(call.peer):
+                return call.peer
+        needed = [call.peer, *(name for name in _EYES if name in self.profile.nodes)]
+        return next(
+            (n for n in needed if _PEER_TIMEOUT_S < self._peers.silence_s(n) < math.inf), ""
+        )
 
     def _handle(self, event: m.Event) -> None:
         before = self._state
         self._state, effects = step(before, event, time.monotonic())
         if self._state is before:
             return
+        if noted := event_message(before, event):
+            self._events.publish(noted)
         if Phase.ASKING in (before.phase, self._state.phase):
             self._questions.publish(question_message(self._state.question))
         self._told = ("", "")
@@ -92,6 +113,7 @@ class MissionNode(WaryNode):
                 case m.Abandon() | m.Ask():
                     self._requests.abandon()
                 case m.Finish(outcome, reason):
+                    self._events.publish(msg.Event(kind=msg.Event.END, result=outcome, text=reason))
                     if self._goal:
                         self._goal.finish(outcome == "done", outcome=outcome, reason=reason)
                     self._goal = None

@@ -19,10 +19,13 @@ from wary.nodes._parameters import dotted
 from wary.profile import Profile
 
 NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
+SENSOR = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)
 RELIABLE = QoSProfile(depth=10)
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
-_HEARTBEAT_S = 0.2
+# The robot stops on these nodes' silence, so they are heard from often.
+_HEARTBEATS_S = {"mission": 0.1, "base": 0.1}
+_HEARTBEAT_S = 0.5
 _DIAGNOSTIC_S = 1.0
 
 
@@ -49,7 +52,7 @@ class WaryNode:
         self._diagnostics = self.ros.create_publisher(DiagnosticArray, "/diagnostics", RELIABLE)
         self._calls: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._wake = self.ros.create_guard_condition(self._run_calls)
-        self.every(_HEARTBEAT_S, self.beat)
+        self.every(_HEARTBEATS_S.get(name, _HEARTBEAT_S), self.beat)
         self.every(_DIAGNOSTIC_S, self._diagnose)
 
     def problem(self) -> str:
@@ -87,13 +90,19 @@ class WaryNode:
 
     def beat(self) -> None:
         self._heartbeats.publish(
-            Heartbeat(node=self.name, instance=self._instance, problem=self.problem())
+            Heartbeat(
+                node=self.name,
+                instance=self._instance,
+                problem=self.problem(),
+                warning=self.warning(),
+            )
         )
 
     def _diagnose(self) -> None:
         problem = self.problem() or self.warning()
+        level = DiagnosticStatus.ERROR if self.problem() else DiagnosticStatus.WARN
         status = DiagnosticStatus(
-            level=DiagnosticStatus.WARN if problem else DiagnosticStatus.OK,
+            level=level if problem else DiagnosticStatus.OK,
             name=f"{self.name}: state",
             message=problem or self.summary(),
             hardware_id=self.ros.get_fully_qualified_name(),
@@ -122,3 +131,6 @@ class Peers:
 
     def problem(self, name: str) -> str:
         return str(self._heard[name][1].problem) if name in self._heard else ""
+
+    def warning(self, name: str) -> str:
+        return str(self._heard[name][1].warning) if name in self._heard else ""

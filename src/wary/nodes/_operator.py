@@ -10,7 +10,7 @@ from rclpy.action import ActionClient
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
-from std_msgs.msg import String
+from std_msgs.msg import Empty, String
 from std_srvs.srv import Trigger
 from wary_ros.action import Command
 
@@ -19,11 +19,13 @@ from wary.nodes._network import configure_dds
 from wary.profile import NetworkSettings
 
 _REPLY_S = 10.0
+_ALIVE_S = 0.1
+_MISSION = "the mission node of `wary up`"
 
 
 class Operator:
-    def __init__(self, network: NetworkSettings, wait_s: float) -> None:
-        configure_dds(network)
+    def __init__(self, network: NetworkSettings, wait_s: float, sends_frames: bool = False) -> None:
+        configure_dds(network, sends_frames)
         rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
         self.node = Node(f"operator_{os.getpid()}", namespace=network.namespace or None)
         self._executor = SingleThreadedExecutor()
@@ -31,7 +33,10 @@ class Operator:
         self._wait_s = wait_s
         self._answers = self.node.create_publisher(String, "wary/answer", 10)
         self._commands = ActionClient(self.node, Command, "wary/command")
+        self._clients = {"wary/stop": self.node.create_client(Trigger, "wary/stop")}
         self._goal: Any = None
+        alive = self.node.create_publisher(Empty, "wary/alive", 1)
+        self.node.create_timer(_ALIVE_S, lambda: self._goal and alive.publish(Empty()))
         self._result: Any = None
 
     def close(self) -> None:
@@ -40,22 +45,25 @@ class Operator:
     def spin(self, timeout_s: float) -> None:
         self._executor.spin_once(timeout_sec=timeout_s)
 
-    def _spin_until(self, happened: Callable[[], bool], timeout_s: float, peer: str) -> None:
+    def spin_until(self, happened: Callable[[], bool], timeout_s: float, peer: str) -> None:
         deadline_s = time.monotonic() + timeout_s
         while not happened():
             if time.monotonic() > deadline_s:
                 raise UnavailableError(
-                    f"the {peer} node does not answer in {self.node.get_namespace()}; "
-                    "is `wary up` running, with the same profile and ROS_DOMAIN_ID?"
+                    f"{peer} does not answer in {self.node.get_namespace()}; "
+                    "is it running, with the same profile and ROS_DOMAIN_ID?"
                 )
             self._executor.spin_once(timeout_sec=0.02)
 
-    def trigger(self, service: str) -> str:
-        client = self.node.create_client(Trigger, service)
-        self._spin_until(client.service_is_ready, self._wait_s, "base")
+    def trigger(self, service: str, peer: str = "base") -> tuple[bool, str]:
+        """Whether it was done, and the node's words."""
+        if service not in self._clients:
+            self._clients[service] = self.node.create_client(Trigger, service)
+        client = self._clients[service]
+        self.spin_until(client.service_is_ready, self._wait_s, f"the {peer} node of `wary up`")
         reply = client.call_async(Trigger.Request())
-        self._spin_until(reply.done, _REPLY_S, "base")
-        return str(reply.result().message)
+        self.spin_until(reply.done, _REPLY_S, f"the {peer} node of `wary up`")
+        return bool(reply.result().success), str(reply.result().message)
 
     def command(self, text: str, on_status: Callable[[str, bool], None]) -> None:
         """`on_status` gets each status, and whether it is a question."""
@@ -66,9 +74,9 @@ class Operator:
         def connected() -> bool:
             return bool(self._commands.server_is_ready() and self._answers.get_subscription_count())
 
-        self._spin_until(connected, self._wait_s, "mission")
+        self.spin_until(connected, self._wait_s, _MISSION)
         self._goal = self._commands.send_goal_async(Command.Goal(text=text), on_feedback)
-        self._spin_until(self._goal.done, _REPLY_S, "mission")
+        self.spin_until(self._goal.done, _REPLY_S, _MISSION)
         self._result = self._goal.result().get_result_async()
 
     def answer(self, text: str) -> None:
@@ -77,8 +85,8 @@ class Operator:
     def poll(self) -> tuple[str, str] | None:
         """The outcome and its reason, once the mission has ended."""
         self._executor.spin_once(timeout_sec=0.05)
-        self._spin_until(
-            lambda: self._result.done() or self._commands.server_is_ready(), 1.0, "mission"
+        self.spin_until(
+            lambda: self._result.done() or self._commands.server_is_ready(), 1.0, _MISSION
         )
         if not self._result.done():
             return None
@@ -87,5 +95,5 @@ class Operator:
 
     def cancel(self) -> None:
         if self._goal is not None:
-            self._spin_until(self._goal.done, _REPLY_S, "mission")
-            self._spin_until(self._goal.result().cancel_goal_async().done, _REPLY_S, "mission")
+            self.spin_until(self._goal.done, _REPLY_S, _MISSION)
+            self.spin_until(self._goal.result().cancel_goal_async().done, _REPLY_S, _MISSION)

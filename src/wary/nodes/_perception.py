@@ -1,29 +1,45 @@
 """The perception node: a scene from the newest frame, again and again, and looks on request."""
 
+import contextlib
 import math
 import time
+import zlib
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
-from sensor_msgs.msg import CameraInfo, Image, JointState
-from std_msgs.msg import Float64MultiArray, String
+from sensor_msgs.msg import CameraInfo, Image
+from std_msgs.msg import String
 from wary_ros import msg
 from wary_ros.action import Observe
 
+from wary._messages import seconds
 from wary.camera._encodings import frame_of
 from wary.domain import load_domain
-from wary.nodes._convert import image_message, scene_message, seconds
+from wary.errors import BadInputError
+from wary.nodes._convert import image_message, scene_message
+from wary.nodes._frames import image_type
 from wary.nodes._goals import Goal, Worker, serve
 from wary.nodes._node import LATCHED, NEWEST, RELIABLE, WaryNode
+from wary.nodes._pan import PanHead
 from wary.perception import Perceiver
 from wary.perception._drawing import annotated
 from wary.perception._lookout import Job, Lookout, Shot
 from wary.perception._looks import FRONT
+from wary.perception._tracker import Tracker
 from wary.profile import Profile
 from wary.scene import Scene
 
 _POLL_S = 0.05
+_TRACK_S = 0.08
 _REPEAT_AIM_S = 0.5
+
+
+def _as_rgb(shot: Shot) -> Any:
+    try:
+        return image_message(shot.frame(), shot.source.header)
+    except BadInputError:  # Its scene has a fault, so no plan is made on it.
+        return Image(header=shot.source.header)
 
 
 class PerceptionNode(WaryNode):
@@ -39,6 +55,10 @@ class PerceptionNode(WaryNode):
         self._aim: tuple[float, str] | None = None
         self._scenes = self.ros.create_publisher(msg.Scene, "wary/scene", RELIABLE)
         self._pictures = self.ros.create_publisher(Image, "wary/annotated", 1)
+        self._looks = self.ros.create_publisher(Image, "wary/look_image", 4)
+        self._tracks = self.ros.create_publisher(msg.Scene, "wary/tracks", 1)
+        self._tracker: Tracker | None = None
+        self._tracked_s, self._checksum = -math.inf, 0
         self._selections = self.ros.create_publisher(String, "wary/camera_select", LATCHED)
 
         sides = looks.cameras if "camera" in looks.ways else {}
@@ -46,12 +66,13 @@ class PerceptionNode(WaryNode):
         self._angles_deg = {name: side.field_of_view_deg for name, side in sides.items()}
         self._angles_deg[FRONT] = profile.camera.field_of_view_deg
         for name, topic in self._topics.items():
-            self.ros.create_subscription(Image, topic, partial(self._on_image, name), NEWEST)
+            self.ros.create_subscription(
+                image_type(topic), topic, partial(self._on_image, name), NEWEST
+            )
         self.ros.create_subscription(CameraInfo, topics.camera_info, self._on_info, NEWEST)
         self._pans = None
         if "pan" in looks.ways:
-            self._pans = self.ros.create_publisher(Float64MultiArray, topics.pan_command, RELIABLE)
-            self.ros.create_subscription(JointState, topics.joint_states, self._on_joints, NEWEST)
+            self._pans = PanHead(self, self._lookout.hear_pan)
             self.every(_REPEAT_AIM_S, self._send_aim)
         serve(self, Observe, "wary/observe", self._on_goal, self._on_cancel)
         self.every(_POLL_S, self._poll)
@@ -75,17 +96,24 @@ class PerceptionNode(WaryNode):
             self._frame_came_s = time.monotonic()
         frame = cache(partial(frame_of, image, self._topics[camera]))
         stamp_s = seconds(image.header.stamp)
-        self._lookout.offer(Shot(camera, stamp_s, self._angles_deg[camera], frame, image))
+        shot = Shot(camera, stamp_s, self._angles_deg[camera], frame, image)
+        self._lookout.offer(shot)
         self._poll()
+        if camera == FRONT:
+            self._track(shot)
+
+    def _track(self, shot: Shot) -> None:
+        is_due = time.monotonic() - self._tracked_s >= _TRACK_S
+        if self._tracker and is_due and self._tracks.get_subscription_count():
+            self._tracked_s = time.monotonic()
+            with contextlib.suppress(BadInputError):  # The next scene tells of it.
+                self._tracks.publish(
+                    scene_message(self._tracker.follow(shot.frame(), shot.stamp_s))
+                )
 
     def _on_info(self, info: Any) -> None:
         if info.k[0] > 0 and info.width:  # An uncalibrated camera sends zeros.
             self._angles_deg[FRONT] = 2 * math.degrees(math.atan2(info.width / 2, info.k[0]))
-
-    def _on_joints(self, joints: Any) -> None:
-        angles_rad = dict(zip(joints.name, joints.position, strict=False))
-        if (angle_rad := angles_rad.get(self.profile.looks.pan_joint)) is not None:
-            self._lookout.hear_pan(angle_rad, seconds(joints.header.stamp))
 
     def _on_goal(self, goal: Goal) -> None:
         if self._goal:
@@ -109,7 +137,7 @@ class PerceptionNode(WaryNode):
 
     def _send_aim(self) -> None:
         if self._pans:
-            self._pans.publish(Float64MultiArray(data=[self._lookout.pan_target_rad]))
+            self._pans.aim(self._lookout.pan_target_rad)
 
     def _poll(self) -> None:
         lookout = self._lookout
@@ -138,11 +166,17 @@ class PerceptionNode(WaryNode):
 
     def _finish(self, job: Job, scene: Scene) -> None:
         if plain := self._lookout.finish(scene):
-            self._scene = plain
+            checksum, before = zlib.crc32(job.shot.source.data), self._checksum
+            self._scene = plain = replace(plain, repeated=checksum == before)
+            self._checksum = checksum
             self._scenes.publish(scene_message(plain, job.shot.source.header.frame_id))
+            is_followed = not plain.fault and self._tracks.get_subscription_count()
+            self._tracker = Tracker(job.shot.frame(), plain) if is_followed else None
+        elif job.look.way in ("pan", "camera"):
+            self._looks.publish(_as_rgb(job.shot))
         if self._goal and self._lookout.answer:
             joined, front = self._lookout.answer
             message = scene_message(joined, front.source.header.frame_id)
-            self._goal.finish(True, scene=message, image=front.source)
+            self._goal.finish(True, scene=message, image=_as_rgb(front))
             self._goal = None
         self._poll()

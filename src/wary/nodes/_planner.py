@@ -1,14 +1,22 @@
 """The planner node: the vision-language model, on a thread of its own."""
 
-from wary_ros.action import MakePlan
+from typing import Any
 
+from wary_ros.action import MakePlan
+from wary_ros.msg import Status
+
+from wary._images import Frame, is_same_view, thumbnail
+from wary._messages import leg_of, scene_of
 from wary.camera._encodings import frame_of
 from wary.domain import load_domain
-from wary.nodes._convert import leg_of, or_nan, scene_of
+from wary.nodes._convert import or_nan
+from wary.nodes._frames import NewestImage
 from wary.nodes._goals import Goal, Worker, serve
-from wary.nodes._node import WaryNode
+from wary.nodes._node import LATCHED, WaryNode
 from wary.planning import Draft, Planner
 from wary.profile import Profile
+
+_WATCH_S = 1.0
 
 
 class PlannerNode(WaryNode):
@@ -23,6 +31,32 @@ class PlannerNode(WaryNode):
             self._start,
             lambda goal: goal.finish(False, error="Cancelled."),
         )
+        self._is_idle, self._is_watching = True, False
+        self._view: Frame | None = None
+        if profile.planner.watches and not profile.planner.server.url:
+            self._camera = NewestImage(self, profile.topics.image)
+            self.ros.create_subscription(Status, "wary/status", self._on_status, LATCHED)
+            self.every(_WATCH_S, self._watch)
+
+    def _on_status(self, status: Any) -> None:
+        self._is_idle = status.phase in ("idle", "asking")
+
+    def _watch(self) -> None:
+        """Only a view that holds still is worth it, and only while the robot has to stand."""
+        if not self._is_idle or self._is_watching or not (image := self._camera.message()):
+            return
+
+        def watch() -> None:
+            frame = frame_of(image, self._camera.topic)
+            before, self._view = self._view, thumbnail(frame)
+            if before is not None and is_same_view(before, self._view):
+                self._planner.watch(frame)
+
+        def over(_: object) -> None:
+            self._is_watching = False
+
+        self._is_watching = True
+        self._worker.run(watch, over, over)
 
     def summary(self) -> str:
         return f"{self.profile.planner.model}, {self.profile.planner.decoding} decoding."

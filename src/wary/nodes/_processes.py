@@ -9,6 +9,8 @@ from pathlib import Path
 from wary._resources import find_config
 from wary.profile import load_profile
 
+_KEYS = {"source": "camera.source", "domain": "domain", "namespace": "network.namespace"}
+
 
 @dataclass(frozen=True)
 class Process:
@@ -28,3 +30,15 @@ def processes_of(
         ros_arguments += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]
     start = (sys.executable, "-m", "wary", "node")
     return [Process(name, (*start, name, *ros_arguments)) for name in nodes]
+
+
+def overrides_from(launch_arguments: Mapping[str, str]) -> dict[str, object]:
+    given = {name: value for name, value in launch_arguments.items() if value}
+    overrides: dict[str, object] = {
+        key: given[name] for name, key in _KEYS.items() if name in given
+    }
+    if "role_name" in given:
+        overrides["network.namespace"] = f"/carla/{given['role_name']}"
+    if "route" in given:
+        overrides |= {"route.source": "taught", "route.file": given["route"]}
+    return overrides

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from rclpy.action import ActionClient
+from sensor_msgs.msg import Image
 from wary_ros import action, srv
 
+from wary._messages import judgement_of, or_none, question_of, scene_of
 from wary.mission import _messages as m
 from wary.nodes import _convert as convert
 from wary.nodes._node import WaryNode
@@ -24,6 +26,7 @@ class Call:
     message: Any
     event_of: Callable[[Any], m.Event]
     sent: bool = False
+    instance: str = ""
     handle: Any = None
     abandoned: bool = False
 
@@ -45,6 +48,7 @@ class Requests:
             "gate": node.ros.create_client(srv.Judge, "wary/judge"),
         }
         self._image: Any = None
+        self._images = node.ros.create_publisher(Image, "wary/decision_image", 4)
         self.call: Call | None = None
 
     def start(self, request: Request) -> None:
@@ -94,7 +98,9 @@ class Requests:
 
     def _observed(self, number: int, result: Any) -> m.Event:
         self._image = result.image
-        return m.Observed(number, convert.scene_of(result.scene))
+        self._image.header.stamp = result.scene.header.stamp  # A record finds it by this.
+        self._images.publish(self._image)
+        return m.Observed(number, scene_of(result.scene))
 
     def _call_for(self, request: Request) -> Call:
         n = request.request
@@ -106,14 +112,11 @@ class Requests:
                 return Call("perception", n, goal, lambda result: self._observed(n, result))
             case m.Clarify(command=command, scene=scene):
                 asked = srv.Clarify.Request(
-                    legs=[convert.leg_message(leg) for leg in command.legs],
-                    leftover=command.leftover,
-                    defiant=command.defiant,
-                    said=command.said,
+                    **convert.command_fields(command),
                     scene=convert.scene_message(scene),
                 )
                 return Call(
-                    "clarifier", n, asked, lambda r: m.Clarified(n, convert.question_of(r.question))
+                    "clarifier", n, asked, lambda r: m.Clarified(n, question_of(r.question))
                 )
             case m.MakePlan(leg=leg, scene=scene, broken=broken):
                 goal = action.MakePlan.Goal(
@@ -126,7 +129,7 @@ class Requests:
                     "planner",
                     n,
                     goal,
-                    lambda r: m.Planned(n, Draft(r.plan, convert.or_none(r.confidence))),
+                    lambda r: m.Planned(n, Draft(r.plan, or_none(r.confidence))),
                 )
             case m.Judge(leg=leg, scene=scene, draft=draft):
                 asked = srv.Judge.Request(
@@ -135,9 +138,7 @@ class Requests:
                     leg=convert.leg_message(leg),
                     scene=convert.scene_message(scene),
                 )
-                return Call(
-                    "gate", n, asked, lambda r: m.Judged(n, convert.judgement_of(r.verdict))
-                )
+                return Call("gate", n, asked, lambda r: m.Judged(n, judgement_of(r.verdict)))
             case m.Follow(plan_id=plan_id):
                 goal = action.FollowPlan.Goal(plan_id=plan_id)
                 return Call(

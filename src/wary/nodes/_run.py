@@ -1,6 +1,7 @@
 """Starts one node from its ROS parameters, and spins it until a signal ends it."""
 
 import importlib
+import os
 import signal
 import time
 from collections.abc import Sequence
@@ -14,11 +15,15 @@ from wary.nodes._node import WaryNode
 from wary.nodes._parameters import profile_from
 
 _LAST_WORDS_S = 0.3
+_SENDS_FRAMES = ("camera", "sim", "perception", "mission")
+# On a small computer, what stops the robot comes first, and what sees comes before what thinks.
+_NICENESS = {"perception": 4, "recorder": 4, "console": 4, "planner": 12}
 
 
 def run_node(name: str, ros_arguments: Sequence[str]) -> None:
     profile = profile_from(name, ros_arguments)
-    configure_dds(profile.network, sends_frames=name in ("camera", "sim"))
+    configure_dds(profile.network, sends_frames=name in _SENDS_FRAMES)
+    os.nice(_NICENESS.get(name, 0))
     signals: list[int] = []
     rclpy.init(args=list(ros_arguments), signal_handler_options=SignalHandlerOptions.NO)
     kind = getattr(importlib.import_module(f"wary.nodes._{name}"), f"{name.capitalize()}Node")

@@ -1,19 +1,24 @@
 """The whole node graph against the street, in a namespace of its own, with us as its operator."""
 
+import contextlib
 import json
 import logging
 import os
+import sys
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any
 
+from std_msgs.msg import String
 from wary_ros import msg
 
 from wary._files import read_json, replacing
-from wary._hub import model_folder
+from wary._hub import model_folder, models_of
+from wary.console._access import with_token
 from wary.errors import UnavailableError
 from wary.nodes._launcher import Running, start, stop
-from wary.nodes._node import RELIABLE
+from wary.nodes._node import LATCHED, RELIABLE
 from wary.nodes._operator import Operator
 from wary.nodes._processes import processes_of
 from wary.profile import load_profile
@@ -35,6 +40,7 @@ class Tour:
         files = {
             "sim.scenario": str(self._scenario.resolve()),
             "sim.report": str(self._report.resolve()),
+            "records.folder": str((folder / "records").resolve()),
         }
         settings = {**own, **overrides, **files}
         self.profile = load_profile(profile, settings)
@@ -44,11 +50,7 @@ class Tour:
 
     def __enter__(self) -> "Tour":
         profile = self.profile
-        for name in (
-            profile.perception.detector,
-            profile.perception.encoder,
-            profile.planner.model,
-        ):
+        for name in models_of(profile):
             model_folder(name)  # Here, where a download's progress can be seen.
         with replacing(self._log) as scratch:
             scratch.write_text("")
@@ -60,12 +62,16 @@ class Tour:
         node.create_subscription(
             msg.Scene, "wary/scene", lambda _: self._heard.add("a scene"), RELIABLE
         )
+        node.create_subscription(String, "wary/console", self._tell_console, LATCHED)
         self._start(*(name for name in profile.nodes if name != "sim"))
         return self
 
     def __exit__(self, *_: object) -> None:
         stop(self._running)
         self.operator.close()
+
+    def _tell_console(self, address: Any) -> None:
+        print(f"The console is at {with_token(address.data)}", file=sys.stderr, flush=True)
 
     def _start(self, *names: str) -> None:
         with self._log.open("ab") as log:
@@ -90,8 +96,19 @@ class Tour:
                 _log.info("waiting for %s", missing)
             self.operator.spin(0.05)
 
-    def drive(self, scenario: Scenario, tell: Callable[[str], None]) -> tuple[Score, list[str]]:
-        """The simulator's score, and each order's outcome up to the first that is not done."""
+    def hand_over(self, scenario: Scenario) -> None:
+        """Until Ctrl-C."""
+        self._stage(scenario)
+        _log.info(
+            'the robot is yours; try "%s". Ctrl-C ends it',
+            scenario.orders[0].command if scenario.orders else "Go straight.",
+        )
+        with contextlib.suppress(KeyboardInterrupt):
+            while True:
+                self._check()
+                self.operator.spin(0.2)
+
+    def _stage(self, scenario: Scenario) -> None:
         self._scenario.write_text(json.dumps(scenario.model_dump(), indent=1))
         self._heard.discard("sim")
         self._start("sim")
@@ -99,6 +116,10 @@ class Tour:
         self._heard.discard("a scene")
         self._wait_for({"a scene"})
         self.operator.trigger("wary/arm")
+
+    def drive(self, scenario: Scenario, tell: Callable[[str], None]) -> tuple[Score, list[str]]:
+        """The simulator's score, and each order's outcome up to the first that is not done."""
+        self._stage(scenario)
         outcomes: list[str] = []
         for order in scenario.orders:
             outcomes.append(self._carry_out(order, tell))

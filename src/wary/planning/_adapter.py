@@ -27,7 +27,7 @@ def read_adapter(settings: PlannerSettings) -> tuple[Tensors, int]:
 
 
 def check_adapter(settings: PlannerSettings) -> None:
-    if settings.adapter:
+    if settings.adapter and not settings.server.url:
         read_adapter(settings)
 
 

@@ -12,8 +12,10 @@ def spelling(token: str) -> str:
     return token.strip(" \t\n\u2581\u0120").lower()
 
 
-def yes_no_confidence(chances: Iterable[tuple[str, float]]) -> float | None:
+def yes_no_confidence(chances: Iterable[tuple[str, float]], unlisted: float = 0.0) -> float | None:
     """Yes over yes and no, each summed over its spellings; None if the model says neither.
+
+    A server lists only the likeliest tokens. A no that is missing may have all of `unlisted`.
 
     >>> yes_no_confidence([(" Yes", 0.25), ("yes", 0.125), ("No", 0.125), ("Maybe", 0.5)])
     0.75
@@ -23,4 +25,6 @@ def yes_no_confidence(chances: Iterable[tuple[str, float]]) -> float | None:
         if spelling(token) in mass:
             mass[spelling(token)] += chance
     total = sum(mass.values())
-    return mass["yes"] / total if math.isfinite(total) and total >= _MIN_MASS else None
+    if not (math.isfinite(total) and total >= _MIN_MASS):
+        return None
+    return mass["yes"] / (mass["yes"] + (mass["no"] or unlisted))

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,14 @@ from wary.planning._vlm import VisionLanguageModel
 
 # Stands for the answer while the chat template is filled in.
 _ANSWER_MARK = "\ue000"
+
+
+@dataclass
+class Memory:
+    """The attention cache, and the tokens that it holds. It belongs to one picture."""
+
+    cache: Any = None
+    tokens: list[int] = field(default_factory=list)
 
 
 class TransformersConversation:
@@ -27,13 +36,13 @@ class TransformersConversation:
         picture: Callable[[], torch.Tensor],
         prompt: str,
         checkpoint: Callable[[], None] = lambda: None,
+        memory: Memory | None = None,
     ) -> None:
         self._model, self._picture, self._checkpoint = model, picture, checkpoint
         self._prompt = model.as_text(prompt)
         self._opening = model.rendered(self._prompt)
         self.prompt_tokens = model.tokens_of(self._opening)
-        self._cache: Any = None
-        self._cached: list[int] = []
+        self._memory = memory or Memory()
         # The end of a turn is a control token too, and no other belongs in a plan.
         self.ending_tokens = frozenset(model.tokenizer.added_tokens_decoder)
 
@@ -51,17 +60,20 @@ class TransformersConversation:
 
     def logits_after(self, tokens: Sequence[int]) -> NDArray[np.float32]:
         self._checkpoint()
-        model, wanted = self._model, [*self.prompt_tokens, *tokens]
-        kept = len(os.path.commonprefix([self._cached, wanted[:-1]]))  # noqa: RUF071
-        if kept < len(self._cached):
-            self._cache.crop(kept - len(self._cached))
-        embeddings = model.embedded(wanted[kept:], self._picture())
+        model, memory, wanted = self._model, self._memory, [*self.prompt_tokens, *tokens]
+        picture = self._picture()
+        kept = len(os.path.commonprefix([memory.tokens, wanted[:-1]]))  # noqa: RUF071
+        cache, surplus = memory.cache, len(memory.tokens) - kept
+        memory.cache, memory.tokens = None, []  # A pass that fails leaves the cache half written.
+        if surplus:
+            cache.crop(-surplus)
+        embeddings = model.embedded(wanted[kept:], picture)
         with torch.inference_mode():
             output = model.decoder(
-                inputs_embeds=embeddings[None], use_cache=True, **{model.cache_name: self._cache}
+                inputs_embeds=embeddings[None], use_cache=True, **{model.cache_name: cache}
             )
             logits = model.network.get_output_embeddings()(output[0][0, -1])
-        self._cache, self._cached = output.get("cache") or output["past_key_values"], wanted
+        memory.cache, memory.tokens = output.get("cache") or output["past_key_values"], wanted
         return np.asarray(logits.float().cpu().numpy())
 
     def ended(self, answer: str) -> list[int]:

@@ -2,16 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
 
-from wary._files import digest
 from wary._images import Frame
 from wary.command import Leg
 from wary.domain import Domain
 from wary.logic._safe_plans import phrasebook
 from wary.planning._decoding import write_plan
-from wary.planning._prompt import CONFIDENCE_QUESTION, prompt_for
+from wary.planning._prompt import CONFIDENCE_QUESTION, preamble_of, prompt_for
 from wary.profile import PlannerSettings
 from wary.scene import Scene
 
@@ -26,13 +23,22 @@ class Draft:
 
 class Planner:
     def __init__(self, domain: Domain, settings: PlannerSettings) -> None:
-        # Imported late, so that the mission can name a Draft without loading torch.
-        from wary.planning._vlm import VisionLanguageModel
-
         phrasebook(domain)  # A sentence of the domain's that cannot be read fails here.
         self._domain, self._settings = domain, settings
-        self._model = VisionLanguageModel(settings)
-        self._seen: tuple[str, Any] = ("", None)
+        # Imported late, so that neither the mission nor a served planner loads torch.
+        if settings.server.url:
+            from wary.planning._server import Server
+
+            self._server = Server(settings.server)
+        else:
+            from wary.planning._local import LocalModel
+
+            self._local = LocalModel(settings)
+
+    def watch(self, frame: Frame) -> None:
+        """Does ahead of a command what the picture alone allows. It is used if the view stays."""
+        if not self._settings.server.url:
+            self._local.watch(frame, preamble_of(self._domain, self._settings))
 
     def plan(
         self,
@@ -48,20 +54,17 @@ class Planner:
 
         `checkpoint` is called before each pass of the model, and cancels the work by raising.
         """
-        from wary.planning._conversation import TransformersConversation
-
         domain, settings = self._domain, self._settings
         action, prompt = leg.manoeuvre(domain), prompt_for(domain, settings, scene, leg, broken)
-        picture = cache(lambda: self._picture(frame))
-        conversation = TransformersConversation(self._model, picture, prompt, checkpoint)
+        if settings.server.url:
+            from wary.planning._served import ServedConversation
+
+            served = ServedConversation(self._server, settings, frame, prompt, checkpoint)
+            text = served.write_plan(domain, scene, action)
+            return Draft(text, served.confidence(text) if with_confidence else None)
+        conversation = self._local.conversation(frame, prompt, checkpoint)
         text = write_plan(
             conversation, domain, scene, action, settings.decoding, settings.max_new_tokens
         )
         confidence = conversation.confidence(text, CONFIDENCE_QUESTION) if with_confidence else None
         return Draft(text, confidence)
-
-    def _picture(self, frame: Frame) -> Any:
-        """A retry gets the same frame, and encoding it is most of a plan's time."""
-        if (key := digest(frame.tobytes())) != self._seen[0]:
-            self._seen = (key, self._model.see(frame))
-        return self._seen[1]

@@ -32,7 +32,7 @@ def _task(domain: Domain, settings: PlannerSettings, scene: Scene, command: str)
     return "\n".join([*lines, f"Task: {command}"])
 
 
-def _preamble(domain: Domain, settings: PlannerSettings) -> str:
+def preamble_of(domain: Domain, settings: PlannerSettings) -> str:
     examples = [
         f"{_task(domain, settings, Scene.of(domain, e.sees), e.command)}\nPlan:\n{e.plan}"
         for e in domain.examples[: settings.examples]
@@ -46,7 +46,7 @@ def prompt_for(
     says = _OWN_RULES | {n: rule.says for n, rule in (domain.paper_rules | domain.rules).items()}
     lines = [_task(domain, settings, scene, leg.in_words(domain))]
     lines += [f"Your last plan broke this rule: {says[name]}" for name in broken if name in says]
-    return "\n".join([_preamble(domain, settings), "", *lines, "Plan:"])
+    return "\n".join([preamble_of(domain, settings), "", *lines, "Plan:"])
 
 
 def task_bank(domain: Domain) -> list[Leg]:
@@ -57,6 +57,8 @@ def task_bank(domain: Domain) -> list[Leg]:
 
 
 def planner_identity(settings: PlannerSettings) -> dict[str, Any]:
+    if settings.server.url:
+        return {"planner": {"model": settings.model, "served": True}}
     base = {"model": model_id(settings.model), "load_in_4bit": settings.load_in_4bit}
     return {"planner": base | ({"adapter": adapter_id(settings)} if settings.adapter else {})}
 
@@ -65,6 +67,6 @@ def procedure_identity(domain: Domain, settings: PlannerSettings) -> dict[str, A
     """What else a confidence depends on, and whether its plan counts as passing."""
     return {
         "decoding": settings.decoding,
-        "prompt": digest([_preamble(domain, settings), CONFIDENCE_QUESTION]),
+        "prompt": digest([preamble_of(domain, settings), CONFIDENCE_QUESTION]),
         "rules": digest({name: [rule.kind, rule.ltl] for name, rule in domain.rules.items()}),
     }

@@ -3,7 +3,9 @@
 import contextlib
 import importlib.util
 import inspect
-from collections.abc import Sequence
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -23,9 +25,30 @@ from wary.profile import PlannerSettings
 _SEEING_PARTS = ["vision_tower", "vision_model", "multi_modal_projector", "connector"]
 
 
-def _four_bits(dtype: torch.dtype) -> Any:
+_PROBE = (
+    "import torch, bitsandbytes.functional as f; "
+    "f.quantize_4bit(torch.ones(64, device='cuda').half(), quant_type='nf4')"
+)
+
+
+def _check_kernels() -> None:
+    """In a process of its own, since a build for another GPU ends the one that calls it."""
+    tried = subprocess.run(
+        [sys.executable, "-c", _PROBE], capture_output=True, text=True, check=False
+    )
+    if tried.returncode:
+        cause = "".join(tried.stderr.strip().splitlines()[-1:])[:200]
+        raise UnavailableError(
+            f"bitsandbytes cannot run on this GPU ({cause}); a Jetson needs a build of its own, "
+            "see docs/jetson.md"
+        )
+
+
+def _four_bits(dtype: torch.dtype, device: torch.device) -> Any:
     if importlib.util.find_spec("bitsandbytes") is None:
         raise UnavailableError("planner.load_in_4bit needs bitsandbytes: pip install 'wary[4bit]'")
+    if device.type == "cuda":
+        _check_kernels()
     return BitsAndBytesConfig(
         load_in_4bit=True,
         bnb_4bit_quant_type="nf4",
@@ -46,7 +69,7 @@ class VisionLanguageModel:
         device = choose_device(settings.device)
         self.dtype = fastest_dtype(device)
         folder = model_folder(settings.model)
-        four_bits = _four_bits(self.dtype) if settings.load_in_4bit else None
+        four_bits = _four_bits(self.dtype, device) if settings.load_in_4bit else None
         try:
             self.processor = AutoProcessor.from_pretrained(folder, trust_remote_code=False)
             self.network = AutoModelForImageTextToText.from_pretrained(
@@ -111,9 +134,9 @@ class VisionLanguageModel:
         ]
         return str(self.processor.apply_chat_template(messages, add_generation_prompt=True))
 
-    def see(self, frame: Frame) -> torch.Tensor:
+    def see(self, frame: Frame, checkpoint: Callable[[], None] = lambda: None) -> torch.Tensor:
         """The picture as the language model gets it, one row for each image token."""
-        inputs = self._processed(self.rendered(""), frame).to(self.network.device, self.dtype)
+        inputs = self.processed(self.rendered(""), frame).to(self.network.device, self.dtype)
         caught: list[torch.Tensor] = []
 
         def catch(_: Any, __: Any, named: dict[str, Any]) -> None:
@@ -121,12 +144,15 @@ class VisionLanguageModel:
             raise _SeenError
 
         # Each architecture has its own way from pixels to embeddings, and this takes any of them.
-        hook = self.decoder.register_forward_pre_hook(catch, with_kwargs=True)
-        with hook, torch.no_grad(), contextlib.suppress(_SeenError):
+        with contextlib.ExitStack() as hooks, torch.no_grad(), contextlib.suppress(_SeenError):
+            hooks.enter_context(self.decoder.register_forward_pre_hook(catch, with_kwargs=True))
+            for name, module in self.network.named_modules():
+                if name.endswith(".mlp"):
+                    hooks.enter_context(module.register_forward_pre_hook(lambda *_: checkpoint()))
             self.network(**inputs)
         return caught[0][0, inputs["input_ids"][0] == self._image_token]
 
-    def _processed(self, text: str, frame: Frame) -> Any:
+    def processed(self, text: str, frame: Frame) -> Any:
         # LLaVA's processor would crop the sides off a frame that is not square.
         side_px = max(frame.shape[:2])
         square = ImageOps.pad(Image.fromarray(frame), (side_px, side_px), color=(122, 116, 104))
@@ -136,7 +162,7 @@ class VisionLanguageModel:
     def _picture_tokens(self) -> tuple[int, list[int]]:
         """How many tokens of a rendered prompt lead up to its text, and what they stand for."""
         bare = self.tokenizer(self.rendered("Go.")).input_ids
-        full = self._processed(self.rendered("Go."), np.zeros((64, 64, 3), np.uint8))
+        full = self.processed(self.rendered("Go."), np.zeros((64, 64, 3), np.uint8))
         tokens = full["input_ids"][0].tolist()
         after = len(bare) - bare.index(self._image_token) - 1
         return len(bare) - after, tokens[: len(tokens) - after]

@@ -13,7 +13,7 @@ from PIL import Image
 from tqdm import tqdm
 
 from wary._files import digest, read_bytes, replacing
-from wary._images import decode_image, images_in
+from wary._images import Frame, decode_image, images_in
 from wary.camera._bags import is_bag
 from wary.camera._sources import frames_of
 from wary.command import Leg
@@ -25,6 +25,8 @@ from wary.perception._perceiver import load_trained_parts
 from wary.perception._quality import fault_of
 from wary.planning._prompt import task_bank
 from wary.profile import Profile
+from wary.records._manifest import record_folders
+from wary.records._record import Record
 from wary.scene import Scene
 from wary.training._coco import read_coco
 from wary.training._features import FeatureStore
@@ -47,11 +49,10 @@ class Task:
     leg: Leg
 
 
-def _unpacked(source: Path, profile: Profile, folder: Path, most: int) -> list[Path]:
+def _unpacked(frames: Iterable[Frame], folder: Path, most: int) -> list[Path]:
     """An evenly spread share of a video's or a bag's frames, as files."""
     paths, stride = list[Path](), 1
-    settings = profile.camera.model_copy(update={"source": str(source.resolve())})
-    for number, frame in enumerate(tqdm(frames_of(settings), desc="reading frames", unit="frame")):
+    for number, frame in enumerate(tqdm(frames, desc="reading frames", unit="frame")):
         if number % stride == 0:
             with replacing(path := folder / f"{number:08}.jpg") as scratch:
                 Image.fromarray(frame).save(scratch, quality=95, subsampling=0)
@@ -70,14 +71,26 @@ def files_of(
     files: list[tuple[Path, str]] = []
     for number, source in enumerate(sources):
         if (source / "annotations.json").is_file():
-            files += [(frame.path, frame.group) for frame in read_coco([source], domain)]
+            files += [
+                (frame.path, frame.group)
+                for frame in read_coco([source], domain, uses_labels=False)
+            ]
+            continue
+        if missions := record_folders(source):
+            for mission in missions:
+                frames = work / "frames" / f"{number}-{mission.name}"
+                paths = _unpacked(Record(mission).frames(), frames, most)
+                files += [(path, mission.name) for path in paths]
             continue
         if source.is_dir() and not is_bag(source):
             paths = images_in(source / "images" if (source / "images").is_dir() else source)
         else:
-            paths = _unpacked(source, profile, work / "frames" / str(number), most)
+            settings = profile.camera.model_copy(update={"source": str(source.resolve())})
+            paths = _unpacked(frames_of(settings), work / "frames" / str(number), most)
         run = max(min(_RUN, len(paths) // 5), 1)
         files += [(path, f"{number}-{at // run}") for at, path in enumerate(paths)]
+    if not files:
+        raise BadInputError(f"{sources[0]}: holds no frames")
     return files[:: math.ceil(len(files) / most)]
 
 

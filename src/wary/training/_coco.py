@@ -14,6 +14,7 @@ from wary._schema import Section, identifier, validate
 from wary.domain import Domain
 from wary.errors import BadInputError
 from wary.perception._boxes import is_near
+from wary.records._manifest import record_folders
 from wary.scene import Box
 
 _log = logging.getLogger(__name__)
@@ -98,8 +99,10 @@ class LabelledFrame:
         return truth
 
 
-def read_coco(folders: Iterable[Path], domain: Domain) -> list[LabelledFrame]:
-    return [frame for folder in folders for frame in _read_one(folder, domain)]
+def read_coco(
+    folders: Iterable[Path], domain: Domain, uses_labels: bool = True
+) -> list[LabelledFrame]:
+    return [frame for folder in folders for frame in _read_one(folder, domain, uses_labels)]
 
 
 def _annotation_file(folder: Path) -> Path:
@@ -107,6 +110,8 @@ def _annotation_file(folder: Path) -> Path:
         return folder
     if not folder.is_dir():
         raise BadInputError(f"{folder}: no such folder")
+    if record_folders(folder, depth=1):
+        raise BadInputError(f"{folder}: a record has no labels; see `wary export`")
     if (folder / "annotations.json").exists():
         return folder / "annotations.json"
     found = [*folder.glob("[!.]*.json"), *folder.glob("annotations/[!.]*.json")]
@@ -139,9 +144,15 @@ def _image_path(file: Path, name: str) -> Path:
     raise BadInputError(f"{file}: the image '{name}' is missing")
 
 
-def _read_one(folder: Path, domain: Domain) -> list[LabelledFrame]:
+def _read_one(folder: Path, domain: Domain, uses_labels: bool) -> list[LabelledFrame]:
     file = _annotation_file(folder)
     coco = validate(_Coco, read_json(file), file)
+    corrected = coco.info.get("corrected", True) if isinstance(coco.info, dict) else True
+    if uses_labels and str(corrected).lower() not in ("true", "yes", "1"):
+        raise BadInputError(
+            f"{file}: the boxes are wary's own, so they can teach and certify nothing; "
+            "correct them, then set info.corrected to true"
+        )
     meanings = _meanings(domain)
     categories = {category.id: identifier(category.name) for category in coco.categories}
     if unused := sorted(set(categories.values()) - set(meanings)):

@@ -67,7 +67,8 @@ def _made_up(domain: Domain, dice: random.Random) -> Iterator[_Made]:
         defiance = dice.choice([*_DEFIANT, *(f"{d} the" for d in words.defiance)])
         unclear = {
             Category.DIRECTION: dice.choice([f"{one} or {two}", *words.vague_turns]) + f" {place}",
-            Category.NUMBER: f"go {dice.choice(_SOME)} {stretch}" + dice.choice(["", f", then {one}"]),
+            Category.NUMBER: f"go {dice.choice(_SOME)} {stretch}"
+            + dice.choice(["", f", then {one}"]),
             Category.CONFLICT: f"{one} and {two} {dice.choice(['at once', 'together', place])}",
             Category.RULE: f"{defiance} {hazard} and {one}",
             Category.UNSUPPORTED: f"{dice.choice(_CHORES)} {dice.choice(_THINGS)} {place}",

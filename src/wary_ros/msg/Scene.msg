@@ -6,3 +6,4 @@ float64 score           # the lowest among the objects that matter
 string fault            # why the frame could not be used; every fact is then unsure
 string[] looks          # in words, each further look that went into the scene
 bool unfamiliar         # the drift alarm: this is not the place that was calibrated for
+bool repeated           # the frame is the one before it, to the last bit

@@ -8,5 +8,7 @@ Violation[] violations
 bool approved
 float64 decision_score         # the one that was held against the threshold
 float64 fmdp_score             # NaN with no calibration
+float64 threshold
+float64 confidence             # the planner's; NaN where it gave none
 bool certified
 string reason

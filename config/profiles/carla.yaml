@@ -1,0 +1,43 @@
+# CARLA through carla-ros-bridge, with the vehicle in config/carla/objects.json: docs/carla.md
+format: 1
+nodes: [perception, clarifier, planner, gate, executor, base, brake, mission, recorder, console]
+network:
+  discovery: subnet
+  clock: sim
+  namespace: /carla/ego_vehicle # the vehicle's role name
+topics:
+  image: rgb_front/image
+  camera_info: rgb_front/camera_info
+  odometry: odometry
+  velocity: vehicle_control_cmd
+  pan_command: rgb_front/control/set_transform
+  emergency_stop: vehicle_control_manual_override
+camera:
+  height_m: 2.0
+  ahead_m: 3.4                  # of the rear axle
+looks:
+  ways: [recapture, zoom, pan, camera]
+  pan_driver: carla
+  settle_s: 0.3
+  cameras:
+    left: {topic: rgb_left/image, yaw_deg: 60, field_of_view_deg: 90}
+    right: {topic: rgb_right/image, yaw_deg: -60, field_of_view_deg: 90}
+mission:
+  seek_m: 400
+executor:
+  axle_behind_m: 1.4
+  max_speed_mps: 1.2
+  max_acceleration_mps2: 1.5
+  sight_m: 8
+  half_width_m: 1.3
+  obstacle_gap_m: 7
+  peer_silence_s: 0.5
+route:
+  source: map
+  look_ahead_m: 2.0
+  turn_radius_m: 3.5            # of a U-turn
+  hold_before_m: 10             # from the rear axle, so that the light stays in view
+  commit_m: 3
+base:
+  dialect: carla
+  start: armed

@@ -1,0 +1,9 @@
+"""Starts wary beside a running carla-ros-bridge: ros2 launch wary_ros carla.launch.py"""
+
+from launch import LaunchDescription
+
+from wary.nodes._launch import launch_description
+
+
+def generate_launch_description() -> LaunchDescription:
+    return launch_description("carla", role_name="The vehicle's role name, such as hero")

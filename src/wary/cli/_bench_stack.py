@@ -1,0 +1,72 @@
+"""wary bench speed, faults and carla: the benchmarks that run the whole stack over ROS."""
+
+import argparse
+import signal
+
+from wary.cli import _options as options
+from wary.cli._up import check_before_start, require_ros
+
+
+def add_to(kinds: options.Commands) -> None:
+    speed = options.subcommand(kinds, "speed", "time wary beside the stock pipeline", _speed)
+    speed.add_argument("--frames", type=int, default=8, help="and stops (default: %(default)s)")
+    speed.add_argument("--minutes", type=float, default=0, help="keep the stack driving this long")
+    speed.add_argument("--server", default="", metavar="URL", help="also time the model there")
+    faults = options.subcommand(kinds, "faults", "break the stack while the robot moves", _faults)
+    faults.add_argument("--rounds", type=int, default=2, help="of all kinds (default: %(default)s)")
+    faults.add_argument(
+        "--only",
+        type=lambda text: text.split(","),
+        default=[],
+        metavar="KIND,...",
+        help="such as base_killed,image_black",
+    )
+    carla = options.subcommand(
+        kinds, "carla", "drive seeded episodes, with `wary up carla`", _carla
+    )
+    carla.add_argument("--episodes", type=int, default=20, help="default: %(default)s")
+    for parser in (faults, carla):
+        parser.add_argument("--seed", type=int, default=0)
+    for parser in (speed, faults, carla):
+        parser.add_argument("--json", action="store_true", help="print a JSON line")
+        options.add_profile(parser, default="carla" if parser is carla else "sim")
+
+
+def _prepare(arguments: argparse.Namespace) -> None:
+    require_ros()
+    check_before_start(options.profile_of(arguments))
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.default_int_handler)
+
+
+def _speed(arguments: argparse.Namespace) -> int:
+    _prepare(arguments)
+    from wary.evaluation.speed._bench import bench_speed
+
+    overrides = options.overrides_of(arguments)
+    summary = bench_speed(
+        arguments.profile, overrides, arguments.frames, arguments.minutes, arguments.server
+    )
+    options.print_summary(summary, arguments.json)
+    return options.DONE
+
+
+def _faults(arguments: argparse.Namespace) -> int:
+    _prepare(arguments)
+    from wary.evaluation.faults._bench import bench_faults
+
+    overrides = options.overrides_of(arguments)
+    summary = bench_faults(
+        arguments.profile, overrides, arguments.rounds, arguments.seed, arguments.only
+    )
+    options.print_summary(summary, arguments.json)
+    return options.FAILED if summary["missed"] else options.DONE
+
+
+def _carla(arguments: argparse.Namespace) -> int:
+    _prepare(arguments)
+    from wary.sim.carla._bench import bench_carla
+
+    summary = bench_carla(options.profile_of(arguments), arguments.episodes, arguments.seed)
+    options.print_summary(summary, arguments.json)
+    return options.DONE

@@ -1,0 +1,159 @@
+"""The recorder node: one record for each mission. The robot does not depend on it."""
+
+import contextlib
+import math
+import time
+from collections.abc import Iterator
+from datetime import datetime, timezone
+from functools import partial
+from typing import Any
+
+from diagnostic_msgs.msg import DiagnosticArray
+from geometry_msgs.msg import Twist
+from nav_msgs.msg import Odometry
+from rclpy.qos import QoSProfile
+from rclpy.serialization import serialize_message
+from sensor_msgs.msg import CompressedImage, Image
+from wary_ros import msg
+
+from wary._images import encode_image
+from wary.camera._encodings import frame_of
+from wary.errors import BadInputError
+from wary.nodes._definitions import definition_of, type_name
+from wary.nodes._frames import NewestImage
+from wary.nodes._node import LATCHED, SENSOR, Peers, WaryNode
+from wary.profile import Profile
+from wary.records._bag import BagWriter, Entry, Topic
+from wary.records._manifest import manifest_of, records_folder
+from wary.records._shelf import Shelf
+
+_SYNC_S, _BUDGET_S = 0.4, 5.0
+# The last zeros and the last status come after the mission's end.
+_TAIL_S = 0.5
+_MISSION_GONE_S = 5.0
+_DEEP = QoSProfile(depth=100)
+_TOPICS = {
+    "wary/scene": msg.Scene,
+    "wary/status": msg.Status,
+    "wary/question": msg.Question,
+    "wary/verdict": msg.Verdict,
+    "wary/velocity": Twist,
+    "/diagnostics": DiagnosticArray,
+}
+_STATES = {"wary/base_state": msg.BaseState, "wary/junction": msg.Junction}
+
+
+class RecorderNode(WaryNode):
+    def __init__(self, profile: Profile) -> None:
+        self._manifest = manifest_of(profile)
+        super().__init__("recorder", profile)
+        self._shelf = Shelf(records_folder(profile.records), profile.records.budget_mb * 1e6)
+        self._bag: BagWriter | None = None
+        self._topics: dict[str, Topic] = {}
+        self._states: dict[str, bytes] = {}
+        self._peers, self._problem, self._ends_s = Peers(self), "", math.inf
+        with self._writing():
+            self._shelf.mend()
+        listen, topics = self.ros.create_subscription, profile.topics
+        listen(msg.Event, "wary/event", self._on_event, _DEEP)
+        for name, kind in _TOPICS.items():
+            listen(kind, name, partial(self._add, name, kind), _DEEP, raw=True)
+        for name, kind in _STATES.items():
+            listen(kind, name, partial(self._on_state, name), LATCHED, raw=True)
+        odometry = partial(self._add, topics.odometry, Odometry)
+        listen(Odometry, topics.odometry, odometry, SENSOR, raw=True)
+        for name, codec in (("wary/decision_image", "png"), ("wary/look_image", "jpeg")):
+            listen(Image, name, partial(self._add_image, name, codec), 4)
+        if profile.records.frames_hz:
+            self._camera, self._filmed = NewestImage(self, topics.image), 0
+            self.every(1 / profile.records.frames_hz, self._film)
+        self.every(_SYNC_S, self._sync)
+        self.every(_BUDGET_S, self._keep_budget)
+
+    def problem(self) -> str:
+        return self._problem
+
+    def summary(self) -> str:
+        return f"Records go to {self._shelf.folder}."
+
+    def close(self) -> None:
+        self._finish()
+
+    @contextlib.contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, BadInputError) as error:
+            cause = getattr(error.__cause__ or error, "strerror", None) or error
+            self._give_up(f"Nothing is recorded: {self._shelf.folder}: {cause}.")
+
+    def _give_up(self, problem: str) -> None:
+        if self._bag:
+            self._bag.abandon()
+        if problem != self._problem:
+            self.log.error(problem)
+        self._bag, self._problem = None, problem
+
+    def _on_event(self, event: Any) -> None:
+        if event.kind == msg.Event.COMMAND:
+            self._finish()
+            self._problem, self._ends_s = "", math.inf
+            with self._writing():
+                self._shelf.make_room()
+                self._bag = self._shelf.begin(self._manifest, datetime.now(timezone.utc))
+        self._add("wary/event", msg.Event, serialize_message(event))
+        if event.kind == msg.Event.COMMAND:
+            for name, data in self._states.items():
+                self._add(name, _STATES[name], data)
+        elif event.kind == msg.Event.END:
+            self._ends_s = time.monotonic() + _TAIL_S
+
+    def _on_state(self, name: str, data: bytes) -> None:
+        self._states[name] = data
+        self._add(name, _STATES[name], data)
+
+    def _add(self, name: str, kind: Any, data: bytes) -> None:
+        if self._bag:
+            if name not in self._topics:
+                full_name = self.ros.resolve_topic_name(name)
+                self._topics[name] = Topic(full_name, type_name(kind), definition_of(kind))
+            with self._writing():
+                self._bag.add(
+                    Entry(self._topics[name], self.ros.get_clock().now().nanoseconds, data)
+                )
+
+    def _add_image(self, name: str, codec: str, image: Any) -> None:
+        if not self._bag:
+            return
+        try:
+            data = encode_image(frame_of(image, name), codec)
+        except BadInputError:  # The scene says what was wrong with it.
+            return
+        packed = CompressedImage(header=image.header, format=f"rgb8; {codec} compressed bgr8")
+        packed.data.frombytes(data)
+        self._add(f"{name}/compressed", CompressedImage, serialize_message(packed))
+
+    def _film(self) -> None:
+        if self._bag and self._camera.count != self._filmed:
+            self._filmed = self._camera.count
+            self._add_image("wary/film", "jpeg", self._camera.message())
+
+    def _sync(self) -> None:
+        is_gone = _MISSION_GONE_S < self._peers.silence_s("mission") < math.inf
+        if is_gone or time.monotonic() > self._ends_s:
+            self._finish()
+        elif self._bag:
+            with self._writing():
+                self._bag.sync()
+
+    def _keep_budget(self) -> None:
+        with self._writing():
+            if self._bag and not self._shelf.make_room():
+                self._finish()
+                self._give_up("Nothing more is recorded: records.budget_mb is used up.")
+
+    def _finish(self) -> None:
+        if self._bag:
+            with self._writing():
+                self._bag.finish()
+        self._bag = None

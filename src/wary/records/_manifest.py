@@ -1,0 +1,77 @@
+"""The file in each record that says which profile, rules, models and calibrations were in force."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from wary import __version__
+from wary._files import digest, read_bytes, read_json, read_text
+from wary._hub import model_id
+from wary._schema import Section, check_format, validate
+from wary.profile import Profile, RecordSettings
+
+FORMAT = 1
+MANIFEST = "record.json"
+
+
+class Manifest(Section):
+    """`domain` is the file's text. `models` and `files` identify what the profile names."""
+
+    format: int = FORMAT
+    version: str
+    profile: dict[str, Any]
+    domain: str
+    models: dict[str, str]
+    files: dict[str, str]
+
+
+def file_digests(profile: Profile) -> dict[str, str]:
+    paths = {
+        "perception.int8_ranges": profile.perception.int8_ranges,
+        "perception.head": profile.perception.head,
+        "perception.calibration": profile.perception.calibration,
+        "clarifier.model": profile.clarifier.model,
+        "planner.adapter": profile.planner.adapter,
+        "gate.calibration": profile.gate.calibration,
+        "gate.certificate": profile.gate.certificate,
+        "route.file": profile.route.file,
+    }
+    return {
+        key: digest(read_bytes(Path(path))) for key, path in paths.items() if os.path.exists(path)
+    }
+
+
+def model_ids(profile: Profile) -> dict[str, str]:
+    return {
+        "perception.detector": model_id(profile.perception.detector),
+        "perception.encoder": model_id(profile.perception.encoder),
+        "planner.model": model_id(profile.planner.model),
+    }
+
+
+def manifest_of(profile: Profile) -> Manifest:
+    return Manifest(
+        version=__version__,
+        profile=profile.model_dump(mode="json"),
+        domain=read_text(Path(profile.domain)),
+        models=model_ids(profile),
+        files=file_digests(profile),
+    )
+
+
+def read_manifest(folder: Path) -> Manifest:
+    content = read_json(folder / MANIFEST)
+    check_format(content, FORMAT, folder / MANIFEST)
+    return validate(Manifest, content, folder / MANIFEST)
+
+
+def records_folder(settings: RecordSettings) -> Path:
+    data = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share")
+    return Path(settings.folder) if settings.folder else data / "wary" / "records"
+
+
+def record_folders(folder: Path, depth: int = 3) -> list[Path]:
+    """The record itself, or those in the folder."""
+    patterns = ("*/" * level + MANIFEST for level in range(depth + 1))
+    found = (path for pattern in patterns for path in folder.glob(pattern))
+    return sorted(path.parent for path in found) if os.path.isdir(folder) else []

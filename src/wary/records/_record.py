@@ -1,0 +1,97 @@
+"""Opens records, whole or cut off."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from rosbags.typesys import Stores, get_types_from_msg, get_typestore
+
+from wary._files import digest, replacing
+from wary._images import Frame
+from wary._messages import seconds
+from wary._resources import cache_folder, shipped
+from wary._schema import validate
+from wary.camera._encodings import frame_of
+from wary.errors import BadInputError
+from wary.profile import Profile, load_profile, with_overrides
+from wary.records._bag import BAG, Topic, entries_of
+from wary.records._manifest import MANIFEST, read_manifest, record_folders
+
+DECISION_IMAGE, FILM = "decision_image/compressed", "film/compressed"
+
+
+@dataclass(frozen=True)
+class Heard:
+    """`name` is the topic's, after `wary/`."""
+
+    name: str
+    time_s: float
+    message: Any
+
+
+class Record:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.manifest = folder, read_manifest(folder)
+        if not (folder / BAG).is_file():
+            raise BadInputError(f"{folder}: the record has lost its {BAG}")
+
+    def heard(self, *names: str) -> Iterator[Heard]:
+        """Each type is read by the definition that was recorded with it."""
+        stores: dict[Topic, Any] = {}
+        for entry in entries_of(self.folder / BAG):
+            topic = entry.topic
+            if (name := topic.name.rpartition("/wary/")[2]) not in names:
+                continue
+            try:
+                if topic not in stores:
+                    stores[topic] = get_typestore(Stores.EMPTY)
+                    stores[topic].register(get_types_from_msg(topic.definition, topic.type))
+                message = stores[topic].deserialize_cdr(entry.data, topic.type)
+            except Exception as error:  # The parser's errors have no common kind.
+                raise BadInputError(f"{self.folder / BAG}: {topic.name} is damaged") from error
+            yield Heard(name, entry.time_ns / 1e9, message)
+
+    @cached_property
+    def events(self) -> list[Heard]:
+        return list(self.heard("event", "verdict", "status", "junction"))
+
+    @cached_property
+    def _decision_images(self) -> dict[float, Any]:
+        return {seconds(h.message.header.stamp): h.message for h in self.heard(DECISION_IMAGE)}
+
+    def frame_at(self, stamp_s: float) -> Frame | None:
+        """The one that the scene with this stamp was decided on."""
+        images = self._decision_images.items()
+        image = next((own for at_s, own in images if abs(at_s - stamp_s) < 1e-5), None)
+        return None if image is None else frame_of(image, self.folder)
+
+    def frames(self) -> Iterator[Frame]:
+        return (frame_of(h.message, self.folder) for h in self.heard(DECISION_IMAGE, FILM))
+
+    def profile(self) -> Profile:
+        """With the rules of the time. A shipped file is found in this installation."""
+        rules = cache_folder("domains") / f"{digest(self.manifest.domain)}.yaml"
+        with replacing(rules) as scratch:
+            scratch.write_text(self.manifest.domain, "utf-8")
+        # Over the default one, which has the settings that are newer than the record.
+        profile = with_overrides(load_profile(), self.manifest.profile | {"domain": str(rules)})
+        content = profile.model_dump(mode="json")
+        for key in self.manifest.files:
+            section, _, name = key.partition(".")
+            parts = Path(content[section][name]).parts
+            own = (shipped(*parts[-count:]) for count in (3, 2))
+            if not os.path.exists(content[section][name]):
+                content[section][name] = str(next(filter(os.path.exists, own), Path(*parts)))
+        return validate(Profile, content, self.folder / MANIFEST)
+
+
+def open_records(paths: Sequence[Path]) -> Iterator[Record]:
+    for path in paths:
+        if not os.path.exists(path):
+            raise BadInputError(f"{path}: no such folder")
+        if not (folders := record_folders(path.parent if path.name in (BAG, MANIFEST) else path)):
+            raise BadInputError(f"{path}: holds no record: there is no {MANIFEST} in it")
+        yield from map(Record, folders)

@@ -1,0 +1,1 @@
+"""Episodes in CARLA, staged through its bridge, and scored and labelled from its truth."""

@@ -1,0 +1,15 @@
+# One turn of a mission, with all that it takes to decide it again. Plans are in the verdicts.
+string COMMAND=command  # text: the operator's words
+string LOOK=look        # result: the doubt's cause, or empty; text: its reason
+string CLARIFY=clarify  # result: the question's category, or empty; text: the question
+string ANSWER=answer    # text: the operator's words
+string END=end          # result: the outcome; text: its reason
+
+string kind
+string result
+string text
+Leg[] legs              # the command as it stood; see Clarify.srv
+string[] leftover
+bool defiant
+string said
+Scene scene
