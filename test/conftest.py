@@ -6,8 +6,9 @@ import pytest
 
 from support import DOMAIN, PROFILE, data
 from wary.cli import main
-from wary.perception import Perceiver
+from wary.perception import Perceiver, read_image
 from wary.profile import load_profile
+from wary.scene import State
 from wary.training._coco import read_coco
 
 # Two test runs on one computer must not hear each other, or a robot.
@@ -40,6 +41,20 @@ def carla_frames():
         return [frame.path for frame in sorted(alone, key=height, reverse=True)]
 
     return showing
+
+
+@pytest.fixture(scope="session")
+def plain_frames(carla_frames, perceiver):
+    def plain(fact):
+        """The nearest labelled frame that leaves no doubt, since a replay cannot look again."""
+        for path in carla_frames(fact)[:10]:
+            seen = perceiver.perceive(read_image(path))
+            alone = seen.named(State.PRESENT) == (fact,) and not seen.named(State.UNSURE)
+            if alone and seen.score >= PROFILE.perception.threshold:
+                return path
+        pytest.fail(f"none of the ten nearest frames of {fact} is read without doubt")
+
+    return {fact: plain(fact) for fact in ("red_light", "green_light")}
 
 
 @dataclass

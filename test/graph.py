@@ -8,6 +8,7 @@ import threading
 import time
 import uuid
 
+import psutil
 import rclpy
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
@@ -25,12 +26,25 @@ def until(happened, timeout_s=120):
     return result
 
 
+def sets(*settings):
+    return [part for setting in settings for part in ("--set", setting)]
+
+
+# Two busy cores must not make a scene stale, or a node pass for dead.
+PATIENT = sets("executor.max_scene_age_s=5", "executor.peer_timeout_s=5")
+
+
+def node_process(stack, name):
+    """One of those that a `wary up` of ours has started."""
+    return next(own for own in psutil.Process(stack.pid).children() if name in own.cmdline())
+
+
 class Graph:
     """Everything sits in a namespace of its own, so no other test's nodes can answer."""
 
     def __init__(self):
         self.namespace = f"/test_{uuid.uuid4().hex[:8]}"
-        self.setting = ("--set", f"network.namespace={self.namespace}")
+        self.setting = sets(f"network.namespace={self.namespace}", "network.discovery=loopback")
         self._exits = contextlib.ExitStack()
 
     def __enter__(self):
@@ -60,8 +74,10 @@ class Graph:
         return heard
 
     def start(self, *arguments, **options):
-        command = [sys.executable, "-m", "wary", *map(str, arguments), *self.setting]
-        process = subprocess.Popen(command, text=True, **options)
+        return self.spawn([sys.executable, "-m", "wary", *arguments, *self.setting], **options)
+
+    def spawn(self, command, **options):
+        process = subprocess.Popen(list(map(str, command)), text=True, **options)
         self._exits.callback(process.wait, 30)
         self._exits.callback(process.send_signal, signal.SIGINT)
         return process

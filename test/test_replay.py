@@ -9,14 +9,10 @@ from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import Twist
 from wary_ros.msg import Scene, Verdict
 
-from graph import Graph, until
+from graph import PATIENT, Graph, sets, until
 from support import PROFILE
-from wary.perception import read_image
-from wary.scene import State
 
 LEFT = "Turn left at the traffic light."
-# Two busy cores must not make a scene stale; the waits are short only to save time.
-SETTINGS = ["executor.max_wait_s=4", "executor.max_scene_age_s=5", "executor.peer_timeout_s=5"]
 
 
 class Replay:
@@ -27,7 +23,7 @@ class Replay:
         self.twists = graph.listen(Twist, "cmd_vel")
         self.verdicts = graph.listen(Verdict, "wary/verdict")
         self.diagnostics = graph.listen(DiagnosticArray, "/diagnostics")
-        settings = [part for setting in SETTINGS for part in ("--set", setting)]
+        settings = [*PATIENT, *sets("executor.max_wait_s=4")]
         graph.start("up", "replay", "--source", folder, *settings)
 
     def _put(self, fact):
@@ -49,19 +45,9 @@ class Replay:
 
 
 @pytest.fixture(scope="module")
-def replay(tmp_path_factory, carla_frames, perceiver):
-    def plain(fact):
-        """The nearest labelled frame that leaves no doubt, since a replay cannot look again."""
-        for path in carla_frames(fact)[:10]:
-            seen = perceiver.perceive(read_image(path))
-            alone = seen.named(State.PRESENT) == (fact,) and not seen.named(State.UNSURE)
-            if alone and seen.score >= PROFILE.perception.threshold:
-                return path
-        pytest.fail(f"none of the ten nearest frames of {fact} is read without doubt")
-
-    frames = {fact: plain(fact) for fact in ("red_light", "green_light")}
+def replay(tmp_path_factory, plain_frames):
     with Graph() as graph:
-        yield Replay(graph, tmp_path_factory.mktemp("frames"), frames)
+        yield Replay(graph, tmp_path_factory.mktemp("frames"), plain_frames)
 
 
 def test_red_ends_in_nothing_but_zeros(replay):

@@ -1,0 +1,1 @@
+"""How fast wary is, beside the stock pipeline, in one run and on the same frames."""

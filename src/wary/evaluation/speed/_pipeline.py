@@ -1,0 +1,101 @@
+"""From a frame to a verdict in one process: wary, the stock pipeline, and the floor."""
+
+import itertools
+from collections.abc import Sequence
+
+import numpy as np
+from tqdm import tqdm
+
+from wary._images import Frame
+from wary.command import Leg
+from wary.domain import Domain, load_domain
+from wary.evaluation._big_domain import big_domain
+from wary.evaluation.speed._stock import stock_plan
+from wary.evaluation.speed._timing import Times
+from wary.gate import Gate
+from wary.logic._safe_plans import phrasebook
+from wary.logic._verify import verify_for
+from wary.perception import Perceiver
+from wary.planning import Draft, Planner
+from wary.planning._conversation import TransformersConversation
+from wary.planning._decoding import write_plan
+from wary.planning._prompt import prompt_for
+from wary.planning._vlm import VisionLanguageModel
+from wary.profile import Profile, with_overrides
+from wary.scene import Scene
+
+_GATE_PASSES = 50
+
+
+def time_plans(profile: Profile, frames: Sequence[Frame], server: str) -> Times:
+    """The first frame warms everything up, and is not counted."""
+    domain, settings = load_domain(profile.domain), profile.planner
+    plain = with_overrides(profile, {"perception.runtime": "torch"})
+    ours, stock = Perceiver(domain, profile), Perceiver(domain, plain)
+    planner, model, gate = (
+        Planner(domain, settings),
+        VisionLanguageModel(settings),
+        Gate(domain, profile),
+    )
+    served = server and Planner(
+        domain, with_overrides(profile, {"planner.server.url": server}).planner
+    )
+    legs = itertools.cycle(Leg(name) for name, action in domain.actions.items() if action.moves)
+    times = Times()
+    for number, (frame, leg) in enumerate(zip(tqdm(frames, desc="planning"), legs, strict=False)):
+        with times.of("plan"):
+            with times.of("perception"):
+                scene = ours.perceive(frame)
+            gate.judge(planner.plan(frame, scene, leg), scene, leg)
+        mirrored = np.ascontiguousarray(frame[:, ::-1])
+        planner.watch(mirrored)
+        with times.of("watched_plan"):
+            seen = ours.perceive(mirrored)
+            gate.judge(planner.plan(mirrored, seen, leg), seen, leg)
+        with times.of("stock_plan"):
+            with times.of("stock_perception"):
+                seen = stock.perceive(frame)
+            prompt = prompt_for(domain, settings, seen, leg, ())
+            draft = stock_plan(model, frame, prompt, settings.max_new_tokens)
+            verify_for(domain, draft.text, seen, leg.action, "nusmv")
+        if served:
+            with times.of("server_plan"):
+                gate.judge(served.plan(frame, seen := ours.perceive(frame), leg), seen, leg)
+        with times.of("floor"):
+            ours.perceive(frame)
+            with times.of("vision_encoder"):
+                picture = model.see(frame)
+            conversation = TransformersConversation(model, picture.clone, prompt)
+            with times.of("prefill"):
+                conversation.logits_after([])
+            write_plan(
+                conversation, domain, scene, str(leg.action), "shielded", settings.max_new_tokens
+            )
+        if not number:
+            times.clear()
+    return times
+
+
+def time_gate(profile: Profile, times: Times) -> None:
+    """Each pass has a plan of its own, so none is answered from the one before."""
+    profile = with_overrides(profile, {"gate.calibration": "", "gate.certificate": ""})
+
+    def judge(name: str, domain: Domain, unsure: list[str]) -> None:
+        gate, leg = Gate(domain, profile), Leg(domain.action_of("drive"))
+        waits = [
+            text
+            for step, text in phrasebook(domain).items()
+            if not domain.actions[step.action].moves
+        ]
+        for steps in itertools.islice(
+            itertools.cycle(itertools.permutations(waits[:5], 3)), _GATE_PASSES
+        ):
+            draft = Draft(" ".join([*steps, leg.in_words(domain)]), None)
+            with times.of(name):
+                gate.judge(draft, Scene.of(domain, unsure=unsure), leg)
+
+    driving, big = load_domain("driving"), big_domain(facts=20, rules=50)
+    judge(
+        "gate_4_unsure", driving, [name for name, fact in driving.facts.items() if fact.step][-4:]
+    )
+    judge("gate_20_facts_50_rules", big, list(big.facts))
