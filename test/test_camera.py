@@ -6,6 +6,8 @@ import cv2
 import numpy as np
 import pytest
 from PIL import Image
+from rosbags import rosbag2
+from rosbags.typesys import Stores, get_typestore
 
 from support import PROFILE, data, tiles
 from wary.camera._encodings import frame_of
@@ -129,3 +131,24 @@ def test_bags_of_both_generations_play(name):
 def test_a_bag_says_which_topics_it_has():
     with pytest.raises(BadInputError, match=r"set camera\.bag_topic to one of /"):
         source(data("bags", "ait_images"), bag_topic="elsewhere")
+
+
+@pytest.mark.parametrize("storage", ["SQLITE3", "MCAP"])
+def test_a_bag_with_two_image_topics_plays_with_or_without_its_metadata(tmp_path, storage):
+    store, path = get_typestore(Stores.ROS2_HUMBLE), tmp_path / "caf\u00e9 run"
+    kinds = store.types
+    header = kinds["std_msgs/msg/Header"](kinds["builtin_interfaces/msg/Time"](0, 0), "")
+    with rosbag2.Writer(path, version=9, storage_plugin=rosbag2.StoragePlugin[storage]) as writer:
+        for seed, topic in enumerate(["/front", "/rear"]):
+            image = kinds["sensor_msgs/msg/Image"](
+                header, 240, 320, "rgb8", 0, 960, tiles(seed=seed).ravel()
+            )
+            connection = writer.add_connection(topic, image.__msgtype__, typestore=store)
+            writer.write(connection, 1, store.serialize_cdr(image, image.__msgtype__))
+    for _ in range(2):
+        source = PROFILE.camera.model_copy(update={"source": str(path)})
+        with pytest.raises(BadInputError, match="one of /front, /rear"):
+            next(frames_of(source))
+        (frame,) = frames_of(source.model_copy(update={"bag_topic": "rear"}))
+        assert (frame == tiles(seed=1)).all()
+        (path / "metadata.yaml").unlink(missing_ok=True)
