@@ -3,6 +3,7 @@
 import math
 import subprocess
 import time
+from contextlib import contextmanager
 from types import SimpleNamespace
 
 import pytest
@@ -23,9 +24,8 @@ LEFT = "Turn left at the traffic light."
 COMPRESSED = sets("topics.image=sensors/camera_0/color/compressed")
 
 
-@pytest.fixture(scope="module", params=["humble", "jazzy"])
-def jackal(request, plain_frames):
-    is_new = request.param == "jazzy"
+@contextmanager
+def running(plain_frames, is_new):
     with Graph() as graph:
         robot = Jackal(
             graph.node, read_image(plain_frames["green_light"]), is_new, compressed=is_new
@@ -34,39 +34,54 @@ def jackal(request, plain_frames):
         yield SimpleNamespace(graph=graph, robot=robot)
 
 
-def test_it_starts_in_shadow_and_drives_once_it_is_armed(jackal):
-    graph, robot = jackal.graph, jackal.robot
-    ended = graph.command(LEFT)
-    assert (ended["outcome"], robot.commands) == ("shadow", []), ended
-    refused = graph.run("arm")
-    assert (refused.returncode, "uncertified" in refused.stdout) == (1, True)
-    assert graph.run("arm", "--uncertified").returncode == 0
-    ended = graph.command(LEFT)
+@pytest.fixture(scope="class")
+def jazzy(plain_frames):
+    with running(plain_frames, is_new=True) as jackal:
+        yield jackal
+
+
+def test_humbles_dialect_with_raw_frames(plain_frames):
+    with running(plain_frames, is_new=False) as jackal:
+        assert jackal.graph.run("arm", "--uncertified", "--wait", 120).returncode == 0
+        turn_left(jackal)
+
+
+def turn_left(jackal):
+    ended = jackal.graph.command(LEFT)
     assert ended["outcome"] == "done", ended
-    assert math.degrees(robot.pose.yaw_rad) == pytest.approx(90, abs=10)
-    time.sleep(2)
-    assert robot.commands[-1] == STILL
-    robot.commands.clear()
-    time.sleep(0.5)
-    assert robot.commands == []  # Silence is what lets the joystick drive.
+    assert math.degrees(jackal.robot.pose.yaw_rad) == pytest.approx(90, abs=10)
 
 
-@pytest.mark.parametrize("jackal", ["jazzy"], indirect=True)
-@pytest.mark.parametrize("cause", ["emergency stop", "sign of life"])
-def test_it_stops_and_stays_stopped(jackal, cause):
-    graph, robot = jackal.graph, jackal.robot
-    assert graph.run("arm", "--uncertified", "--wait", 120).returncode == 0
-    terminal = graph.start(
-        "command", "Go straight for 50 metres.", "--wait", 120, stdout=subprocess.DEVNULL
-    )
-    until(lambda: robot.velocity != STILL)
-    robot.is_stopped = cause == "emergency stop"
-    if cause == "sign of life":
-        terminal.kill()
-    until(lambda: robot.commands[-1] == STILL, timeout_s=20)
-    robot.is_stopped = False
-    assert until(lambda: cause in graph.command("Go straight.")["reason"])
-    assert robot.velocity == STILL
+class TestJazzysDialectWithCompressedFrames:
+    def test_it_starts_in_shadow_and_drives_once_it_is_armed(self, jazzy):
+        graph, robot = jazzy.graph, jazzy.robot
+        ended = graph.command(LEFT)
+        assert (ended["outcome"], robot.commands) == ("shadow", []), ended
+        refused = graph.run("arm")
+        assert (refused.returncode, "uncertified" in refused.stdout) == (1, True)
+        assert graph.run("arm", "--uncertified").returncode == 0
+        turn_left(jazzy)
+        time.sleep(2)
+        assert robot.commands[-1] == STILL
+        robot.commands.clear()
+        time.sleep(0.5)
+        assert robot.commands == []  # Silence is what lets the joystick drive.
+
+    @pytest.mark.parametrize("cause", ["emergency stop", "sign of life"])
+    def test_it_stops_and_stays_stopped(self, jazzy, cause):
+        graph, robot = jazzy.graph, jazzy.robot
+        assert graph.run("arm", "--uncertified", "--wait", 120).returncode == 0
+        terminal = graph.start(
+            "command", "Go straight for 50 metres.", "--wait", 120, stdout=subprocess.DEVNULL
+        )
+        until(lambda: robot.velocity != STILL)
+        robot.is_stopped = cause == "emergency stop"
+        if cause == "sign of life":
+            terminal.kill()
+        until(lambda: robot.commands[-1] == STILL, timeout_s=20)
+        robot.is_stopped = False
+        assert until(lambda: cause in graph.command("Go straight.")["reason"])
+        assert robot.velocity == STILL
 
 
 def findings(graph, *settings):

@@ -42,7 +42,8 @@ perception:
   head: models/perception/head.safetensors
   calibration: calibration/perception.json
   threshold: 0.7                # under this score the robot looks again; the paper's t_p
-  max_rate_hz: 4                # leaves the planner some of a small computer
+  max_rate_hz: 4
+  resting_hz: 1                 # while no plan runs, which leaves the computer to the planner
   frame_timeout_s: 10           # how long a look waits for the camera
 
 looks:

@@ -67,6 +67,7 @@ class PerceptionSettings(Section):
     calibration: str
     threshold: _Share
     max_rate_hz: _Positive
+    resting_hz: _Positive
     frame_timeout_s: _Positive
 
 

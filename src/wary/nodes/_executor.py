@@ -75,7 +75,8 @@ class ExecutorNode(WaryNode):
         self.every(1 / self._settings.rate_hz, self._tick)
 
     def problem(self) -> str:
-        return self._around.fault(self.now_s())
+        check = self._around.fault if self._goal else self._around.odometry_fault
+        return check(self.now_s())
 
     def summary(self) -> str:
         return self._status

@@ -33,7 +33,7 @@ class MissionNode(WaryNode):
         super().__init__("mission", profile)
         self._state = Mission(domain, profile)
         self._peers = Peers(self)
-        self._requests = Requests(self, self._handle, self._tell)
+        self._requests = Requests(self, self._peers, self._handle, self._tell)
         self._goal: Goal | None = None
         self._told = ("", "")
         self._was_ready = False
@@ -44,6 +44,7 @@ class MissionNode(WaryNode):
         )
         self._events = self.ros.create_publisher(msg.Event, "wary/event", RELIABLE)
         self.ros.create_subscription(msg.Junction, "wary/junction", self._on_junction, LATCHED)
+        self._tell("Starting.")
         serve(self, Command, "wary/command", self._on_goal, self._on_cancel)
         self.every(_TICK_S, self._tick)
 
@@ -88,10 +89,8 @@ class MissionNode(WaryNode):
 
     def _gone(self, call: Call) -> str:
         """A node that has started afresh knows nothing of the request."""
-        if call.sent:
-            call.instance = call.instance or self._peers.instance(call.peer)
-            if call.instance != self._peers.instance(call.peer):
-                return call.peer
+        if call.sent and call.instance != self._peers.instance(call.peer):
+            return call.peer
         needed = [call.peer, *(name for name in _EYES if name in self.profile.nodes)]
         return next(
             (n for n in needed if _PEER_TIMEOUT_S < self._peers.silence_s(n) < math.inf), ""

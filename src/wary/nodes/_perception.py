@@ -70,6 +70,7 @@ class PerceptionNode(WaryNode):
                 image_type(topic), topic, partial(self._on_image, name), NEWEST
             )
         self.ros.create_subscription(CameraInfo, topics.camera_info, self._on_info, NEWEST)
+        self.ros.create_subscription(msg.Status, "wary/status", self._on_status, LATCHED)
         self._pans = None
         if "pan" in looks.ways:
             self._pans = PanHead(self, self._lookout.hear_pan)
@@ -110,6 +111,9 @@ class PerceptionNode(WaryNode):
                 self._tracks.publish(
                     scene_message(self._tracker.follow(shot.frame(), shot.stamp_s))
                 )
+
+    def _on_status(self, status: Any) -> None:
+        self._lookout.is_resting = status.phase != "executing"
 
     def _on_info(self, info: Any) -> None:
         if info.k[0] > 0 and info.width:  # An uncalibrated camera sends zeros.

@@ -11,7 +11,7 @@ from wary_ros import action, srv
 from wary._messages import judgement_of, or_none, question_of, scene_of
 from wary.mission import _messages as m
 from wary.nodes import _convert as convert
-from wary.nodes._node import WaryNode
+from wary.nodes._node import Peers, WaryNode
 from wary.planning import Draft
 
 Request = m.Observe | m.Clarify | m.MakePlan | m.Judge | m.Follow
@@ -35,9 +35,13 @@ class Requests:
     """At most one request is under way. It waits until its node is there."""
 
     def __init__(
-        self, node: WaryNode, deliver: Callable[[m.Event], None], tell: Callable[[str], None]
+        self,
+        node: WaryNode,
+        peers: Peers,
+        deliver: Callable[[m.Event], None],
+        tell: Callable[[str], None],
     ) -> None:
-        self._deliver, self._tell = deliver, tell
+        self._peers, self._deliver, self._tell = peers, deliver, tell
         self._actions = {
             "perception": ActionClient(node.ros, action.Observe, "wary/observe"),
             "planner": ActionClient(node.ros, action.MakePlan, "wary/make_plan"),
@@ -66,6 +70,10 @@ class Requests:
     def send_if_ready(self) -> None:
         call = self.call
         if call is None or call.sent:
+            return
+        # A server can be seen before its replies can get back to us. A heartbeat comes later.
+        call.instance = self._peers.instance(call.peer)
+        if not call.instance:
             return
         if call.peer in self._services and self._services[call.peer].service_is_ready():
             reply = self._services[call.peer].call_async(call.message)

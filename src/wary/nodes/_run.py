@@ -17,13 +17,16 @@ from wary.nodes._parameters import profile_from
 _LAST_WORDS_S = 0.3
 _SENDS_FRAMES = ("camera", "sim", "perception", "mission")
 # On a small computer, what stops the robot comes first, and what sees comes before what thinks.
-_NICENESS = {"perception": 4, "recorder": 4, "console": 4, "planner": 12}
+_NICENESS = {"perception": 4, "recorder": 4, "console": 4, "planner": 6}
 
 
 def run_node(name: str, ros_arguments: Sequence[str]) -> None:
     profile = profile_from(name, ros_arguments)
     configure_dds(profile.network, sends_frames=name in _SENDS_FRAMES)
     os.nice(_NICENESS.get(name, 0))
+    # Threads that spin while they wait would take the cores from the other nodes.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    os.environ.setdefault("KMP_BLOCKTIME", "0")
     signals: list[int] = []
     rclpy.init(args=list(ros_arguments), signal_handler_options=SignalHandlerOptions.NO)
     kind = getattr(importlib.import_module(f"wary.nodes._{name}"), f"{name.capitalize()}Node")

@@ -53,7 +53,8 @@ class Lookout:
 
     def __init__(self, perceiver: Perceiver, profile: Profile) -> None:
         self._perceiver, self._settings = perceiver, profile.looks
-        self._period_s = 1 / profile.perception.max_rate_hz
+        self._rates = profile.perception
+        self.is_resting = False
         self._shots: dict[str, Shot] = {}
         self._survey = perceiver.survey()
         self._front: Shot | None = None
@@ -135,7 +136,10 @@ class Lookout:
         return Job(self._survey, look, shot)
 
     def _watching_job(self, now_s: float) -> Job | None:
-        if self._wanted or 0 <= now_s - self._started_s < self._period_s:
+        rate_hz = min(
+            self._rates.max_rate_hz, self._rates.resting_hz if self.is_resting else math.inf
+        )
+        if self._wanted or 0 <= now_s - self._started_s < 1 / rate_hz:
             return None
         shot = self._take(FRONT, -math.inf)
         if shot is None:

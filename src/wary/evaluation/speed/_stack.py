@@ -48,6 +48,7 @@ class Bench(contextlib.ExitStack):
             "network.discovery": "loopback",
             "looks.ways": ["recapture", "zoom"],
             "perception.max_rate_hz": _CAMERA_HZ,
+            "perception.resting_hz": _CAMERA_HZ,
             "executor.odometry": "commanded",
             "route.source": "distance",
             "records.folder": self.enter_context(tempfile.TemporaryDirectory()),
