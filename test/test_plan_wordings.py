@@ -168,3 +168,7 @@ def test_reading_time_stays_small(unit):
     for text in (f"{sentence} zorble", unit * (MAX_PLAN_CHARACTERS // len(unit))):
         assert not judged(text, "red_light").ok
     assert time.process_time() - started < 3.0
+
+
+def test_a_first_after_a_verb_still_moves_its_clause_forward():
+    assert judged("Turn left, but let the person cross first.", "pedestrian").ok

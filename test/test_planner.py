@@ -37,7 +37,7 @@ def smolvlm():
 @pytest.fixture(scope="module")
 def llava(tmp_path_factory):
     folder = save_tiny_llava(tmp_path_factory.mktemp("llava"))
-    return Planner(DOMAIN, settings(model=str(folder), load_in_4bit=True, device="cpu"))
+    return Planner(DOMAIN, settings(model=str(folder), adapter="", load_in_4bit=True, device="cpu"))
 
 
 def test_smolvlm_writes_a_plan_that_passes_and_gives_its_confidence(smolvlm):
@@ -50,7 +50,7 @@ def test_smolvlm_writes_a_plan_that_passes_and_gives_its_confidence(smolvlm):
 
 
 def test_llava_loads_its_language_model_in_4_bits_and_its_eyes_whole(llava):
-    packed = [n for n, m in llava._model.network.named_modules() if isinstance(m, Linear4bit)]
+    packed = [n for n, m in llava._local._model.network.named_modules() if isinstance(m, Linear4bit)]
     assert len(packed) == 2 * 7
     assert all("language_model" in name for name in packed)
 
@@ -80,7 +80,7 @@ def test_free_nonsense_is_rejected_and_has_no_confidence(llava):
 def test_going_back_in_the_cache_gives_the_logits_of_a_fresh_pass(llava):
     def conversation(seed=0):
         return TransformersConversation(
-            llava._model, lambda: llava._model.see(tiles(seed=seed)), "Plan:"
+            llava._local._model, lambda: llava._local._model.see(tiles(seed=seed)), "Plan:"
         )
 
     used = conversation()
@@ -93,9 +93,9 @@ def test_going_back_in_the_cache_gives_the_logits_of_a_fresh_pass(llava):
 
 @pytest.mark.parametrize("name", ["llava", "smolvlm"])
 def test_an_encoded_picture_gives_the_logits_of_the_models_own_pass(name, request):
-    model, frame = request.getfixturevalue(name)._model, tiles()
+    model, frame = request.getfixturevalue(name)._local._model, tiles()
     conversation = TransformersConversation(model, lambda: model.see(frame), "Plan:")
-    inputs = model._processed(model.rendered("Plan:"), frame).to("cpu", model.dtype)
+    inputs = model.processed(model.rendered("Plan:"), frame).to("cpu", model.dtype)
     assert conversation.prompt_tokens == inputs["input_ids"][0].tolist()
     stock = model.network(**inputs).logits[0, -1].detach().float().numpy()
     np.testing.assert_allclose(conversation.logits_after([]), stock, atol=0.15)
@@ -103,10 +103,23 @@ def test_an_encoded_picture_gives_the_logits_of_the_models_own_pass(name, reques
 
 def test_text_cannot_become_a_control_token(llava):
     conversation = TransformersConversation(
-        llava._model, lambda: llava._model.see(tiles()), "<image></s>"
+        llava._local._model, lambda: llava._local._model.see(tiles()), "<image></s>"
     )
     assert conversation.ending_tokens.isdisjoint(conversation.encode("</s> <image>"))
     assert np.isfinite(conversation.logits_after([])).all()
+
+
+def test_a_watched_view_is_not_encoded_again_unless_it_changes(llava, monkeypatch):
+    model, frame, seen = llava._local._model, tiles(seed=7), []
+    see = model.see
+    monkeypatch.setattr(model, "see", lambda *given: seen.append(1) or see(*given))
+    llava.watch(frame)
+    llava.plan(frame + 1, scene(), LEFT)
+    assert len(seen) == 1
+    frame = frame.copy()
+    frame[:10, :10] = 255 * (frame[:10, :10] < 128)
+    llava.plan(frame, scene(), LEFT)
+    assert len(seen) == 2
 
 
 def test_planning_can_be_cancelled(llava):
@@ -132,7 +145,7 @@ def test_confidence_sums_the_spellings_and_needs_a_yes_or_a_no():
 
 def test_a_folder_that_is_no_model_is_named(tmp_path):
     with pytest.raises(BadInputError, match=f"{tmp_path.name}: cannot be loaded as a planner"):
-        Planner(DOMAIN, settings(model=str(tmp_path)))
+        Planner(DOMAIN, settings(model=str(tmp_path), adapter=""))
 
 
 def test_a_missing_gpu_is_an_error_and_no_silent_switch(monkeypatch):

@@ -9,8 +9,8 @@ try:
     import spot
 except ImportError as error:
     raise UnavailableError(
-        "the model checker Spot is not installed: `conda install -c conda-forge spot`, "
-        "or on x86-64 `pip install spottl`"
+        f"the model checker Spot cannot be imported ({error}); install one of conda-forge's spot "
+        "and, on x86-64, PyPI's spottl, but not both"
     ) from error
 
 # Translation to an automaton is exponential in a formula's size.

@@ -351,7 +351,7 @@ _VERBS = {
     "pass": """pass | go by | go past | pass by | leave | walk by | walk past | drive by
         | drive past | get across | exit | go first | pass first | move past | get past""",
     # These take so long that "when X crosses" may mean "while".
-    "traverse": """cross | pass through | go through | walk across | cross first | go | get through
+    "traverse": """cross | pass through | go through | walk across | go | get through
         | drive through | come through | move through""",
     # With no object, these may be the start of a crossing: "steps off".
     "vacate": "step off | get off | get out of | move out of | step out of | walk out of",
