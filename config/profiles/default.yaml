@@ -64,12 +64,12 @@ clarifier:
 
 planner:
   model: HuggingFaceTB/SmolVLM-256M-Instruct
-  adapter: ""                   # from `wary refine`; empty: the stock model
+  adapter: models/planner/adapter.safetensors   # from `wary refine`; empty: the stock model
   device: auto                  # auto, cpu or cuda
   load_in_4bit: false
   decoding: shielded            # free, grammar or shielded
   facts_in_prompt: true         # false: image and command only, as in the paper
-  examples: 3                   # how many of the domain's examples the prompt shows
+  examples: 0                   # how many of the domain's the prompt shows; a stock model needs 3
   max_new_tokens: 96
   watches: true                 # encode the picture ahead of a command, while the robot stands
   server:

@@ -5,6 +5,8 @@ perception:
   runtime: torch
 planner:
   model: llava-hf/llava-1.5-7b-hf
+  adapter: ""
+  examples: 3
   device: cuda
   load_in_4bit: true
 gate:

@@ -12,7 +12,7 @@ from wary._resources import cache_folder, shipped
 from wary.domain import load_domain
 from wary.errors import BadInputError
 from wary.profile import Profile, load_profile
-from wary.refine import refine
+from wary.refine import RefineOptions, refine
 from wary.training._clarifier import train_linear_clarifier
 from wary.training._coco import read_coco
 from wary.training._commands import train_domain_clarifier
@@ -39,6 +39,7 @@ _STREETS = {
     "certificate": (3, 800, True),
 }
 _SIM_ALPHA = 0.05
+_REFINING = RefineOptions(samples=480, pictures=120, checks=60)
 
 
 def _drafted(name: str, drafts: dict[Path, Path]) -> Profile:
@@ -71,17 +72,18 @@ def _put(made: Path, draft: str) -> None:
 def _make_planner(folders: list[Path], profile: Profile) -> None:
     folder = cache_folder("rebuild", "refined")
     (folder / "adapter.safetensors").unlink(missing_ok=True)
-    stock = profile.planner.model_copy(update={"adapter": ""})
-    refine(folders, profile.model_copy(update={"planner": stock}), folder)
+    stock = profile.planner.model_copy(update={"adapter": "", "examples": 3})
+    refine(folders, profile.model_copy(update={"planner": stock}), folder, _REFINING)
     _put(folder / "adapter.safetensors", profile.planner.adapter)
+    _put(folder / "decision.json", profile.gate.calibration)
 
 
-def _make_gate(frames: Path, profile: Profile, name: str, draft: str) -> None:
-    folder = cache_folder("rebuild", "gate")
+def _make_gate(frames: Path, profile: Profile) -> None:
+    folder, name = cache_folder("rebuild", "gate"), "certificate.json"
     made = calibrate_decision([frames], profile, folder, alpha=_SIM_ALPHA)
     if folder / name not in made.written:
         raise BadInputError(f"{frames}: {made.advice}")
-    _put(folder / name, draft)
+    _put(folder / name, profile.gate.certificate)
 
 
 def rebuild(data: Path, out: Path) -> Iterator[Path]:
@@ -99,8 +101,7 @@ def rebuild(data: Path, out: Path) -> Iterator[Path]:
     train_domain_clarifier(load_domain(default.domain), Path(default.clarifier.model))
     train_linear_clarifier(data / "mm_iglu", Path(default.clarifier.blocks_model))
     _make_planner([*folders[:2], street_set("training", sim)], default)
-    _make_gate(folders[0], default, "decision.json", default.gate.calibration)
-    _make_gate(street_set("certificate", sim), sim, "certificate.json", sim.gate.certificate)
+    _make_gate(street_set("certificate", sim), sim)
     for path, draft in drafts.items():
         _put(draft, str(out / path))
         yield out / path
