@@ -50,7 +50,9 @@ def test_smolvlm_writes_a_plan_that_passes_and_gives_its_confidence(smolvlm):
 
 
 def test_llava_loads_its_language_model_in_4_bits_and_its_eyes_whole(llava):
-    packed = [n for n, m in llava._local._model.network.named_modules() if isinstance(m, Linear4bit)]
+    packed = [
+        n for n, m in llava._local._model.network.named_modules() if isinstance(m, Linear4bit)
+    ]
     assert len(packed) == 2 * 7
     assert all("language_model" in name for name in packed)
 
@@ -152,3 +154,9 @@ def test_a_missing_gpu_is_an_error_and_no_silent_switch(monkeypatch):
     monkeypatch.setattr("torch.cuda.is_available", lambda: False)
     with pytest.raises(UnavailableError, match="finds no GPU"):
         Planner(DOMAIN, settings(device="cuda"))
+
+
+def test_the_shipped_adapter_keeps_the_rules_with_no_shield(smolvlm):
+    planner, seen = copy.copy(smolvlm), scene("stop_sign", "car")
+    planner._settings = settings(decoding="free")
+    assert verify(planner.plan(tiles(), seen, Leg("turn_right")).text, seen, "Turn right.").ok

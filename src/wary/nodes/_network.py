@@ -32,14 +32,16 @@ _PROFILE = """<?xml version="1.0" encoding="UTF-8"?>
   <participant profile_name="wary" is_default_profile="true"><rtps>
     <useBuiltinTransports>false</useBuiltinTransports>
     <userTransports>
-      <transport_id>memory</transport_id><transport_id>network</transport_id>
+      {memory}<transport_id>network</transport_id>
     </userTransports>{discovery}
   </rtps></participant>
 </profiles>
 """
 
 
-def configure_dds(network: NetworkSettings, sends_frames: bool = False) -> None:
+def configure_dds(
+    network: NetworkSettings, sends_frames: bool = False, shares_memory: bool = True
+) -> None:
     """A Fast DDS profile of the user's own, or another middleware, gets only ROS's switches."""
     from rclpy.utilities import get_rmw_implementation_identifier
 
@@ -54,6 +56,7 @@ def configure_dds(network: NetworkSettings, sends_frames: bool = False) -> None:
         return
     xml = _PROFILE.format(
         segment=_FRAMES_SEGMENT_BYTES if sends_frames else _SEGMENT_BYTES,
+        memory="<transport_id>memory</transport_id>" * shares_memory,
         interfaces=_ONLY_LOOPBACK if loopback else "",
         discovery=_NO_MULTICAST if loopback else "",
     )

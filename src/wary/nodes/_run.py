@@ -16,13 +16,19 @@ from wary.nodes._parameters import profile_from
 
 _LAST_WORDS_S = 0.3
 _SENDS_FRAMES = ("camera", "sim", "perception", "mission")
+# A process that hangs may hold a lock in shared memory, so these use UDP alone.
+_STOPS_THE_ROBOT = ("executor", "base", "brake")
 # On a small computer, what stops the robot comes first, and what sees comes before what thinks.
 _NICENESS = {"perception": 4, "recorder": 4, "console": 4, "planner": 6}
 
 
 def run_node(name: str, ros_arguments: Sequence[str]) -> None:
     profile = profile_from(name, ros_arguments)
-    configure_dds(profile.network, sends_frames=name in _SENDS_FRAMES)
+    configure_dds(
+        profile.network,
+        sends_frames=name in _SENDS_FRAMES,
+        shares_memory=name not in _STOPS_THE_ROBOT,
+    )
     os.nice(_NICENESS.get(name, 0))
     # Threads that spin while they wait would take the cores from the other nodes.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")

@@ -11,6 +11,7 @@ from wary._tensors import Tensors, load_tensors, save_tensors
 from wary.profile import PlannerSettings
 
 FORMAT = 1
+_SCALE = 2
 
 
 def adapter_id(settings: PlannerSettings) -> str:
@@ -38,7 +39,9 @@ def add_lora(network: Any, rank: int) -> Any:
     decoder = network.get_decoder()
     prefix = next(name for name, module in network.named_modules() if module is decoder)
     targets = rf"{re.escape(prefix)}\..*_proj"
-    return get_peft_model(network, LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=targets))
+    return get_peft_model(
+        network, LoraConfig(r=rank, lora_alpha=_SCALE * rank, target_modules=targets)
+    )
 
 
 def lora_weights(network: Any) -> dict[str, Any]:
@@ -54,9 +57,15 @@ def save_adapter(network: Any, rank: int, settings: PlannerSettings, path: Path)
 
 def apply_adapter(network: Any, settings: PlannerSettings) -> None:
     stored, rank = read_adapter(settings)
-    wrapped = add_lora(network, rank)
-    for name, weight in lora_weights(network).items():
-        weight.data.copy_(weight.new_tensor(stored[name]))
-    if not settings.load_in_4bit:  # Rounded to 4 bits, a merged change would be lost.
-        wrapped.merge_and_unload()
-    network.eval()
+    if settings.load_in_4bit:  # Rounded to 4 bits, a merged change would be lost.
+        add_lora(network, rank)
+        for name, weight in lora_weights(network).items():
+            weight.data.copy_(weight.new_tensor(stored[name]))
+        network.eval()
+        return
+    # Wrapping each layer only to merge it again would add seconds to every start.
+    for name in (name for name in stored if ".lora_A." in name):
+        weight = network.get_decoder().get_submodule(name.partition(".lora_A.")[0]).weight.data
+        exact = weight.float()
+        down, up = (exact.new_tensor(stored[own]) for own in (name, name.replace("_A.", "_B.")))
+        weight.copy_(exact + _SCALE * up @ down)

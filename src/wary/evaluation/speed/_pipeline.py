@@ -16,6 +16,7 @@ from wary.gate import Gate
 from wary.logic._safe_plans import phrasebook
 from wary.logic._verify import verify_for
 from wary.perception import Perceiver
+from wary.perception._observer import Observer
 from wary.planning import Draft, Planner
 from wary.planning._conversation import TransformersConversation
 from wary.planning._decoding import write_plan
@@ -30,8 +31,8 @@ _GATE_PASSES = 50
 def time_plans(profile: Profile, frames: Sequence[Frame], server: str) -> Times:
     """The first frame warms everything up, and is not counted."""
     domain, settings = load_domain(profile.domain), profile.planner
-    plain = with_overrides(profile, {"perception.runtime": "torch"})
-    ours, stock = Perceiver(domain, profile), Perceiver(domain, plain)
+    plain = with_overrides(profile, {"perception.runtime": "torch", "perception.int8_ranges": ""})
+    ours, stock = Perceiver(domain, profile), Observer(domain, plain.perception)
     planner, model, gate = (
         Planner(domain, settings),
         VisionLanguageModel(settings),
@@ -54,10 +55,10 @@ def time_plans(profile: Profile, frames: Sequence[Frame], server: str) -> Times:
             gate.judge(planner.plan(mirrored, seen, leg), seen, leg)
         with times.of("stock_plan"):
             with times.of("stock_perception"):
-                seen = stock.perceive(frame)
-            prompt = prompt_for(domain, settings, seen, leg, ())
+                stock.observe(frame)
+            prompt = prompt_for(domain, settings, scene, leg, ())
             draft = stock_plan(model, frame, prompt, settings.max_new_tokens)
-            verify_for(domain, draft.text, seen, leg.action, "nusmv")
+            verify_for(domain, draft.text, scene, leg.action, "nusmv")
         if served:
             with times.of("server_plan"):
                 gate.judge(served.plan(frame, seen := ours.perceive(frame), leg), seen, leg)
