@@ -36,7 +36,7 @@ _FILE_KEYS = (
 _STREETS = {
     "training": (1, 600, False),
     "calibration": (2, 400, True),
-    "certificate": (3, 800, True),
+    "certificate": (3, 240, True),
 }
 _SIM_ALPHA = 0.05
 _REFINING = RefineOptions(samples=480, pictures=120, checks=60)

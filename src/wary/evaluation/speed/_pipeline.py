@@ -78,7 +78,7 @@ def time_plans(profile: Profile, frames: Sequence[Frame], server: str) -> Times:
 
 
 def time_gate(profile: Profile, times: Times) -> None:
-    """Each pass has a plan of its own, so none is answered from the one before."""
+    """From the plan's text to the judgement."""
     profile = with_overrides(profile, {"gate.calibration": "", "gate.certificate": ""})
 
     def judge(name: str, domain: Domain, unsure: list[str]) -> None:

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import random
 import subprocess
 import sys
 import tempfile
@@ -49,6 +50,7 @@ class Bench(contextlib.ExitStack):
             "looks.ways": ["recapture", "zoom"],
             "perception.max_rate_hz": _CAMERA_HZ,
             "perception.resting_hz": _CAMERA_HZ,
+            "executor.max_scene_age_s": 30,  # Or a stale scene would pass for a hazard seen.
             "executor.odometry": "commanded",
             "route.source": "distance",
             "records.folder": self.enter_context(tempfile.TemporaryDirectory()),
@@ -175,7 +177,7 @@ class Bench(contextlib.ExitStack):
             )
             self._is_planning = True
             self._keep_planning()
-            self._pause(1.5)
+            self._pause(1 + random.Random(progress.n).random())
             self._time_stop("hazard_latency", lambda: setattr(self, "_shown", self._hazard))
             self._shown = self._clear
             self._time_stop("stop_latency", lambda: self._operator.trigger("wary/stop"))
