@@ -103,3 +103,8 @@ def test_the_library_knows_no_traffic_word():
     sources = [p for p in ROOT.glob("src/wary/**/*.py") if "sim" not in p.relative_to(ROOT).parts]
     assert len(sources) > 50
     assert [(p.name, found[0]) for p in sources if (found := words.search(p.read_text()))] == []
+
+
+def test_a_profile_copied_from_a_web_page(tmp_path):
+    text = "gate:\n\u00a0\u00a0threshold:\u00a00.9\n"
+    assert load_profile(saved(tmp_path, text)).gate.threshold == 0.9

@@ -12,6 +12,8 @@ looks:
   cameras:
     left: {topic: left_camera/image_raw, yaw_deg: 60, field_of_view_deg: 90}
     right: {topic: right_camera/image_raw, yaw_deg: -60, field_of_view_deg: 90}
+gate:
+  certificate: calibration/sim_certificate.json
 executor:
   max_speed_mps: 1.2
   max_turn_rate_radps: 0.6

@@ -60,7 +60,8 @@ for _kind in ("bool", "int", "float", "timestamp"):
 
 def read_yaml(path: Path) -> dict[str, Any]:
     try:
-        content = yaml.load(read_text(path), _Loader)
+        # A snippet that is copied from a web page is indented with no-break spaces.
+        content = yaml.load(read_text(path).replace("\u00a0", " "), _Loader)
     except yaml.MarkedYAMLError as error:
         line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
         raise BadInputError(f"{path}: {line}not valid YAML: {error.problem}") from error

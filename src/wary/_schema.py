@@ -69,9 +69,9 @@ def check_format(content: dict[str, Any], newest: int, where: object) -> None:
     """Run before validation, so that a newer file is called newer and not malformed."""
     version = str(content.get("format", newest)).strip()
     if version not in [str(known) for known in range(1, newest + 1)]:
+        cure = "upgrade wary" if version.isdecimal() else f"write `format: {newest}`"
         raise BadInputError(
-            f"{where}: format {version} is not one that this wary reads (up to {newest}); "
-            "upgrade wary"
+            f"{where}: format {version} is not one that this wary reads (up to {newest}); {cure}"
         )
 
 
