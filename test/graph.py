@@ -1,7 +1,6 @@
 """A running stack for tests, and a node that listens to it over real DDS."""
 
 import contextlib
-import signal
 import subprocess
 import sys
 import threading
@@ -79,7 +78,7 @@ class Graph:
     def spawn(self, command, **options):
         process = subprocess.Popen(list(map(str, command)), text=True, **options)
         self._exits.callback(process.wait, 30)
-        self._exits.callback(process.send_signal, signal.SIGINT)
+        self._exits.callback(process.terminate)  # A job in the background ignores SIGINT.
         return process
 
     def run(self, *arguments, **options):

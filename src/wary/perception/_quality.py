@@ -7,7 +7,7 @@ from wary._images import MIN_SIDE_PX, Frame
 from wary.perception._pixels import resized
 
 # Frames are judged at this height, in grey levels from 0 to 255. Each limit lies just outside what
-# sound frames gave, rendered and photographed; docs/evaluation.md has the figures.
+# sound frames gave, rendered and photographed: a contrast of 63 or more, and a noise of 6 or less.
 _HEIGHT_PX = 240
 _MIN_CONTRAST = 40
 _MAX_CLIPPED_SHARE = 0.8
