@@ -85,7 +85,7 @@ class TestJazzysDialectWithCompressedFrames:
 
 
 def findings(graph, *settings):
-    ran = graph.run("doctor", "jackal", "--quick", "--json", "--listen", 1, *sets(*settings))
+    ran = graph.run("doctor", "jackal", "--quick", "--json", "--listen", 2, *sets(*settings))
     wrong = [row for row in json_lines(ran.stdout) if not row["ok"]]
     assert ran.returncode == bool(wrong), ran.stderr
     return " ".join(f"{row['subject']} {row['text']}; {row['remedy']}" for row in wrong)

@@ -28,7 +28,7 @@ from wary.nodes._pan import PAN_TYPES
 from wary.nodes._wheels import velocity_types
 from wary.profile import Profile
 
-_DISCOVERY_S = 1.5
+_DISCOVERY_S = 10.0
 _AHEAD_S = 0.1
 
 
@@ -88,7 +88,11 @@ class TopicCheck:
         for own in self._inputs.values():
             qos = LATCHED if own.is_latched else SENSOR
             self._node.create_subscription(own.kind, own.topic, partial(self._hear, own), qos)
-        until_s = time.monotonic() + _DISCOVERY_S + listen_s
+        topics = [self._node.resolve_topic_name(own.topic) for own in self._inputs.values()]
+        until_s = time.monotonic() + _DISCOVERY_S
+        while time.monotonic() < until_s and not all(map(self._node.count_publishers, topics)):
+            operator.spin(0.05)
+        until_s = time.monotonic() + listen_s
         while time.monotonic() < until_s:
             operator.spin(0.05)
 
