@@ -1,10 +1,9 @@
 """wary bench speed, faults and carla: the benchmarks that run the whole stack over ROS."""
 
 import argparse
-import signal
 
 from wary.cli import _options as options
-from wary.cli._up import check_before_start, require_ros
+from wary.cli._up import check_before_start, end_as_on_ctrl_c, require_ros
 
 
 def add_to(kinds: options.Commands) -> None:
@@ -35,8 +34,7 @@ def add_to(kinds: options.Commands) -> None:
 def _prepare(arguments: argparse.Namespace) -> None:
     require_ros()
     check_before_start(options.profile_of(arguments))
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, signal.default_int_handler)
+    end_as_on_ctrl_c()
 
 
 def _speed(arguments: argparse.Namespace) -> int:

@@ -1,11 +1,10 @@
 """wary demo and wary collect: the commands that use the embedded street."""
 
 import argparse
-import signal
 from pathlib import Path
 
 from wary.cli import _options as options
-from wary.cli._up import check_before_start, require_ros
+from wary.cli._up import check_before_start, end_as_on_ctrl_c, require_ros
 
 
 def add_to(commands: options.Commands) -> None:
@@ -38,8 +37,7 @@ def _demo(arguments: argparse.Namespace) -> int:
     require_ros()
     from wary.nodes._demo import hand_over, run_demo
 
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, signal.default_int_handler)
+    end_as_on_ctrl_c()
     overrides = options.overrides_of(arguments)
     if arguments.interactive:
         hand_over(arguments.profile, overrides, profile.sim.scenario, arguments.out)

@@ -41,6 +41,12 @@ def require_ros() -> None:
             )
 
 
+def end_as_on_ctrl_c() -> None:
+    """So that a command which is told to end still ends the nodes that it has started."""
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.default_int_handler)
+
+
 def check_before_start(profile: "Profile") -> None:
     """Finds bad input once, so that eight processes do not each report it."""
     from wary._optional import needed

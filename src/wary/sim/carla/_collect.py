@@ -10,7 +10,6 @@ from tqdm import tqdm
 from wary._messages import seconds
 from wary.camera._encodings import frame_of
 from wary.errors import BadInputError
-from wary.motion._geometry import Pose
 from wary.nodes._node import NEWEST
 from wary.nodes._operator import Operator
 from wary.profile import Profile
@@ -54,7 +53,7 @@ def collect_in_carla(out: Path, scenes: int, seed: int, profile: Profile, with_l
                     if light == bridge.light:
                         break
                 camera = bridge.axle.then(mount.ahead_m, 0.0)
-                signs = [Pose(x_m, y_m) for x_m, y_m, _ in episode.stop_signs]
+                signs = list(episode.stop_signs)
                 labels = labels_of(semantic, camera, mount.field_of_view_deg, light, signs)
                 writer.add(picture, f"{bridge.latest['map'].map_name}-{episode.junction}", labels)
         finally:

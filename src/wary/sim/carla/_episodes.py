@@ -36,7 +36,7 @@ class Episode:
     line: Pose
     end: Pose
     approach: Points
-    stop_signs: tuple[tuple[float, float, float], ...]
+    stop_signs: tuple[Pose, ...]
     weather: dict[str, float]
     extras: tuple[Extra, ...]
 
@@ -90,7 +90,7 @@ def episode_of(
         line=line,
         end=end_of(branch.points),
         approach=approach,
-        stop_signs=tuple((at.x, -at.y, at.z) for at in signs),
+        stop_signs=tuple(Pose(at.x, -at.y) for at in signs),
         weather=_weather(dice),
         extras=tuple(extras),
     )
