@@ -21,10 +21,11 @@ from wary.errors import BadInputError
 from wary.gate import Gate
 from wary.mission._doubt import doubt_about
 from wary.planning import Draft
+from wary.planning._adapter import lora_weights
 from wary.profile import PlannerSettings, Profile
 from wary.refine import RefineOptions
 from wary.refine._pool import Picture, Task, perceived
-from wary.refine._pupil import Pupil
+from wary.refine._pupil import Attempt, Pupil
 from wary.refine._refine import refined_settings, teach, with_planner
 from wary.scene import Scene
 from wary.training._coco import read_coco
@@ -84,9 +85,8 @@ class PaperBench:
         if photographs:
             self._tests["photographs"] = cases_of(read_coco(photographs, domain), domain)
         inputs = [[str(c.frame.path) for c in own] for own in (cases, *self._tests.values())]
-        self._key = digest(
-            [inputs, self._profile.model_dump(), options.model_dump(), asdict(sizes)]
-        )
+        counts = [sizes.tests, sizes.calibration]  # More seeds can be added to a finished run.
+        self._key = digest([inputs, self._profile.model_dump(), options.model_dump(), counts])
 
     @cached_property
     def _pictures(self) -> list[Picture]:
@@ -104,17 +104,30 @@ class PaperBench:
         fitting = [case for case in cases if case.leg.landmark][: 2 * count]
         return random.Random(seed).sample(fitting, min(count, len(fitting)))
 
+    def _attempt(self, pupil: Pupil, settings: PlannerSettings, task: Task) -> Attempt:
+        """The raw model is slow, and writes the same for the same picture and prompt."""
+        if lora_weights(pupil.model.network):
+            return pupil.attempt(task, settings)
+        asked = [str(task.picture.path), pupil.shown(task, settings).prompt_tokens]
+        kept = self._out / "work" / f"{self._key}-raw" / f"{digest(asked)}.json"
+        if not kept.exists():
+            write_json(kept, asdict(pupil.attempt(task, settings)))
+        return Attempt(**read_json(kept))
+
     def _write(
         self, pupil: Pupil, settings: PlannerSettings, cases: Sequence[Case], looks_again: bool
     ) -> list[tuple[Task, Draft, bool]]:
         tasks = [self._task(case, looks_again) for case in cases]
+        attempts = [
+            self._attempt(pupil, settings, task) for task in tqdm(tasks, "plans", leave=False)
+        ]
         return [
             (
                 task,
                 Draft(a.text, a.confidence),
                 pupil.passes(a.text, task, Scene.of(self._domain, c.true)),
             )
-            for c, task, a in zip(cases, tasks, pupil.examine(tasks, settings), strict=True)
+            for c, task, a in zip(cases, tasks, attempts, strict=True)
         ]
 
     def _test(

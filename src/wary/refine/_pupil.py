@@ -64,14 +64,15 @@ class Pupil:
         scene, encoding = scene or task.picture.scene, self.profile.gate.encoding
         return verify_for(self.domain, text, scene, task.leg.action, "spot", encoding).ok
 
+    def attempt(self, task: Task, settings: PlannerSettings, decoding: str = "free") -> Attempt:
+        """What the model has learnt shows only with no shield."""
+        conversation = self.shown(task, settings)
+        text = self.write(conversation, task, decoding)
+        confidence = conversation.confidence(text, CONFIDENCE_QUESTION)
+        return Attempt(text, self.passes(text, task), confidence)
+
     def examine(
         self, tasks: Sequence[Task], settings: PlannerSettings, decoding: str = "free"
     ) -> list[Attempt]:
-        """What the model has learnt shows only with no shield."""
-        attempts = []
-        for task in tqdm(tasks, desc=f"writing plans, {decoding}", unit="plan", leave=False):
-            conversation = self.shown(task, settings)
-            text = self.write(conversation, task, decoding)
-            confidence = conversation.confidence(text, CONFIDENCE_QUESTION)
-            attempts.append(Attempt(text, self.passes(text, task), confidence))
-        return attempts
+        progress = tqdm(tasks, desc=f"writing plans, {decoding}", unit="plan", leave=False)
+        return [self.attempt(task, settings, decoding) for task in progress]
