@@ -1,10 +1,14 @@
 """The planner, with the real SmolVLM and with a tiny random LLaVA in 4 bits."""
 
 import copy
+import itertools
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 from bitsandbytes.nn import Linear4bit
+from scipy.special import softmax
 
 from support import DOMAIN, PROFILE, scene, tiles
 from tiny_llava import save_tiny_llava
@@ -12,7 +16,8 @@ from wary.command import Leg
 from wary.errors import BadInputError, UnavailableError
 from wary.logic import verify
 from wary.planning import Planner, yes_no_confidence
-from wary.planning._conversation import TransformersConversation
+from wary.planning._compiled import CompiledModel
+from wary.planning._conversation import LocalConversation
 from wary.planning._prompt import prompt_for
 
 LEFT = Leg("turn_left", "traffic_light")
@@ -32,6 +37,11 @@ def decoding(planner, how):
 @pytest.fixture(scope="module")
 def smolvlm():
     return Planner(DOMAIN, PROFILE.planner)
+
+
+@pytest.fixture(scope="module")
+def torch_smolvlm():
+    return Planner(DOMAIN, settings(runtime="torch"))
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +91,7 @@ def test_free_nonsense_is_rejected_and_has_no_confidence(llava):
 
 def test_going_back_in_the_cache_gives_the_logits_of_a_fresh_pass(llava):
     def conversation(seed=0):
-        return TransformersConversation(
+        return LocalConversation(
             llava._local._model, lambda: llava._local._model.see(tiles(seed=seed)), "Plan:"
         )
 
@@ -93,18 +103,56 @@ def test_going_back_in_the_cache_gives_the_logits_of_a_fresh_pass(llava):
     assert np.abs(conversation(seed=1).logits_after(tokens) - fresh).max() > 0
 
 
-@pytest.mark.parametrize("name", ["llava", "smolvlm"])
+@pytest.mark.parametrize("name", ["llava", "torch_smolvlm"])
 def test_an_encoded_picture_gives_the_logits_of_the_models_own_pass(name, request):
     model, frame = request.getfixturevalue(name)._local._model, tiles()
-    conversation = TransformersConversation(model, lambda: model.see(frame), "Plan:")
-    inputs = model.processed(model.rendered("Plan:"), frame).to("cpu", model.dtype)
+    conversation = LocalConversation(model, lambda: model.see(frame), "Plan:")
+    inputs = model.processed(model._rendered("Plan:"), frame).to("cpu", model.dtype)
     assert conversation.prompt_tokens == inputs["input_ids"][0].tolist()
     stock = model.network(**inputs).logits[0, -1].detach().float().numpy()
     np.testing.assert_allclose(conversation.logits_after([]), stock, atol=0.15)
 
 
+def test_openvino_sees_and_writes_as_torch_does(smolvlm, torch_smolvlm):
+    models = [planner._local._model for planner in (smolvlm, torch_smolvlm)]
+    assert isinstance(models[0], CompiledModel)
+    pictures = [model.see(tiles()) for model in models]
+    cosines = np.sum(pictures[0] * pictures[1], 1) / np.linalg.norm(pictures, axis=2).prod(0)
+    assert cosines.mean() > 0.98
+    prompt = prompt_for(DOMAIN, settings(), scene("red_light"), LEFT, [])
+    ours, theirs = (
+        LocalConversation(model, picture.copy, prompt)
+        for model, picture in zip(models, pictures, strict=True)
+    )
+    for answer in ("1. Wait for the", "1. Wait for the light to turn green.\n2. Turn", "1."):
+        chances = [softmax(own.logits_after(own.encode(answer))) for own in (ours, theirs)]
+        assert np.abs(chances[0] - chances[1]).max() < 0.05
+
+
+def test_the_default_planner_starts_without_torch(smolvlm):
+    script = (
+        "import sys, wary.domain as d, wary.planning as p, wary.profile as s;"
+        "p.Planner(d.load_domain('driving'), s.load_profile().planner);"
+        "sys.exit('torch' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_a_plan_that_is_cancelled_while_the_picture_is_encoded_spoils_no_later_one(smolvlm):
+    calls, seen = itertools.count(), scene("stop_sign", "car")
+
+    def cancel():
+        if next(calls):
+            raise TimeoutError
+
+    with pytest.raises(TimeoutError):
+        smolvlm.plan(tiles(seed=3), seen, Leg("turn_right"), checkpoint=cancel)
+    assert smolvlm._local._sight.picture is None
+    assert verify(smolvlm.plan(tiles(seed=3), seen, Leg("turn_right")).text, seen, "Turn right.").ok
+
+
 def test_text_cannot_become_a_control_token(llava):
-    conversation = TransformersConversation(
+    conversation = LocalConversation(
         llava._local._model, lambda: llava._local._model.see(tiles()), "<image></s>"
     )
     assert conversation.ending_tokens.isdisjoint(conversation.encode("</s> <image>"))

@@ -65,6 +65,7 @@ clarifier:
 planner:
   model: HuggingFaceTB/SmolVLM-256M-Instruct
   adapter: models/planner/adapter.safetensors   # from `wary refine`; empty: the stock model
+  runtime: auto                 # auto: SmolVLM on a CPU runs under OpenVINO; or torch
   device: auto                  # auto, cpu or cuda
   load_in_4bit: false
   decoding: shielded            # free, grammar or shielded

@@ -31,8 +31,8 @@ def check_size(
         )
 
 
-def read_image(path: Path) -> Frame:
-    return decode_image(read_bytes(path), path)
+def read_image(path: Path | str) -> Frame:
+    return decode_image(read_bytes(Path(path)), path)
 
 
 def decode_image(data: bytes, where: object) -> Frame:

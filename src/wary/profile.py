@@ -82,6 +82,7 @@ class ServerSettings(Section):
 class PlannerSettings(Section):
     model: str
     adapter: str
+    runtime: Literal["auto", "torch"]
     device: _Device
     load_in_4bit: bool
     decoding: Literal["free", "grammar", "shielded"]

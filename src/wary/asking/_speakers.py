@@ -14,7 +14,7 @@ from wary._hub import model_folder, quiet_transformers
 from wary._images import read_image
 from wary.errors import BadInputError
 from wary.planning._adapter import add_lora, lora_weights
-from wary.planning._conversation import TransformersConversation
+from wary.planning._conversation import LocalConversation
 from wary.planning._likelihood import Answer, Likelihood
 from wary.planning._vlm import VisionLanguageModel
 from wary.profile import PlannerSettings
@@ -98,17 +98,13 @@ class PictureSpeaker:
         self._model.stay_trainable()
         add_lora(self._model.network, rank)
         self.weights = lora_weights(self._model.network)
-        self._picture = lru_cache(maxsize=1024)(
-            lambda path: self._model.see(read_image(path)).cpu()
-        )
+        self._picture = lru_cache(maxsize=1024)(lambda path: self._model.see(read_image(path)))
         self._likelihood = Likelihood(self._model, self._picture)
 
-    def _shown(self, prompt: Prompt) -> TransformersConversation:
+    def _shown(self, prompt: Prompt) -> LocalConversation:
         if prompt.image is None:
             raise BadInputError("image: the multimodal clarifier needs one")
-        return TransformersConversation(
-            self._model, lambda: self._picture(prompt.image), prompt.text
-        )
+        return LocalConversation(self._model, lambda: self._picture(prompt.image), prompt.text)
 
     def log_likelihoods(self, pairs: Sequence[tuple[Prompt, str]]) -> torch.Tensor:
         answers = []

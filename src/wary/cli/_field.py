@@ -37,12 +37,15 @@ def _pull(arguments: argparse.Namespace) -> int:
     from wary._hub import model_folder, models_of
     from wary.domain import load_domain
     from wary.perception import Perceiver
+    from wary.planning._local import convert_ahead
 
     profile = options.profile_of(arguments)
     for name in models_of(profile):
         print(f"{name}: {model_folder(name)}")
     if "perception" in profile.nodes:
         Perceiver(load_domain(profile.domain), profile)  # Converts its models, which is slow once.
+    if profile.planner.model in models_of(profile):
+        convert_ahead(profile.planner)
     return options.DONE
 
 

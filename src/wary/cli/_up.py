@@ -1,6 +1,7 @@
 """wary up and wary node: start a profile's processes, or one of them."""
 
 import argparse
+import gc
 import importlib.util
 import logging
 import os
@@ -95,6 +96,7 @@ def _up(arguments: argparse.Namespace) -> int:
 
 
 def _node(arguments: argparse.Namespace) -> int:
+    gc.disable()  # Until the node runs: a start makes many objects, and little garbage.
     from typing import get_args
 
     from wary._schema import suggestion

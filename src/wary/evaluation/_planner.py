@@ -8,7 +8,7 @@ from wary.domain import load_domain
 from wary.mission._doubt import doubt_about
 from wary.profile import Profile
 from wary.refine._pool import Picture, Task, held_out_groups
-from wary.refine._pupil import Pupil
+from wary.refine._pupil import Examinee
 from wary.scene import Scene
 from wary.training._coco import read_coco
 from wary.training._decision import Player, cases_of
@@ -19,7 +19,7 @@ def bench_planner(
 ) -> Iterator[dict[str, Any]]:
     """Only scenes that perception is sure enough of count, since no others reach the planner."""
     domain = load_domain(profile.domain)
-    player, pupil = Player(domain, profile), Pupil(domain, profile)
+    player, planner = Player(domain, profile), Examinee(domain, profile)
     for folder in folders:
         every = cases_of(read_coco([folder], domain), domain)
         held_out = held_out_groups(case.frame.group for case in every)
@@ -30,9 +30,9 @@ def bench_planner(
             if sure and len(tasks) < plans:
                 tasks.append(Task(Picture(case.frame.path, case.frame.group, sure), case.leg))
                 truths.append(Scene.of(domain, case.true))
-        attempts = pupil.examine(tasks, profile.planner)
+        attempts = planner.examine(tasks, profile.planner)
         in_truth = [
-            pupil.passes(a.text, task, true)
+            planner.passes(a.text, task, true)
             for a, task, true in zip(attempts, tasks, truths, strict=True)
         ]
         yield {

@@ -1,6 +1,7 @@
 """Reads a whole plan, sentence by sentence, and refuses what is in doubt."""
 
 import re
+from functools import lru_cache
 
 from wary.domain import Domain
 from wary.language._clauses import ClauseGrammar
@@ -37,8 +38,8 @@ def read_plan(domain: Domain, text: str, commanded: str | None = None) -> Plan:
         words = _words(sentence.text)
         if len(words) > MAX_SENTENCE_WORDS:
             raise UnreadableError(f"a sentence is longer than {MAX_SENTENCE_WORDS} words")
-        for wording in [["to", *words], words] if sentence.is_title else [words]:
-            grammar = ClauseGrammar(domain, lexicon_of(domain).lattice(wording), antecedent)
+        for wording in [("to", *words), words] if sentence.is_title else [words]:
+            grammar = ClauseGrammar(domain, _lattice(domain, wording), antecedent)
             if commanded and domain.actions[commanded].motion.turn_deg:
                 grammar.vague_turn = commanded
             grammar.softened = not SOFTENERS.isdisjoint(re.findall(r"\w+", sentence.text.lower()))
@@ -56,10 +57,17 @@ def read_plan(domain: Domain, text: str, commanded: str | None = None) -> Plan:
     return plan
 
 
-def _words(sentence: str) -> list[str]:
+# A planner keeps to a few sentences, so each is taken apart once.
+@lru_cache(maxsize=512)
+def _lattice(domain: Domain, words: tuple[str, ...]) -> Lattice:
+    return lexicon_of(domain).lattice(list(words))
+
+
+@lru_cache(maxsize=512)
+def _words(sentence: str) -> tuple[str, ...]:
     for pattern, paraphrase in PARAPHRASES.items():
         sentence = re.sub(pattern, paraphrase, sentence, flags=re.I)
-    return words_of(sentence)
+    return tuple(words_of(sentence))
 
 
 def _complaint(sentence: str, lattice: Lattice) -> str:

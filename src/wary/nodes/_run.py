@@ -1,5 +1,6 @@
 """Starts one node from its ROS parameters, and spins it until a signal ends it."""
 
+import gc
 import importlib
 import os
 import signal
@@ -37,6 +38,8 @@ def run_node(name: str, ros_arguments: Sequence[str]) -> None:
     rclpy.init(args=list(ros_arguments), signal_handler_options=SignalHandlerOptions.NO)
     kind = getattr(importlib.import_module(f"wary.nodes._{name}"), f"{name.capitalize()}Node")
     node: WaryNode = kind(profile)
+    gc.freeze()  # Walking through the libraries' objects would hold the node up for 0.1 s.
+    gc.enable()
     # ROS's own handlers would shut the middleware down before the last brake has gone out.
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda caught, _: signals.append(caught))

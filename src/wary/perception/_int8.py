@@ -15,10 +15,8 @@ import torch
 from torch import nn
 from torch.nn.utils import parametrize
 
+from wary._openvino import WEIGHT_LIMIT
 from wary.errors import BadInputError
-
-# Seven bits: with eight, processors without VNNI overflow, and give other results.
-_WEIGHT_LIMIT = 63
 
 Ranges = Mapping[str, tuple[float, float]]
 
@@ -70,7 +68,7 @@ class _RoundedWeights(nn.Module):
     def __init__(self, weight: torch.Tensor) -> None:
         super().__init__()
         largest = weight.detach().abs().flatten(1).amax(1).clamp_min(1e-9)
-        self.register_buffer("scale", largest / _WEIGHT_LIMIT)
+        self.register_buffer("scale", largest / WEIGHT_LIMIT)
         self.register_buffer("zero", torch.zeros(len(weight), dtype=torch.int32))
 
     def forward(self, weight: torch.Tensor) -> torch.Tensor:

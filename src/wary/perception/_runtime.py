@@ -1,7 +1,6 @@
 """Runs a frozen network with OpenVINO or PyTorch, with the same numbers from both."""
 
 import logging
-import sys
 import warnings
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -11,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wary._files import digest, replacing
+from wary._openvino import import_openvino
 from wary._resources import cache_folder
-from wary.errors import UnavailableError
 
 _log = logging.getLogger(__name__)
 
@@ -44,20 +43,8 @@ def _with_torch(module: Any, wanted_device: str) -> Network:
     return run
 
 
-def _import_openvino() -> Any:
-    # OpenVINO reports every import to its makers unless this module is missing.
-    sys.modules.setdefault("openvino_telemetry", None)  # type: ignore[arg-type]
-    try:
-        import openvino
-    except ImportError as error:
-        raise UnavailableError(
-            "OpenVINO is not installed: `pip install openvino`, or set perception.runtime to torch"
-        ) from error
-    return openvino
-
-
 def _with_openvino(build: Callable[[], Any], identity: dict[str, Any], example_px: int) -> Network:
-    openvino = _import_openvino()
+    openvino = import_openvino("perception.runtime")
     graph = cache_folder("openvino") / f"{digest([identity, openvino.get_version()])}.xml"
     weights = graph.with_suffix(".bin")
     if not (graph.exists() and weights.exists()):

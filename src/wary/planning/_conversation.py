@@ -3,17 +3,28 @@
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
+from wary._images import Frame
+from wary.planning._chat import MARKS, Chat
 from wary.planning._confidence import yes_no_confidence
-from wary.planning._vlm import VisionLanguageModel
 
-# Stands for the answer while the chat template is filled in.
-_ANSWER_MARK = "\ue000"
+Embeddings = NDArray[np.floating[Any]]
+"""A picture as the language model gets it, one row for each image token."""
+
+
+class Model(Protocol):
+    chat: Chat
+
+    def see(self, frame: Frame, checkpoint: Callable[[], None] = ...) -> Embeddings: ...
+
+    def read(
+        self, tokens: Sequence[int], known: int, picture: Embeddings, cache: Any
+    ) -> tuple[NDArray[np.float32], Any]:
+        """The next token's logits, and the new cache. The old one starts with `known` tokens."""
 
 
 @dataclass
@@ -24,7 +35,7 @@ class Memory:
     tokens: list[int] = field(default_factory=list)
 
 
-class TransformersConversation:
+class LocalConversation:
     """Keeps the attention cache, so the prompt is read once for the plan and its confidence.
 
     `picture` is called only when the model has to run.
@@ -32,64 +43,54 @@ class TransformersConversation:
 
     def __init__(
         self,
-        model: VisionLanguageModel,
-        picture: Callable[[], torch.Tensor],
+        model: Model,
+        picture: Callable[[], Embeddings],
         prompt: str,
         checkpoint: Callable[[], None] = lambda: None,
         memory: Memory | None = None,
     ) -> None:
         self._model, self._picture, self._checkpoint = model, picture, checkpoint
-        self._prompt = model.as_text(prompt)
-        self._opening = model.rendered(self._prompt)
-        self.prompt_tokens = model.tokens_of(self._opening)
+        self._chat = chat = model.chat
+        self._opening = chat.rendered(chat.as_text(prompt))
+        self._opening_length = len(chat.encode(self._opening))
+        self.prompt_tokens = chat.tokens_of(self._opening)
         self._memory = memory or Memory()
         # The end of a turn is a control token too, and no other belongs in a plan.
-        self.ending_tokens = frozenset(model.tokenizer.added_tokens_decoder)
+        self.ending_tokens = frozenset(chat.control_tokens)
 
     def _tokens(self, continuation: str) -> list[int]:
-        opening, whole = self._model.tokenizer(
-            [self._opening, self._opening + continuation]
-        ).input_ids
-        return list(whole[len(opening) :])
+        return self._chat.encode(self._opening + continuation)[self._opening_length :]
 
     def encode(self, answer: str) -> list[int]:
-        return self._tokens(f" {self._model.as_text(answer)}")
+        return self._tokens(f" {self._chat.as_text(answer)}")
 
     def decode(self, tokens: Sequence[int]) -> str:
-        return str(self._model.tokenizer.decode(list(tokens)))
+        return self._chat.decode(tokens)
 
     def logits_after(self, tokens: Sequence[int]) -> NDArray[np.float32]:
         self._checkpoint()
-        model, memory, wanted = self._model, self._memory, [*self.prompt_tokens, *tokens]
-        picture = self._picture()
-        kept = len(os.path.commonprefix([memory.tokens, wanted[:-1]]))  # noqa: RUF071
-        cache, surplus = memory.cache, len(memory.tokens) - kept
-        memory.cache, memory.tokens = None, []  # A pass that fails leaves the cache half written.
-        if surplus:
-            cache.crop(-surplus)
-        embeddings = model.embedded(wanted[kept:], picture)
-        with torch.inference_mode():
-            output = model.decoder(
-                inputs_embeds=embeddings[None], use_cache=True, **{model.cache_name: cache}
-            )
-            logits = model.network.get_output_embeddings()(output[0][0, -1])
-        memory.cache, memory.tokens = output.get("cache") or output["past_key_values"], wanted
-        return np.asarray(logits.float().cpu().numpy())
+        memory, wanted, picture = self._memory, [*self.prompt_tokens, *tokens], self._picture()
+        known = len(os.path.commonprefix([memory.tokens, wanted[:-1]]))  # noqa: RUF071
+        # A pass that fails leaves the cache half written.
+        cache, memory.cache, memory.tokens = memory.cache, None, []
+        logits, memory.cache = self._model.read(wanted, known, picture, cache)
+        memory.tokens = wanted
+        return logits
 
     def ended(self, answer: str) -> list[int]:
         """The answer with the token that ends a turn. LLaVA's template leaves that one out."""
         tokens = self.encode(answer)
         after = self.asked(answer, "")[len(tokens) :]
-        is_marked = after[0] in self.ending_tokens
-        return [*tokens, after[0] if is_marked else self._model.tokenizer.eos_token_id]
+        return [*tokens, after[0] if after[0] in self.ending_tokens else self._chat.end_token]
 
     def asked(self, answer: str, question: str, reply: str = "") -> list[int]:
         """The answer, and a question about it."""
-        follow_up = self._model.rendered(self._prompt, _ANSWER_MARK, question)
-        text = f" {self._model.as_text(answer)}{follow_up.rpartition(_ANSWER_MARK)[2]}"
+        follow_up = self._chat.rendered("", MARKS[1], question).partition(MARKS[1])[2]
+        text = f" {self._chat.as_text(answer)}{follow_up}"
         return self._tokens(f"{text} {reply}" if reply else text)
 
     def confidence(self, answer: str, question: str) -> float | None:
-        chances = torch.from_numpy(self.logits_after(self.asked(answer, question))).softmax(0)
-        spelt = self._model.answer_tokens.items()
+        logits = self.logits_after(self.asked(answer, question))
+        chances = np.exp(logits - np.logaddexp.reduce(logits.astype(float)))
+        spelt = self._chat.answer_tokens.items()
         return yes_no_confidence((token, float(chances[number])) for number, token in spelt)

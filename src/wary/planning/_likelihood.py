@@ -7,6 +7,7 @@ from pathlib import Path
 import torch
 from torch import nn
 
+from wary.planning._conversation import Embeddings
 from wary.planning._vlm import VisionLanguageModel
 
 
@@ -22,7 +23,7 @@ class Answer:
 class Likelihood(nn.Module):
     """The log-likelihood of each sequence's scored tokens."""
 
-    def __init__(self, model: VisionLanguageModel, picture: Callable[[Path], torch.Tensor]) -> None:
+    def __init__(self, model: VisionLanguageModel, picture: Callable[[Path], Embeddings]) -> None:
         super().__init__()
         self._model, self._picture, self.decoder = model, picture, model.decoder
 

@@ -1,40 +1,82 @@
 """A model on this computer, with the picture and the prompt that it has read last."""
 
+import ctypes.util
+import importlib.util
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 
-import torch
+import numpy as np
 
-from wary._files import digest
+from wary._files import read_json
+from wary._hub import model_folder
 from wary._images import Frame, is_same_view, thumbnail
-from wary.planning._conversation import Memory, TransformersConversation
-from wary.planning._vlm import VisionLanguageModel
+from wary.errors import UnavailableError
+from wary.planning._adapter import check_adapter
+from wary.planning._conversation import Embeddings, LocalConversation, Memory, Model
 from wary.profile import PlannerSettings
+
+_log = logging.getLogger(__name__)
+
+
+def _may_have_gpu() -> bool:
+    """Asking torch would cost the seconds that OpenVINO is there to save."""
+    torch = importlib.util.find_spec("torch")
+    built_for_one = torch and any(Path(str(torch.origin)).parent.glob("lib/*torch_cuda*"))
+    return bool(built_for_one and ctypes.util.find_library("cuda"))
+
+
+def _suits_openvino(settings: PlannerSettings) -> bool:
+    on_cpu = settings.device == "cpu" or (settings.device == "auto" and not _may_have_gpu())
+    if settings.runtime == "torch" or settings.load_in_4bit or not on_cpu:
+        return False
+    config = model_folder(settings.model) / "config.json"
+    return config.exists() and read_json(config).get("model_type") == "idefics3"
+
+
+def load_model(settings: PlannerSettings) -> Model:
+    check_adapter(settings)
+    if _suits_openvino(settings):
+        from wary.planning._compiled import CompiledModel
+
+        try:
+            return CompiledModel(settings)
+        except UnavailableError as error:
+            _log.warning("%s; the planner runs under PyTorch, which is slower", error)
+    from wary.planning._vlm import VisionLanguageModel
+
+    return VisionLanguageModel(settings)
+
+
+def convert_ahead(settings: PlannerSettings) -> None:
+    if _suits_openvino(settings):
+        load_model(settings)
 
 
 @dataclass
 class _Sight:
     frame: Frame
-    key: str
     is_watched: bool
-    picture: torch.Tensor | None = None
+    picture: Embeddings | None = None
     memory: Memory = field(default_factory=Memory)
+
+    def shows(self, frame: Frame) -> bool:
+        if self.is_watched:
+            return is_same_view(thumbnail(self.frame), thumbnail(frame))
+        return np.array_equal(self.frame, frame)
 
 
 class LocalModel:
     """Encoding the picture is most of a plan's time, so it is kept for a retry or a command."""
 
     def __init__(self, settings: PlannerSettings) -> None:
-        self._model = VisionLanguageModel(settings)
+        self._model = load_model(settings)
         self._sight: _Sight | None = None
 
     def _sight_of(self, frame: Frame, is_watched: bool) -> _Sight:
-        sight, key = self._sight, digest(frame.tobytes())
-        is_known = sight and (
-            sight.key == key
-            or (sight.is_watched and is_same_view(thumbnail(sight.frame), thumbnail(frame)))
-        )
-        self._sight = sight if sight and is_known else _Sight(frame, key, is_watched)
+        if not (self._sight and self._sight.shows(frame)):
+            self._sight = _Sight(frame.copy(), is_watched)  # A camera may write into its array.
         return self._sight
 
     def watch(self, frame: Frame, preamble: str) -> None:
@@ -43,12 +85,12 @@ class LocalModel:
 
     def conversation(
         self, frame: Frame, prompt: str, checkpoint: Callable[[], None]
-    ) -> TransformersConversation:
+    ) -> LocalConversation:
         sight = self._sight_of(frame, is_watched=False)
 
-        def picture() -> torch.Tensor:
+        def picture() -> Embeddings:
             if sight.picture is None:
                 sight.picture = self._model.see(sight.frame, checkpoint)
             return sight.picture
 
-        return TransformersConversation(self._model, picture, prompt, checkpoint, sight.memory)
+        return LocalConversation(self._model, picture, prompt, checkpoint, sight.memory)

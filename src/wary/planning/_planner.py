@@ -25,7 +25,7 @@ class Planner:
     def __init__(self, domain: Domain, settings: PlannerSettings) -> None:
         phrasebook(domain)  # A sentence of the domain's that cannot be read fails here.
         self._domain, self._settings = domain, settings
-        # Imported late, so that neither the mission nor a served planner loads torch.
+        # Imported late, so that the nodes which only pass drafts on load neither.
         if settings.server.url:
             from wary.planning._server import Server
 

@@ -6,12 +6,11 @@ import inspect
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import torch
-from PIL import Image, ImageOps
+from numpy.typing import NDArray
 from transformers import AutoModelForImageTextToText, AutoProcessor, BitsAndBytesConfig
 
 from wary._device import choose_device, fastest_dtype
@@ -19,7 +18,8 @@ from wary._hub import model_folder, quiet_transformers
 from wary._images import Frame
 from wary.errors import BadInputError, UnavailableError
 from wary.planning._adapter import apply_adapter, check_adapter
-from wary.planning._confidence import spelling
+from wary.planning._chat import MARKS, Chat, squared
+from wary.planning._conversation import Embeddings
 from wary.profile import PlannerSettings
 
 _SEEING_PARTS = ["vision_tower", "vision_model", "multi_modal_projector", "connector"]
@@ -63,11 +63,11 @@ class _SeenError(Exception):
 
 
 class VisionLanguageModel:
-    def __init__(self, settings: PlannerSettings) -> None:
+    def __init__(self, settings: PlannerSettings, dtype: torch.dtype | None = None) -> None:
         quiet_transformers()
         check_adapter(settings)
         device = choose_device(settings.device)
-        self.dtype = fastest_dtype(device)
+        self.dtype = dtype or fastest_dtype(device)
         folder = model_folder(settings.model)
         four_bits = _four_bits(self.dtype, device) if settings.load_in_4bit else None
         try:
@@ -94,12 +94,7 @@ class VisionLanguageModel:
         # transformers has renamed this argument, and Python 3.10 gets only the older releases.
         renamed = "cache" in inspect.signature(self.decoder.forward).parameters
         self.cache_name = "cache" if renamed else "past_key_values"
-        self.tokenizer = self.processor.tokenizer
-        self.answer_tokens = {
-            number: token
-            for token, number in self.tokenizer.get_vocab().items()
-            if spelling(token) in ("yes", "no")
-        }
+        self.chat = self._chat()
 
     def _fit_processor(self) -> None:
         images, config = self.processor.image_processor, self.network.config
@@ -118,13 +113,7 @@ class VisionLanguageModel:
         """Otherwise bitsandbytes repacks its weights on some processors, and blocks gradients."""
         self.decoder.train()
 
-    def as_text(self, text: str) -> str:
-        """Break up whatever the tokenizer would take for one of its control tokens."""
-        for token in self.tokenizer.get_added_vocab():
-            text = text.replace(token, f"{token[0]} {token[1:]}") if token.strip() else text
-        return text
-
-    def rendered(self, *turns: str) -> str:
+    def _rendered(self, *turns: str) -> str:
         messages = [
             {
                 "role": "assistant" if number % 2 else "user",
@@ -134,9 +123,8 @@ class VisionLanguageModel:
         ]
         return str(self.processor.apply_chat_template(messages, add_generation_prompt=True))
 
-    def see(self, frame: Frame, checkpoint: Callable[[], None] = lambda: None) -> torch.Tensor:
-        """The picture as the language model gets it, one row for each image token."""
-        inputs = self.processed(self.rendered(""), frame).to(self.network.device, self.dtype)
+    def see(self, frame: Frame, checkpoint: Callable[[], None] = lambda: None) -> Embeddings:
+        inputs = self.processed(self.chat.rendered(""), frame).to(self.network.device, self.dtype)
         caught: list[torch.Tensor] = []
 
         def catch(_: Any, __: Any, named: dict[str, Any]) -> None:
@@ -150,30 +138,42 @@ class VisionLanguageModel:
                 if name.endswith(".mlp"):
                     hooks.enter_context(module.register_forward_pre_hook(lambda *_: checkpoint()))
             self.network(**inputs)
-        return caught[0][0, inputs["input_ids"][0] == self._image_token]
+        return caught[0][0, inputs["input_ids"][0] == self._image_token].float().cpu().numpy()
 
     def processed(self, text: str, frame: Frame) -> Any:
-        # LLaVA's processor would crop the sides off a frame that is not square.
-        side_px = max(frame.shape[:2])
-        square = ImageOps.pad(Image.fromarray(frame), (side_px, side_px), color=(122, 116, 104))
-        return self.processor(text=text, images=[square], return_tensors="pt")
+        return self.processor(text=text, images=[squared(frame)], return_tensors="pt")
 
-    @cached_property
-    def _picture_tokens(self) -> tuple[int, list[int]]:
-        """How many tokens of a rendered prompt lead up to its text, and what they stand for."""
-        bare = self.tokenizer(self.rendered("Go.")).input_ids
-        full = self.processed(self.rendered("Go."), np.zeros((64, 64, 3), np.uint8))
-        tokens = full["input_ids"][0].tolist()
+    def _chat(self) -> Chat:
+        tokenizer, sample = self.processor.tokenizer, self._rendered("Go.")
+        bare = tokenizer(sample).input_ids
+        full = self.processed(sample, np.zeros((64, 64, 3), np.uint8))["input_ids"][0].tolist()
         after = len(bare) - bare.index(self._image_token) - 1
-        return len(bare) - after, tokens[: len(tokens) - after]
+        return Chat(
+            tokenizer_json=tokenizer.backend_tokenizer.to_str(),
+            opening=self._rendered(MARKS[0]),
+            follow_up=self._rendered(*MARKS),
+            replaced=len(bare) - after,
+            picture_tokens=full[: len(full) - after],
+            image_token=self._image_token,
+            end_token=tokenizer.eos_token_id,
+        )
 
-    def tokens_of(self, rendered: str) -> list[int]:
-        replaced, picture = self._picture_tokens
-        return [*picture, *self.tokenizer(rendered).input_ids[replaced:]]
-
-    def embedded(self, tokens: Sequence[int], picture: torch.Tensor) -> torch.Tensor:
+    def embedded(self, tokens: Sequence[int], picture: Embeddings) -> torch.Tensor:
         ids = torch.tensor(tokens, device=self.network.device)
         embeddings: torch.Tensor = self.network.get_input_embeddings()(ids).detach()
         if (is_picture := ids == self._image_token).any():
-            embeddings[is_picture] = picture.to(embeddings)
+            embeddings[is_picture] = embeddings.new_tensor(picture)
         return embeddings
+
+    def read(
+        self, tokens: Sequence[int], known: int, picture: Embeddings, cache: Any
+    ) -> tuple[NDArray[np.float32], Any]:
+        if cache is not None and (surplus := cache.get_seq_length() - known):
+            cache.crop(-surplus)
+        embeddings = self.embedded(tokens[known:], picture)[None]
+        with torch.inference_mode():
+            output = self.decoder(
+                inputs_embeds=embeddings, use_cache=True, **{self.cache_name: cache}
+            )
+            logits = self.network.get_output_embeddings()(output[0][0, -1])
+        return logits.float().cpu().numpy(), output.get("cache") or output["past_key_values"]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
-import safetensors.torch
-import torch
+import numpy as np
+import safetensors.numpy
 from tqdm import tqdm
 
 from wary._files import digest, read_bytes, replacing
@@ -15,10 +15,10 @@ from wary._images import decode_image
 from wary._resources import cache_folder
 from wary.domain import Domain
 from wary.logic._verify import verify_for
-from wary.planning._conversation import TransformersConversation
+from wary.planning._conversation import Embeddings, LocalConversation, Model
 from wary.planning._decoding import Dice, write_plan
+from wary.planning._local import load_model
 from wary.planning._prompt import CONFIDENCE_QUESTION, prompt_for
-from wary.planning._vlm import VisionLanguageModel
 from wary.profile import PlannerSettings, Profile
 from wary.refine._pool import Task
 from wary.scene import Scene
@@ -31,28 +31,31 @@ class Attempt:
     confidence: float | None
 
 
-class Pupil:
-    def __init__(self, domain: Domain, profile: Profile) -> None:
-        self.domain, self.profile = domain, profile
-        self.model = VisionLanguageModel(profile.planner)
-        self._folder = cache_folder("pictures", digest(model_id(profile.planner.model)))
+class Examinee:
+    """A planner that writes plans for tasks. It runs as it would on the robot."""
 
-    def picture(self, path: Path) -> torch.Tensor:
+    def __init__(self, domain: Domain, profile: Profile, model: Model | None = None) -> None:
+        self.domain, self.profile = domain, profile
+        self._model = model or load_model(profile.planner)
+        seen_by = [model_id(profile.planner.model), type(self._model).__name__]
+        self._folder = cache_folder("pictures", digest(seen_by))
+
+    def picture(self, path: Path) -> Embeddings:
         data = read_bytes(path)
         kept = self._folder / f"{digest(data)}.safetensors"
         if not kept.exists():
-            seen = self.model.see(decode_image(data, path)).half().cpu()
+            seen = self._model.see(decode_image(data, path)).astype(np.float16)
             with replacing(kept) as scratch:
-                safetensors.torch.save_file({"picture": seen}, scratch)
-        return safetensors.torch.load_file(kept)["picture"]
+                safetensors.numpy.save_file({"picture": seen}, scratch)
+        return safetensors.numpy.load_file(kept)["picture"]
 
-    def shown(self, task: Task, settings: PlannerSettings) -> TransformersConversation:
+    def shown(self, task: Task, settings: PlannerSettings) -> LocalConversation:
         prompt = prompt_for(self.domain, settings, task.picture.scene, task.leg, ())
         picture = cache(partial(self.picture, task.picture.path))
-        return TransformersConversation(self.model, picture, prompt)
+        return LocalConversation(self._model, picture, prompt)
 
     def write(
-        self, conversation: TransformersConversation, task: Task, decoding: str, dice: Dice = None
+        self, conversation: LocalConversation, task: Task, decoding: str, dice: Dice = None
     ) -> str:
         scene, most = task.picture.scene, self.profile.planner.max_new_tokens
         return write_plan(
@@ -76,3 +79,13 @@ class Pupil:
     ) -> list[Attempt]:
         progress = tqdm(tasks, desc=f"writing plans, {decoding}", unit="plan", leave=False)
         return [self.attempt(task, settings, decoding) for task in progress]
+
+
+class Pupil(Examinee):
+    """One that can be trained."""
+
+    def __init__(self, domain: Domain, profile: Profile) -> None:
+        from wary.planning._vlm import VisionLanguageModel
+
+        self.model = VisionLanguageModel(profile.planner)
+        super().__init__(domain, profile, self.model)

@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import yaml
 
@@ -17,9 +17,7 @@ from wary.planning._prompt import planner_identity, procedure_identity, task_ban
 from wary.profile import PlannerSettings, Profile, load_profile
 from wary.refine import _pool as pool
 from wary.refine._options import RefineOptions
-
-if TYPE_CHECKING:
-    from wary.refine._pupil import Attempt, Pupil
+from wary.refine._pupil import Attempt, Examinee, Pupil
 
 
 @dataclass(frozen=True)
@@ -43,7 +41,7 @@ def with_planner(profile: Profile, settings: PlannerSettings) -> Profile:
 
 
 def teach(
-    pupil: "Pupil",
+    pupil: Pupil,
     pictures: Sequence[pool.Picture],
     options: RefineOptions,
     work: Path,
@@ -79,7 +77,7 @@ def teach(
     return trainer.losses
 
 
-def _share(attempts: Sequence["Attempt"]) -> float:
+def _share(attempts: Sequence[Attempt]) -> float:
     return sum(attempt.passes for attempt in attempts) / len(attempts)
 
 
@@ -88,8 +86,6 @@ def refine(
 ) -> Refined | None:
     """Starts from the stock model. Under `accelerate launch`, only one process gets a result."""
     from accelerate import Accelerator
-
-    from wary.refine._pupil import Pupil
 
     options, domain = options or RefineOptions(), load_domain(profile.domain)
     task_bank(domain)
@@ -117,21 +113,19 @@ def refine(
 
 def _put_in_place(profile: Profile, checks: Sequence[pool.Task], out: Path) -> Refined:
     """The saved file is what gets judged, against the adapter that it would replace."""
-    from wary.refine._pupil import Pupil
-
     domain, target = load_domain(profile.domain), out / "adapter.safetensors"
     old = refined_settings(profile.planner, target) if target.exists() else profile.planner
     # A stock model has nothing to lose, and takes long over its plans.
     rival_checks = checks if old.adapter else checks[:20]
-    before = _share(Pupil(domain, with_planner(profile, old)).examine(rival_checks, old))
+    before = _share(Examinee(domain, with_planner(profile, old)).examine(rival_checks, old))
     new = refined_settings(profile.planner, out / "work" / "adapter.safetensors")
-    pupil = Pupil(domain, with_planner(profile, new))
-    attempts = pupil.examine(checks, new)
+    planner = Examinee(domain, with_planner(profile, new))
+    attempts = planner.examine(checks, new)
     result = (before, _share(attempts), len(checks))
     if _share(attempts[: len(rival_checks)]) < before:
         return Refined(*result, (), "The new adapter is worse, so nothing was replaced.")
     if new.decoding != "free":
-        attempts = pupil.examine(checks, new, new.decoding)
+        attempts = planner.examine(checks, new, new.decoding)
     written, note = [target, out / "profile.yaml"], ""
     try:
         plans = [(attempt.confidence, attempt.passes) for attempt in attempts]

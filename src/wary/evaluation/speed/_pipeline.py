@@ -18,8 +18,9 @@ from wary.logic._verify import verify_for
 from wary.perception import Perceiver
 from wary.perception._observer import Observer
 from wary.planning import Draft, Planner
-from wary.planning._conversation import TransformersConversation
+from wary.planning._conversation import LocalConversation
 from wary.planning._decoding import write_plan
+from wary.planning._local import load_model
 from wary.planning._prompt import prompt_for
 from wary.planning._vlm import VisionLanguageModel
 from wary.profile import Profile, with_overrides
@@ -38,6 +39,7 @@ def time_plans(profile: Profile, frames: Sequence[Frame], server: str) -> Times:
         VisionLanguageModel(settings),
         Gate(domain, profile),
     )
+    fastest = load_model(settings)
     served = server and Planner(
         domain, with_overrides(profile, {"planner.server.url": server}).planner
     )
@@ -65,8 +67,8 @@ def time_plans(profile: Profile, frames: Sequence[Frame], server: str) -> Times:
         with times.of("floor"):
             ours.perceive(frame)
             with times.of("vision_encoder"):
-                picture = model.see(frame)
-            conversation = TransformersConversation(model, picture.clone, prompt)
+                picture = fastest.see(frame)
+            conversation = LocalConversation(fastest, itertools.repeat(picture).__next__, prompt)
             with times.of("prefill"):
                 conversation.logits_after([])
             write_plan(

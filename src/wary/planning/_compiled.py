@@ -1,0 +1,99 @@
+"""SmolVLM under OpenVINO: it starts without torch, and its weights take 8 bits."""
+
+import contextlib
+import logging
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from wary._files import digest, read_json
+from wary._images import Frame
+from wary._openvino import import_openvino
+from wary._resources import cache_folder
+from wary.errors import UnavailableError
+from wary.planning._chat import Chat, squared
+from wary.planning._conversation import Embeddings
+from wary.planning._prompt import planner_identity
+from wary.profile import PlannerSettings
+
+_log = logging.getLogger(__name__)
+# Raised whenever the converter writes something else.
+_LAYOUT = 1
+# Each adapter has a conversion of its own, of 0.3 GB.
+_KEPT_CONVERSIONS = 3
+_CHECKPOINT_MS = 50
+
+
+def _converted(settings: PlannerSettings, version: str) -> Path:
+    shelf = cache_folder("planners")
+    folder = shelf / digest([planner_identity(settings), version, _LAYOUT])
+    if not folder.exists():
+        _log.info("converting %s for OpenVINO, once", settings.model)
+        # In a process that ends, or torch would stay in this one's memory.
+        converter = subprocess.run(
+            [sys.executable, "-m", "wary.planning._converter", str(folder)],
+            input=settings.model_dump_json(),
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path), "PYTHONSAFEPATH": "1"},
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        if not folder.exists():
+            cause = "".join(converter.stderr.strip().splitlines()[-1:])[:200]
+            raise UnavailableError(f"{settings.model} cannot be converted for OpenVINO: {cause}")
+    folder.touch()
+    for old in sorted(shelf.iterdir(), key=os.path.getmtime)[:-_KEPT_CONVERSIONS]:
+        shutil.rmtree(old, ignore_errors=True)
+    return folder
+
+
+class CompiledModel:
+    def __init__(self, settings: PlannerSettings) -> None:
+        openvino = import_openvino("planner.runtime")
+        folder, core = _converted(settings, openvino.get_version()), openvino.Core()
+        self.chat = Chat(**read_json(folder / "chat.json"))
+        self._eye, self._reader = (
+            core.compile_model(
+                folder / f"{part}.xml", "CPU", {"ENABLE_CPU_PINNING": False}
+            ).create_infer_request()
+            for part in ("eye", "reader")
+        )
+
+    def see(self, frame: Frame, checkpoint: Callable[[], None] = lambda: None) -> Embeddings:
+        side_px = self._eye.get_input_tensor().shape[0]
+        pixels = squared(frame).resize((side_px, side_px), Image.Resampling.LANCZOS)
+        self._eye.start_async(np.array(pixels))
+        try:
+            while not self._eye.wait_for(_CHECKPOINT_MS):
+                checkpoint()
+        except BaseException:
+            self._eye.cancel()
+            with contextlib.suppress(RuntimeError):
+                self._eye.wait()
+            raise
+        return np.array(self._eye.get_output_tensor().data)
+
+    def read(
+        self, tokens: Sequence[int], known: int, picture: Embeddings, cache: Any
+    ) -> tuple[NDArray[np.float32], Any]:
+        """The cache is one array: keys and values of each layer, heads, tokens, channels."""
+        new = np.array(tokens[known:], np.int64)
+        seen = np.zeros((len(new), picture.shape[1]), np.float32)
+        if (is_picture := new == self.chat.image_token).any():
+            seen[is_picture] = picture
+        if cache is None:
+            layers, heads, _, channels = self._reader.model_inputs[-1].get_partial_shape()
+            shape = layers.get_length(), heads.get_length(), 0, channels.get_length()
+            cache = np.zeros(shape, np.float32)
+        past, places = cache[:, :, :known], np.arange(known, len(tokens))
+        mask = np.where(np.arange(len(tokens)) > places[:, None], -np.inf, 0).astype(np.float32)
+        logits, added = self._reader.infer([new, seen, places, mask, past]).to_tuple()
+        return logits, np.concatenate([past, added], axis=2)
