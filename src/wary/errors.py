@@ -1,5 +1,8 @@
 """The errors that wary explains to its user in one line."""
 
+# The exit status of a command or a node that one of these has ended.
+BAD_INPUT_STATUS = 2
+
 
 class WaryError(Exception):
     """Something that the user can mend; the message names the cause."""

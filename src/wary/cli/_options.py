@@ -4,10 +4,12 @@ import argparse
 import json
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from wary.errors import BAD_INPUT_STATUS
+
 if TYPE_CHECKING:
     from wary.profile import Profile
 
-DONE, FAILED, BAD_INPUT = 0, 1, 2
+DONE, FAILED, BAD_INPUT = 0, 1, BAD_INPUT_STATUS
 
 Commands: TypeAlias = "argparse._SubParsersAction[Any]"
 

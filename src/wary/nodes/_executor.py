@@ -1,7 +1,7 @@
 """The executor node: the only source of motion."""
 
-import math
 import time
+from functools import partial
 from typing import Any
 
 from geometry_msgs.msg import Twist
@@ -12,25 +12,19 @@ from wary_ros import msg
 from wary_ros.action import FollowPlan
 
 from wary._messages import judgement_of, pose_of, scene_of, seconds
-from wary._optional import needed
 from wary.domain import load_domain
-from wary.errors import WaryError
 from wary.motion._executor import Executor
 from wary.motion._follower import Ending, Progress
 from wary.motion._geometry import STILL, Velocity
-from wary.motion._lanes import LaneWays
 from wary.motion._obstacles import scan_points
 from wary.motion._speed import top_speed_mps
-from wary.motion._taught import TaughtWays
 from wary.nodes._goals import Goal, serve
-from wary.nodes._node import LATCHED, NEWEST, RELIABLE, Peers, WaryNode
+from wary.nodes._guide import Guide
+from wary.nodes._node import EYES, LATCHED, NEWEST, RELIABLE, Peers, WaryNode
 from wary.profile import Profile
 
 # The goal and the verdict travel apart, so the goal may come first.
 _VERDICT_WAIT_S = 1.0
-_JUNCTION_S = 0.25
-# Their silence shows as a stale scene. Once one has started afresh, it takes a new command.
-_EYES = ("camera", "perception")
 
 
 class ExecutorNode(WaryNode):
@@ -61,14 +55,10 @@ class ExecutorNode(WaryNode):
             )
         self._mode = ""
         self._clock = (self.now_s(), time.monotonic())
-        self._junctions = self.ros.create_publisher(msg.Junction, "wary/junction", LATCHED)
         self.ros.create_subscription(msg.BaseState, "wary/base_state", self._on_base, LATCHED)
-        if profile.route.source == "map" and not profile.route.file:
-            world = needed("carla_msgs.msg").CarlaWorldInfo
-            self.ros.create_subscription(world, profile.topics.map, self._on_map, LATCHED)
-        if profile.route.source in ("map", "taught"):
-            self.ros.create_service(Trigger, "wary/anchor", self._on_anchor)
-            self.every(_JUNCTION_S, self._tell_junction)
+        self._guide = Guide(
+            self, self._domain, self._around, lambda: bool(self._goal), partial(self._end, "failed")
+        )
         services = {action.motion.service for action in self._domain.actions.values()}
         self._clients = {name: self.ros.create_client(Trigger, name) for name in services if name}
         serve(self, FollowPlan, "wary/follow_plan", self._on_goal, self._on_cancel)
@@ -103,37 +93,10 @@ class ExecutorNode(WaryNode):
     def _on_base(self, state: Any) -> None:
         self._mode = state.mode
 
-    def _on_map(self, world: Any) -> None:
-        self._end("failed", "The map has changed.")
-        try:
-            self._around.ways = LaneWays(
-                world.opendrive, self.profile.route, self.profile.topics.map
-            )
-        except WaryError as error:
-            self._around.ways = None
-            self.log.error(str(error))
-
-    def _on_anchor(self, *_: Any) -> Any:
-        if self._goal or not isinstance(self._around.ways, TaughtWays):
-            return Trigger.Response(message="Only a taught route can be anchored, while idle.")
-        if stale := self._around.odometry_fault(self.now_s()):
-            return Trigger.Response(message=stale)
-        self._around.ways.anchor(self._around.odometer.pose)
-        return Trigger.Response(success=True, message="The route begins where the robot stands.")
-
-    def _tell_junction(self) -> None:
-        if self._goal or not self._around.ways:
-            return
-        junction = msg.Junction(line_ahead_m=math.nan)
-        if stretch := self._around.ways.ahead(self._around.odometer.pose):
-            junction.line_ahead_m = stretch.line_ahead_m
-            junction.actions = stretch.actions(self._domain)
-        self._junctions.publish(junction)
-
     def _on_goal(self, goal: Goal) -> None:
         self._end("cancelled", "A new plan has replaced this one.")
         self._goal, self._goal_came_s = goal, time.monotonic()
-        peers = ["base", *(name for name in self.profile.nodes if name in ("mission", *_EYES))]
+        peers = ["base", *(name for name in self.profile.nodes if name in ("mission", *EYES))]
         self._watched = {name: self._peers.instance(name) for name in peers}
 
     def _on_cancel(self, goal: Goal) -> None:
@@ -146,7 +109,7 @@ class ExecutorNode(WaryNode):
         self._executor.end()
         if goal:
             self._send(STILL)
-            self._tell_junction()
+            self._guide.tell_junction()
             goal.finish(outcome == "done", outcome=outcome, reason=reason)
 
     def _send(self, velocity: Velocity) -> None:
@@ -195,7 +158,8 @@ class ExecutorNode(WaryNode):
         """A short one stops the robot, and a long one ends the plan."""
         settings = self._settings
         for name, instance in self._watched.items():
-            silence_s = 0.0 if name in _EYES else self._peers.silence_s(name)
+            # An eye's silence shows as a stale scene.
+            silence_s = 0.0 if name in EYES else self._peers.silence_s(name)
             if silence_s > settings.peer_timeout_s or self._peers.instance(name) != instance:
                 return Progress(STILL, f"The {name} node has stopped answering.", "failed")
             if silence_s > settings.peer_silence_s:

@@ -8,12 +8,12 @@ import subprocess
 import time
 from collections.abc import Mapping, Sequence
 
+from wary.errors import BAD_INPUT_STATUS
 from wary.nodes._processes import Process, processes_of
 from wary.profile import load_profile
 
 _SET_PARENT_DEATH_SIGNAL = 1
 _GRACE_S = 5.0
-_BAD_INPUT = 2
 _log = logging.getLogger(__name__)
 _PAUSE_S, _LONGEST_PAUSE_S = 1.0, 30.0
 
@@ -73,7 +73,7 @@ class Stack:
         for name, process in self.running.items():
             if process.poll() is None:
                 continue
-            if process.returncode == _BAD_INPUT and name not in self._restarted:
+            if process.returncode == BAD_INPUT_STATUS and name not in self._restarted:
                 return False
             if name not in self._due_s:
                 is_again = now_s - self._started_s[name] < _LONGEST_PAUSE_S / 3

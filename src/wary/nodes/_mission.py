@@ -15,12 +15,11 @@ from wary.mission._machine import Mission, Phase, step
 from wary.nodes._convert import question_message
 from wary.nodes._events import event_message
 from wary.nodes._goals import Goal, serve
-from wary.nodes._node import LATCHED, RELIABLE, Peers, WaryNode
+from wary.nodes._node import EYES, LATCHED, RELIABLE, Peers, WaryNode
 from wary.nodes._requests import Call, Requests
 from wary.profile import Profile
 
 _TICK_S = 0.1
-_EYES = ("camera", "sim", "perception")
 # Longer than the executor's limit: a busy model can delay its node's heartbeat, and the robot
 # stands while it is waited for.
 _PEER_TIMEOUT_S = 4.0
@@ -91,7 +90,7 @@ class MissionNode(WaryNode):
         """A node that has started afresh knows nothing of the request."""
         if call.sent and call.instance != self._peers.instance(call.peer):
             return call.peer
-        needed = [call.peer, *(name for name in _EYES if name in self.profile.nodes)]
+        needed = [call.peer, *(name for name in EYES if name in self.profile.nodes)]
         return next(
             (n for n in needed if _PEER_TIMEOUT_S < self._peers.silence_s(n) < math.inf), ""
         )

@@ -107,7 +107,8 @@ class Requests:
     def _observed(self, number: int, result: Any) -> m.Event:
         self._image = result.image
         self._image.header.stamp = result.scene.header.stamp  # A record finds it by this.
-        self._images.publish(self._image)
+        if self._images.get_subscription_count():
+            self._images.publish(self._image)
         return m.Observed(number, scene_of(result.scene))
 
     def _call_for(self, request: Request) -> Call:
