@@ -1,7 +1,10 @@
+import contextlib
 import os
 import tempfile
 from dataclasses import dataclass
+from functools import cache
 
+import psutil
 import pytest
 
 from support import DOMAIN, PROFILE, data
@@ -16,6 +19,27 @@ os.environ["ROS_DOMAIN_ID"] = str(20 + os.getpid() % 80)
 # Nor may their records push the user's own out of the budget.
 _DATA = tempfile.TemporaryDirectory()
 os.environ["XDG_DATA_HOME"] = _DATA.name
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """With two workers, one takes the tests that drive in real time, and the other the rest."""
+    for item in items:
+        lane = "real_time" if item.get_closest_marker("real_time") else "any_time"
+        item.add_marker(pytest.mark.xdist_group(lane))
+
+
+def pytest_runtest_setup(item):
+    if "PYTEST_XDIST_WORKER" in os.environ and not item.get_closest_marker("real_time"):
+        give_way()
+
+
+@cache
+def give_way():
+    """Use only the time that the stacks leave over, or their scenes would go stale."""
+    for thread in psutil.Process().threads():
+        with contextlib.suppress(ProcessLookupError):
+            os.setpriority(os.PRIO_PROCESS, thread.id, 19)
 
 
 @pytest.fixture(scope="session")

@@ -25,6 +25,7 @@ from wary.sim.carla._labels import labels_of
 from wary.sim.carla._truth import Referee, governing_light
 from wary.training._coco import read_coco
 
+pytestmark = pytest.mark.real_time
 CARLA = load_profile("carla")
 
 

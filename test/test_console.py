@@ -20,6 +20,7 @@ from wary.nodes._node import LATCHED
 from wary.records._record import Record
 from wary.training._coco import read_coco
 
+pytestmark = pytest.mark.real_time
 MARKUP = "<img src=x onerror=alert(1)>"
 STREET = {
     "junctions": [

@@ -20,6 +20,7 @@ from wary.nodes._pan import PanHead
 from wary.perception import read_image
 from wary.profile import load_profile
 
+pytestmark = pytest.mark.real_time
 LEFT = "Turn left at the traffic light."
 COMPRESSED = sets("topics.image=sensors/camera_0/color/compressed")
 

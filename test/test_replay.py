@@ -12,6 +12,7 @@ from wary_ros.msg import Scene, Verdict
 from graph import PATIENT, Graph, sets, until
 from support import PROFILE
 
+pytestmark = pytest.mark.real_time
 LEFT = "Turn left at the traffic light."
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from support import ROOT, json_lines
 
+pytestmark = pytest.mark.real_time
 APART = ["unshare", "--map-root-user", "--net"]
 
 

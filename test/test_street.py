@@ -96,6 +96,7 @@ def test_collected_frames_carry_labels_that_the_detector_bears_out(cli, tmp_path
     assert "holds a set already" in cli("collect", "set").err
 
 
+@pytest.mark.real_time
 def test_a_seeded_episode_is_driven_in_one_process(cli):
     (summary,) = json_lines(cli("bench", "sim", "--episodes", 1, "--seed", 9, "--json").out)
     assert summary == {
@@ -107,6 +108,7 @@ def test_a_seeded_episode_is_driven_in_one_process(cli):
     }
 
 
+@pytest.mark.real_time
 def test_the_demo_drives_a_short_tour_over_dds(tmp_path):
     junction = {"control": "light", "turn": "right", "approach_m": 1, "first_change_s": 5}
     order = {"command": "Take the turn at the light.", "answers": "right"}
