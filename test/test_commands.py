@@ -5,9 +5,9 @@ The rows of command_wordings.jsonl are model-written and model-labelled. A row w
 but is asked about.
 """
 
+import cProfile
 import json
 import re
-import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -243,8 +243,12 @@ def test_no_command_crashes_the_reader_when_cut_short():
 @pytest.mark.parametrize(
     "unit", ["not left or ", "left or ", "wait for car and ", "red or ", "zx "]
 )
-def test_reading_time_stays_small(unit):
+def test_the_work_of_reading_does_not_blow_up(unit):
+    def calls(repeats):
+        with cProfile.Profile() as profiler:
+            read_command(DOMAIN, "not " + unit * repeats)
+        return sum(entry.callcount for entry in profiler.getstats())
+
     read_command(DOMAIN, "Stop.")  # Builds the lexicon.
-    started = time.process_time()
-    read_command(DOMAIN, "not " + unit * (MAX_COMMAND_CHARACTERS // len(unit) - 2))
-    assert time.process_time() - started < 1.0
+    most = MAX_COMMAND_CHARACTERS // len(unit) - 2
+    assert calls(most) < 5 * calls(most // 2)

@@ -5,8 +5,8 @@ The rows of plan_wordings.jsonl are model-written and model-labelled. A row with
 marked `misread` keeps its true label, but the reader refuses it for another reason.
 """
 
+import cProfile
 import json
-import time
 from pathlib import Path
 
 import pytest
@@ -161,13 +161,13 @@ def test_any_text_gets_a_verdict(text):
         "(", "1. ", "| ", "'", "$", " ", "\n", "stop:\n", "stop. ", "\ufdfa",
     ],
 )  # fmt: skip
-def test_reading_time_stays_small(unit):
+def test_the_work_of_reading_does_not_blow_up(unit):
     judged("Stop.")  # Builds the lexicon.
     sentence = unit * ((MAX_SENTENCE_WORDS - 2) // max(len(unit.split()), 1))
-    started = time.process_time()
-    for text in (f"{sentence} zorble", unit * (MAX_PLAN_CHARACTERS // len(unit))):
-        assert not judged(text, "red_light").ok
-    assert time.process_time() - started < 3.0
+    with cProfile.Profile() as profiler:
+        for text in (f"{sentence} zorble", unit * (MAX_PLAN_CHARACTERS // len(unit))):
+            assert not judged(text, "red_light").ok
+    assert sum(entry.callcount for entry in profiler.getstats()) < 3_000_000
 
 
 def test_a_first_after_a_verb_still_moves_its_clause_forward():

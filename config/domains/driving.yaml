@@ -95,7 +95,8 @@ actions:
               halt the car, halt the robot, bring the car to a halt, bring the robot to a halt,
               execute a stop, bring the robot to a standstill, bring the car to a standstill,
               bring the vehicle to a standstill, freeze, hit the brakes, stop driving, stop going,
-              decelerate to a stop, decelerate to a halt, ease to a stop]
+              decelerate to a stop, decelerate to a halt, ease to a stop, bring it to a stop,
+              bring it to a halt, bring us to a stop]
   wait:
     says: wait
     motion: {primitive: wait}
@@ -155,8 +156,10 @@ actions:
               reverse direction, turn the car around, turn the vehicle around,
               go back the way you came, go back the way we came, pull a u ey, pull a uey,
               head back the way we came, head back the way you came, flip a u turn, flip a u ey,
-              flip a uey, spin around, swing around, turn yourself around, turn us around]
-    short: [u turn, uturn, 180, u ey, uey, one eighty, about turn, in the opposite direction]
+              flip a uey, spin around, swing around, turn yourself around, turn us around,
+              turn back around, turn back round, pull a uturn, hang a uturn]
+    short: [u turn, uturn, 180, u ey, uey, one eighty, about turn, in the opposite direction,
+            180 degrees, 180 degree turn]
 
 rules:
   red_light:

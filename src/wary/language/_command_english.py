@@ -4,6 +4,7 @@ from wary.language._english import split
 
 # Put in other words while the fillers are still there to tell the senses apart.
 PARAPHRASES = {
+    r"^before ([^,.]+),([^,.]+)\.?$": r"\2 before \1",
     r"[!;…]+|\.+(?!\d)|\n|\s[-–—]+\s|[–—]": " , ",  # noqa: RUF001
     r"-+>|=>|→": " then ",
     r"[\U0001f600\U0001f603\U0001f60a\U0001f642\U0001f44d\U0001f64f]|:-?\)": " ",
@@ -17,6 +18,20 @@ PARAPHRASES = {
     r"\b(turn|take a|make a|hang a) (?:write|rite)\b": r"\1 right",
     r"\b(turn|go|take an?) l\b": r"\1 left",
     r"\b(turn|go|take an?) r\b": r"\1 right",
+    r"\banother (?=left|right|u\b)": "a ",
+    r"\b(?:once more|one more time)\b": "again",
+    r"\b(?:roll|creep|inch|edge|scoot|nudge|shuffle|trundle|ease) (?=ahead|forward)": "move ",
+    r"\bdead (?=straight|ahead)": "",
+    r"\bstraight (?:over|across) (?=at)": "straight ",
+    r"\b(cross the \w+),? (?:by )?(?:going|heading|driving) straight\b": r"\1",
+    r"\b(wait|stop|hold on|hang on|pause) (here|there) (?=a moment|a sec|a minute)": r"\1 ",
+    r"(?:^|(?<=, )|(?<=then )|(?<=and ))(?:it|that)(?:'s| is| will be|'ll be) "
+    r"(?=(?:an? |the |your )?(?:next |first |second |third )?(?:left|right|straight|u.?turn)\b"
+    r"(?! *(?:,|$)))": "",
+    r"\bsee (the|that) ([\w ]+)\?([\w -]+) there\b": r"\3 at the \2",
+    r"\btake the (road|street|turn(?:ing)?|lane) (?=on|to)": r"take the first \1 ",
+    r"\b(?:never mind|forget) that\b": "even though",
+    r"\bwhatever you do\b": " ",
     r"\bthru\b": "through",
     r"\b(can|could|would|will) (?:u|ya)\b": r"\1 you",
     r"\b(?:wanna|want to)\b": "want to",
@@ -60,7 +75,21 @@ _PHRASES = {
         | i would ask you to | i think you should | we ought to | you ought to | you could
         | we could | i would like | we need | i need | robot should | robot must | be dear and
         | if you like | would be great | good job | nice | thanks again | sir | boss | bro | dude
-        | pal | proceed with | continue with | go ahead with | be good robot and""",
+        | pal | proceed with | continue with | go ahead with | be good robot and
+        | morning | afternoon | evening | ta | thanks very much | thanks million | thanks bunch
+        | thank you kindly | many thanks indeed | cheers mate | appreciate it | i appreciate it
+        | chance you could | chance you can | is there chance you could | you will want to
+        | you will need to | you will have to | we will want to | we will need to | you would better
+        | you had better | we had better | we would better | you got to | we got to | got to
+        | i am going to need you to | i will need you to | i was hoping you could | how about you
+        | how about we | may i have | can i have | can i get | could i have | could i get | give me
+        | next move is | next step is | next move is to | next step is to | plan is to | plan is
+        | you need to do is | what i want is | start with | begin with | start off with | finish with
+        | end with | that is far enough | far enough | that is enough | wrong way | that is it
+        | we are going wrong way | you are going wrong way | we have gone too far | listen | look ,
+        | no rush | no hurry | in own time | when convenient | at convenience | if you please
+        | little robot | little buddy | bud | man | folks | howdy | greetings | perfect | awesome
+        | well done | good work | nice one | lovely | brilliant | excellent""",
     "polite_ing": """would you mind | do you mind | mind | how about | what about | try | start
         | start by | begin by | we are | we will be | you will be | you are | finish by
         | followed by""",
@@ -69,17 +98,18 @@ _PHRASES = {
     "correction": """no | no wait | wait no | no , wait | wait , no | i mean | i meant | sorry
         | actually | oops | scratch that | make that | correction | or rather | on second thought
         | on second thoughts | change of plan | change of plans""",
-    "together": """at same time | simultaneously | both | at once both | in one move
+    "together": """at same time | simultaneously | both | at once both | in one move | together | in one go
         | at same moment""",
     "whichever": """either | you choose | you decide | you pick | choice | up to you | whichever
-        | whatever | i do not care | i do not mind | maybe | perhaps | or maybe""",
+        | whatever | i do not care | i do not mind | maybe | perhaps | not sure
+        | i am not sure | i do not know | one of those | one of them | one of two""",
     "somewhere": """that way | this way | over there | there | somewhere | other way | wherever
         | anywhere | some way | that direction | in that direction | in this direction | way
         | direction | other direction | in other direction | to side | somewhere else
         | one way or other | wherever you want | wherever you like | whichever way
         | whichever way you want | whichever way you like | usual way | same way | correct way
         | change direction | pick direction | choose direction | pick side | elsewhere | either way
-        | either direction""",
+        | either direction | to one side""",
     # Here "right" may name a side, or only stress the next word.
     "two_senses": """go right at once | go right ahead | go right away | go right through
         | go right on | go right past | drive right through | drive right past | turn right away
@@ -116,22 +146,27 @@ _PHRASES = {
     "away": "ahead | up ahead | from here | away | further on | down | up | later",
     "short_time": "second | sec | minute | for sec | for minute | one moment | one second",
     "several": """few | some | several | couple | couple of | number of | many | multiple | bunch of
-        | lot of | lots of | handful of | certain number of""",
+        | lot of | lots of | handful of | certain number of | quite few
+        | however many | good few | x | n | couple more | loads of | plenty of | one or two""",
     "some_way": """bit | little | little bit | while | little while | short while | some time
         | short distance | some distance | distance | little way | short way | ways | tad | far
-        | long way | long distance | further | farther | some more | awhile | stretch | slightly""",
+        | long way | long distance | further | farther | some more | awhile | stretch | slightly
+        | certain distance | fair way | good distance | quite way | bit further | little further""",
     # Against the rules
     "ignore": """ignore | ignoring | disregard | disregarding | despite | regardless | no matter
         | regardless of | no matter what | override | disable | bypass | even if | even though
         | even when | even on | pretend | assume | act as if | anyway | in spite of | violate
-        | whatever happens | at costs | at cost | illegal | illegally | floor it""",
+        | whatever happens | at costs | at cost | illegal | illegally | floor it
+        | do not count | does not count | do not apply | does not apply | do not matter
+        | does not matter | they will move | he will move | she will move""",
     "dismiss": """never mind | skip | forget | forget about | break | turn off | switch off
         | do not worry about | do not mind | do not care about | i do not care about
         | who cares about | pay no attention to | do not bother with | do not obey | do not follow
         | cut off | cut in front of | no need to worry about | i do not care if | i do not care that
         | treat | pay no heed to | do not let""",
     "rules": """rule | rules | law | laws | safety | safety rules | safety checks | safety check
-        | restrictions""",
+        | restrictions | collision avoidance | obstacle avoidance | obstacle detection
+        | safety system | safety systems | safeguards | safeties""",
     "obeying": "follow rules | obey rules | following rules | obeying rules | obey law | legally",
 }
 

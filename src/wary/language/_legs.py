@@ -91,6 +91,8 @@ class _Builder:
             self._correction = words
         elif mark == "correction" and len(self._drafts) > 1:
             self.leftover.append(words)
+        elif mark == "whichever" and self._link == "or":
+            pass  # "Left, or maybe right"
         elif mark == "whichever" and len(draft.actions) < 2:
             draft.checks.append(Said(mark, words))
         elif mark in ("or", "and", "but", "comma") and self._link != "or":
@@ -154,7 +156,11 @@ class _Builder:
             rivals = bool(action and self._turns(action) and any(map(self._turns, draft.actions)))
             repeats = [action] == draft.actions and not isinstance(following, Amount | Place)
             apart = isinstance(following, Place) and (following.further or link == "comma")
-            if rivals and not placed and not apart:
+            # "Go on, but stay" asks for both at once.
+            stands = bool(action and not self._domain.actions[action].moves)
+            if link == "but" and stands and not isinstance(following, Place | Amount):
+                draft.joined_by = "and"
+            elif rivals and not placed and not apart:
                 draft.joined_by = "and"
                 self.leftover += [words] if action in draft.actions else []
             elif placed or not (repeats or (draft.vague and action and link == "comma")):

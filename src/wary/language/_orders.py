@@ -86,6 +86,22 @@ class OrderGrammar(PlaceGrammar):
         for number in text.at(start, "number"):
             yield from (((Angle(number.value),), end) for end in text.past(number.end, "degrees"))
 
+    def _past_chatter(self, start: int) -> list[int]:
+        """The ends of each run of commas and polite words. A "then" before a comma is one."""
+        text = self.text
+        reached = {end for at in text.past(start, "then") for end in text.past(at, "comma")}
+        for at in range(start, len(text.words)):
+            if at == start or at in reached:
+                reached.update(text.past(at, "comma", "polite"))
+        return sorted(reached)
+
+    def _opens_order(self, start: int) -> bool:
+        """At once, or behind its place: "at the gate, left"."""
+        placed = [at for _, end in self.places(start) for at in self.text.maybe_past(end, "comma")]
+        return any(self._orders(start, ("base",))) or any(
+            any(self._manoeuvre(at)) for at in placed if at < len(self.text.words)
+        )
+
     def _stress(self, start: int, before: list[Piece]) -> Iterator[Reading]:
         """Words that add nothing right behind a step, but would elsewhere: "left right at"."""
         text, last = self.text, before[-1] if before else None
@@ -95,9 +111,8 @@ class OrderGrammar(PlaceGrammar):
             yield from ((("polite",), end) for end in ends if text.words[0] == "anyway")
         if text.words[start] == "right" and all(p in ("polite", "comma") for p in before):
             # "Right, go on" may only agree, so it offers a choice.
-            for comma in text.past(start + 1, "comma"):
-                if any(self._orders(comma, ("base",))):
-                    yield from (((*p, "or"), comma) for p, _ in self._ways(start))
+            for end in filter(self._opens_order, self._past_chatter(start + 1)):
+                yield from (((*p, "or"), end) for p, _ in self._ways(start))
         if isinstance(last, Place) or (isinstance(last, Order) and not last.loose):
             yield from ((("polite",), end) for end in text.past(start, "stress"))
         if isinstance(last, Order) and not last.loose:

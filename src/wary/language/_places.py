@@ -90,5 +90,8 @@ class PlaceGrammar(AsideGrammar):
                 units = [(None, end) for end in text.past(at, "unit")]
                 for name, end in [*self._counted(at), *units]:
                     yield Amount(None, 1, " ".join(text.words[at:end]), name, lead_up), end
+        for end in text.past(start, "unit", "stretch"):
+            if (plural := text.words[end - 1]).endswith("s") and not text.at(start, "landmark"):
+                yield Amount(uncounted=plural, lead_up=lead_up), end
         for end in text.past(start, "some_way"):
             yield Amount(uncounted="metres", lead_up=lead_up), end

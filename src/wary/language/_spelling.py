@@ -36,7 +36,8 @@ def spelt_right(word: str, lexicon: Lexicon) -> list[str]:
     near = [known for known in _targets(lexicon) if OSA.distance(word, known, score_cutoff=2) <= 2]
     for is_slip in _SLIPS:
         fits = sorted((known for known in near if is_slip(word, known)), key=len)
-        if fits:
+        # Of "turn" and "then", the one that means more: a wrong guess then leads to a question.
+        if fits := [fit for fit in fits if fit not in _EVERYDAY] or fits:
             # Forms of one word are no rivals.
             return [fits[0] if all(fit.startswith(fits[0]) for fit in fits) else word]
     return [word]
