@@ -157,7 +157,8 @@ actions:
               go back the way you came, go back the way we came, pull a u ey, pull a uey,
               head back the way we came, head back the way you came, flip a u turn, flip a u ey,
               flip a uey, spin around, swing around, turn yourself around, turn us around,
-              turn back around, turn back round, pull a uturn, hang a uturn]
+              turn back around, turn back round, pull a uturn, hang a uturn, hang a u ey,
+              hang a uey, turn the robot around]
     short: [u turn, uturn, 180, u ey, uey, one eighty, about turn, in the opposite direction,
             180 degrees, 180 degree turn]
 

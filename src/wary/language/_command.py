@@ -36,7 +36,10 @@ def read_command(domain: Domain, text: str) -> Command:
         said += [Said(piece, typed) for piece in found] or [Said(None, typed)]
         pieces += found
         at = end
-    return replace(command_of(domain, said, text.strip()), said=text)
+    command = command_of(domain, said, text.strip())
+    for leg in command.legs:
+        leg.check(domain)
+    return replace(command, said=text)
 
 
 def read_amount(domain: Domain, text: str) -> Amount | None:

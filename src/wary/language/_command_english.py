@@ -32,6 +32,11 @@ PARAPHRASES = {
     r"\btake the (road|street|turn(?:ing)?|lane) (?=on|to)": r"take the first \1 ",
     r"\b(?:never mind|forget) that\b": "even though",
     r"\bwhatever you do\b": " ",
+    r"\bthe (?:next ones|ones? after(?: that)?)\b(?= *(?:,|$))": "the next one",
+    r"\blike (?=a few|a couple|\d)": "about ",
+    r"\bno turns\b": "do not turn",
+    r"\bat (?:that|the|this) (?:very )?same \w+": "at the same time",
+    r"(\d) ?(?:km|m|mi)/[hs]\b": r"\1 speed",
     r"\bthru\b": "through",
     r"\b(can|could|would|will) (?:u|ya)\b": r"\1 you",
     r"\b(?:wanna|want to)\b": "want to",
@@ -84,7 +89,8 @@ _PHRASES = {
         | i am going to need you to | i will need you to | i was hoping you could | how about you
         | how about we | may i have | can i have | can i get | could i have | could i get | give me
         | next move is | next step is | next move is to | next step is to | plan is to | plan is
-        | you need to do is | what i want is | start with | begin with | start off with | finish with
+        | you need to do is | what i want is | start with | begin with | start off with
+        | finish with
         | end with | that is far enough | far enough | that is enough | wrong way | that is it
         | we are going wrong way | you are going wrong way | we have gone too far | listen | look ,
         | no rush | no hurry | in own time | when convenient | at convenience | if you please
@@ -98,7 +104,8 @@ _PHRASES = {
     "correction": """no | no wait | wait no | no , wait | wait , no | i mean | i meant | sorry
         | actually | oops | scratch that | make that | correction | or rather | on second thought
         | on second thoughts | change of plan | change of plans""",
-    "together": """at same time | simultaneously | both | at once both | in one move | together | in one go
+    "together": """at same time | simultaneously | both | at once both | in one move
+        | together | in one go | at same instant
         | at same moment""",
     "whichever": """either | you choose | you decide | you pick | choice | up to you | whichever
         | whatever | i do not care | i do not mind | maybe | perhaps | not sure
@@ -146,7 +153,7 @@ _PHRASES = {
     "away": "ahead | up ahead | from here | away | further on | down | up | later",
     "short_time": "second | sec | minute | for sec | for minute | one moment | one second",
     "several": """few | some | several | couple | couple of | number of | many | multiple | bunch of
-        | lot of | lots of | handful of | certain number of | quite few
+        | lot of | lots of | handful of | certain number of | quite few | fair few
         | however many | good few | x | n | couple more | loads of | plenty of | one or two""",
     "some_way": """bit | little | little bit | while | little while | short while | some time
         | short distance | some distance | distance | little way | short way | ways | tad | far

@@ -98,9 +98,7 @@ class OrderGrammar(PlaceGrammar):
     def _opens_order(self, start: int) -> bool:
         """At once, or behind its place: "at the gate, left"."""
         placed = [at for _, end in self.places(start) for at in self.text.maybe_past(end, "comma")]
-        return any(self._orders(start, ("base",))) or any(
-            any(self._manoeuvre(at)) for at in placed if at < len(self.text.words)
-        )
+        return any(any(self._manoeuvre(at)) for at in (start, *placed) if at < len(self.text.words))
 
     def _stress(self, start: int, before: list[Piece]) -> Iterator[Reading]:
         """Words that add nothing right behind a step, but would elsewhere: "left right at"."""

@@ -11,8 +11,6 @@ from wary.language._markup import sentences_of
 from wary.language._timeline import Timeline, UnreadableError
 from wary.steps import Plan, Step, cleared_by_going
 
-__all__ = ["MAX_PLAN_CHARACTERS", "UnreadableError", "check_size", "read_plan"]
-
 MAX_PLAN_CHARACTERS = 4000
 MAX_SENTENCE_WORDS = 80
 MAX_STEPS = 100
