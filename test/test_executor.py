@@ -9,11 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from standin_robot import STEP_S, Robot, Thing
-from support import PROFILE, judgement, scene
+from support import DOMAIN, PROFILE, judgement, scene
+from wary.command import Leg
 from wary.motion._base import Base
 from wary.motion._geometry import STILL, Pose, Velocity
+from wary.motion._monitor import Monitor
 from wary.motion._obstacles import scan_points
 from wary.profile import load_profile
+from wary.scene import Scene
 
 LINE_M = 5.0
 POST_M = LINE_M + PROFILE.route.hold_before_m
@@ -254,3 +257,23 @@ def test_a_base_that_is_not_armed_sends_nothing():
 def test_bearings_correct_a_landmark_whose_size_misleads():
     robot = Robot(lambda _: [post("red_light")], route__landmark_scale=0.75)
     assert robot.start(WAIT_THEN_GO).run(15).pose.x_m == pytest.approx(LINE_M, abs=0.2)
+
+
+def test_a_long_run_that_places_no_landmarks_is_held_by_any_signal():
+    def street(robot):
+        return [post("stop_sign", 26), post("green_light", 50), post("red_light", 75)]
+
+    robot = Robot(street, route__source="distance").start("Go straight.", distance_m=90).run(200)
+    stands_m = {round(pose.x_m) for t, pose, velocity in robot.trace if velocity == STILL and t > 1}
+    assert {at_m for at_m in stands_m if at_m < 26} == {6}
+    assert robot.stood_s(6.2) >= 2.0
+    assert (robot.progress.outcome, round(robot.pose.x_m)) == ("blocked", 55)
+    assert "red light" in robot.progress.status
+
+
+def test_a_spoilt_picture_holds_the_robot_whatever_the_rules_are():
+    rules = {name: rule for name, rule in DOMAIN.rules.items() if "light" in name}
+    monitor = Monitor(DOMAIN.model_copy(update={"rules": rules}), Leg(), scene(), 2)
+    assert monitor.objection("move_forward", crossing_line=False) == ""
+    monitor.see(Scene.unusable(DOMAIN, "it is too dark", 1.0))
+    assert "too dark" in monitor.objection("move_forward", crossing_line=False)

@@ -32,6 +32,7 @@ class Course:
         start: Pose,
     ) -> None:
         self._settings, self._landmarks, self._start = settings, landmarks, start
+        self._runs_on = bool(leg.distance_m)
         self._turn_rad = math.radians(domain.actions[str(leg.action)].motion.turn_deg)
         named = set(domain.landmarks[leg.landmark].facts) if leg.landmark else set()
         self._marks, self._since_s, self._beyond_m = domain.line_facts(), approved.stamp_s, 0.0
@@ -115,8 +116,16 @@ class Course:
         if old_m - along_m < _SETTLED_M and 0 < self.hold_m - old_m < _SETTLED_M:
             self.hold_m = old_m
 
+    @property
+    def is_always_at_a_line(self) -> bool:
+        """On a straight run that places no landmarks, any signal holds the robot on the spot."""
+        return self._settings.source != "landmark" and self._runs_on and not self._turn_rad
+
     def take_next_line(self, along_m: float, now_s: float) -> bool:
         """Once a line is crossed: that of a landmark beyond its junction, if the route has one."""
+        if self.is_always_at_a_line:
+            self.hold_m = along_m
+            return True
         last, junction = self.landmark, self._junction
         if last is junction if junction else self._turn_rad:
             return False

@@ -13,7 +13,7 @@ from wary.motion._speed import next_velocity
 from wary.motion._surroundings import Surroundings
 from wary.motion._ways import NoWayError, WayCourse
 from wary.profile import Profile
-from wary.scene import Scene
+from wary.scene import Scene, State
 from wary.steps import Step
 
 _ARRIVED_M = 0.03
@@ -125,7 +125,11 @@ class Follower:
     def _advance(self, course: Course | WayCourse, now_s: float, elapsed_s: float) -> Progress:
         scene, along_m = self._around.scene, self._along_m
         crossed = along_m > course.hold_m + self._profile.route.commit_m
-        if crossed and course.take_next_line(along_m, scene.stamp_s):
+        if (
+            crossed
+            and not self._is_let_past(course)
+            and course.take_next_line(along_m, scene.stamp_s)
+        ):
             self._monitor.forget_line()
             crossed = False
         at_line = not crossed and along_m >= course.hold_m - _ARRIVED_M
@@ -157,6 +161,13 @@ class Follower:
         before_line = along_m < course.hold_m - _ARRIVED_M < course.route.length_m
         doing = "up to the line" if before_line else self._domain.actions[self._action].says
         return Progress(velocity, f"Moving: {doing}.")
+
+    def _is_let_past(self, course: Course | WayCourse) -> bool:
+        """A signal with no line of its own does not hold afresh while it lets the robot go."""
+        is_in_view = not self._domain.line_facts().isdisjoint(
+            self._monitor.scene.named(State.PRESENT)
+        )
+        return course.is_always_at_a_line and is_in_view and not self._objection(crossing_line=True)
 
     def _objection(self, crossing_line: bool) -> str:
         return self._monitor.objection(self._action, crossing_line)

@@ -93,6 +93,8 @@ class Monitor:
 
     def objection(self, action: str, crossing_line: bool) -> str:
         """Why the action may not go on, or nothing. Away from the line, only `in_path` binds."""
+        if self.scene.fault:
+            return f"I cannot use the camera's picture: {self.scene.fault}."
         domain = self._domain
         believed = Scene(
             {
@@ -112,8 +114,6 @@ class Monitor:
         return ""
 
     def _grounds(self, world: World, believed: Scene, steps: tuple[Step, ...], rule: Rule) -> str:
-        if self.scene.fault:
-            return f"I cannot use the camera's picture: {self.scene.fault}."
         action = steps[-1].action
         at_fault = [
             f

@@ -104,8 +104,12 @@ class WayCourse:
     def refine(self, along_m: float) -> None:
         """A known way needs no correction from the camera."""
 
+    @property
+    def is_always_at_a_line(self) -> bool:
+        return not self._junctions
+
     def take_next_line(self, along_m: float, now_s: float) -> bool:
-        if not self._junctions:
+        if self.is_always_at_a_line:
             self.hold_m = along_m
             return True
         if along_m < self._junctions[0][1]:
