@@ -6,8 +6,11 @@ from datetime import datetime, timezone
 import pytest
 
 from support import PROFILE
+from wary.errors import BadInputError
+from wary.profile import load_profile
 from wary.records._bag import BAG, Entry, Topic, entries_of
 from wary.records._manifest import MANIFEST, manifest_of
+from wary.records._record import open_records
 from wary.records._shelf import Shelf
 
 TOPIC = Topic("/count", "std_msgs/msg/String", "string data")
@@ -65,3 +68,28 @@ def test_what_is_no_record_is_named(cli, tmp_path, command):
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 99}))
     ran = cli(command, tmp_path)
     assert (ran.status, "upgrade wary" in ran.err) == (2, True)
+
+
+def test_the_budget_takes_an_abandoned_record_but_not_one_that_is_being_written(tmp_path):
+    shelf = Shelf(tmp_path, 1)
+    begun(shelf, 1)[0].abandon()
+    bags = [begun(shelf, day)[0] for day in (2, 3)]
+    shelf.make_room()
+    assert [path.name[:10] for path in sorted(tmp_path.iterdir())] == ["2030-01-02", "2030-01-03"]
+    for bag in bags:
+        bag.finish()
+
+
+def test_one_damaged_record_does_not_hide_the_others(tmp_path):
+    for day in (1, 2):
+        begun(Shelf(tmp_path, 1e9), day)[0].finish()
+    damaged, whole = sorted(tmp_path.iterdir())
+    (damaged / BAG).unlink()
+    assert [record.folder for record in open_records([tmp_path])] == [whole]
+    with pytest.raises(BadInputError, match="has lost its"):
+        list(open_records([damaged]))
+
+
+def test_a_cameras_password_stays_out_of_the_record():
+    profile = load_profile("default", {"camera.source": "rtsp://me:secret@127.0.0.1/live"})
+    assert manifest_of(profile).profile["camera"]["source"] == "rtsp://127.0.0.1/live"

@@ -58,7 +58,8 @@ def decode_image(data: bytes, where: object) -> Frame:
 
 
 def images_in(folder: Path) -> list[Path]:
-    """The folder's images in natural order, so that 2.jpg comes before 10.jpg."""
+    """The images of the folder, or of its `images`, in natural order: 2.jpg before 10.jpg."""
+    folder = folder / "images" if (folder / "images").is_dir() else folder
     paths = [
         path
         for path in folder.iterdir()

@@ -1,6 +1,7 @@
 """A profile: every setting of the stack, as a YAML file that extends the default one."""
 
 import copy
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -11,6 +12,8 @@ from wary._files import read_yaml
 from wary._resources import find_config, shipped
 from wary._schema import Section, check_format, identifier, validate
 from wary.errors import BadInputError
+
+__all__ = ["Profile", "load_profile", "with_overrides"]
 
 FORMAT = 1
 
@@ -244,7 +247,8 @@ class Profile(Section):
     sim: SimSettings
 
 
-_FILES = (
+# The settings that name a file which wary has trained or calibrated.
+TRAINED_FILES = (
     ("perception", "int8_ranges"),
     ("perception", "head"),
     ("perception", "calibration"),
@@ -254,10 +258,8 @@ _FILES = (
     ("planner", "adapter"),
     ("gate", "calibration"),
     ("gate", "certificate"),
-    ("route", "file"),
-    ("records", "folder"),
-    ("sim", "report"),
 )
+_FILES = (*TRAINED_FILES, ("route", "file"), ("records", "folder"), ("sim", "report"))
 _MAYBE_FILES = (
     ("camera", "source"),
     ("perception", "detector"),
@@ -287,6 +289,17 @@ def with_overrides(profile: Profile, overrides: Mapping[str, object]) -> Profile
         content = _merged(content, _anchored(copy.deepcopy(value), Path.cwd(), Path.cwd()))
     named = ", ".join(overrides)
     return validate(Profile, content, f"the setting{'s' * (len(overrides) > 1)} {named}")
+
+
+def without_password(source: str) -> str:
+    return re.sub(r"//[^/]*@", "//", source)
+
+
+def shown_settings(profile: Profile) -> dict[str, Any]:
+    """As others may see them: a stream's address can hold a password."""
+    settings = profile.model_dump(mode="json")
+    settings["camera"]["source"] = without_password(profile.camera.source)
+    return settings
 
 
 def _layers(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:

@@ -12,7 +12,7 @@ import numpy as np
 from wary._images import IMAGE_SUFFIXES, Frame, images_in, read_image
 from wary.camera._bags import bag_frames, is_bag
 from wary.errors import BadInputError
-from wary.profile import CameraSettings
+from wary.profile import CameraSettings, without_password
 
 _log = logging.getLogger(__name__)
 
@@ -33,15 +33,14 @@ def frames_of(settings: CameraSettings) -> Iterator[Frame]:
     elif is_bag(path):
         frames = bag_frames(path, settings.bag_topic)
     elif path.is_dir():
-        frames = _readable(images_in(path / "images" if (path / "images").is_dir() else path))
+        frames = _readable(images_in(path))
     elif path.suffix.lower() in IMAGE_SUFFIXES or not path.stat().st_size:
         frames = iter([read_image(path)])
     else:
         frames = _captured(source)
     first = next(frames, None)
     if first is None:
-        # A stream's address may hold a password.
-        raise BadInputError(f"{re.sub(r'//[^/]*@', '//', source)}: no frame can be read from it")
+        raise BadInputError(f"{without_password(source)}: no frame can be read from it")
     yield first
     yield from frames
 

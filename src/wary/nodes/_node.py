@@ -16,7 +16,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from wary_ros.msg import Heartbeat
 
 from wary.nodes._parameters import dotted
-from wary.profile import Profile
+from wary.profile import Profile, shown_settings
 
 NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 SENSOR = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)
@@ -46,7 +46,7 @@ class WaryNode:
         )
         self.log = self.ros.get_logger()
         fixed = ParameterDescriptor(read_only=True, description="See config/profiles/default.yaml")
-        for key, value in dotted(profile.model_dump(mode="json")):
+        for key, value in dotted(shown_settings(profile)):
             # The profile has taken the overrides in already, and has checked them.
             self.ros.declare_parameter(key, value, fixed, ignore_override=True)
         self._instance = uuid.uuid4().hex

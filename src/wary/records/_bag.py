@@ -46,10 +46,6 @@ class BagWriter:
         self._counts: Counter[Topic] = Counter()
         self._span_ns: tuple[int, int] | None = None
 
-    @property
-    def size_bytes(self) -> int:
-        return self._file.tell()
-
     def add(self, entry: Entry) -> None:
         topic, time_ns = entry.topic, entry.time_ns
         if topic not in self._channels:
@@ -132,6 +128,17 @@ def entries_of(path: Path) -> Iterator[Entry]:
                 )
             elif isinstance(record, records.Message) and record.channel_id in topics:
                 pending = Entry(topics[record.channel_id], record.log_time, record.data)
+
+
+def is_being_written(folder: Path) -> bool:
+    if not (folder / BAG).exists():
+        return False
+    with (folder / BAG).open("rb") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+    return False
 
 
 def mend(folder: Path) -> bool:

@@ -8,7 +8,7 @@ from wary import __version__
 from wary._files import digest, read_bytes, read_json, read_text
 from wary._hub import model_id
 from wary._schema import Section, check_format, validate
-from wary.profile import Profile, RecordSettings
+from wary.profile import TRAINED_FILES, Profile, RecordSettings, shown_settings
 
 FORMAT = 1
 MANIFEST = "record.json"
@@ -26,16 +26,8 @@ class Manifest(Section):
 
 
 def file_digests(profile: Profile) -> dict[str, str]:
-    paths = {
-        "perception.int8_ranges": profile.perception.int8_ranges,
-        "perception.head": profile.perception.head,
-        "perception.calibration": profile.perception.calibration,
-        "clarifier.model": profile.clarifier.model,
-        "planner.adapter": profile.planner.adapter,
-        "gate.calibration": profile.gate.calibration,
-        "gate.certificate": profile.gate.certificate,
-        "route.file": profile.route.file,
-    }
+    settings, keys = profile.model_dump(), (*TRAINED_FILES, ("route", "file"))
+    paths = {f"{section}.{key}": settings[section][key] for section, key in keys}
     return {
         key: digest(read_bytes(Path(path))) for key, path in paths.items() if os.path.exists(path)
     }
@@ -52,7 +44,7 @@ def model_ids(profile: Profile) -> dict[str, str]:
 def manifest_of(profile: Profile) -> Manifest:
     return Manifest(
         version=__version__,
-        profile=profile.model_dump(mode="json"),
+        profile=shown_settings(profile),
         domain=read_text(Path(profile.domain)),
         models=model_ids(profile),
         files=file_digests(profile),

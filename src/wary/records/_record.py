@@ -1,5 +1,6 @@
 """Opens records, whole or cut off."""
 
+import logging
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ from wary.profile import Profile, load_profile, with_overrides
 from wary.records._bag import BAG, Topic, entries_of
 from wary.records._manifest import MANIFEST, read_manifest, record_folders
 
+_log = logging.getLogger(__name__)
 DECISION_IMAGE, FILM = "decision_image/compressed", "film/compressed"
 
 
@@ -94,4 +96,14 @@ def open_records(paths: Sequence[Path]) -> Iterator[Record]:
             raise BadInputError(f"{path}: no such folder")
         if not (folders := record_folders(path.parent if path.name in (BAG, MANIFEST) else path)):
             raise BadInputError(f"{path}: holds no record: there is no {MANIFEST} in it")
-        yield from map(Record, folders)
+        errors = []
+        for folder in folders:
+            try:
+                record = Record(folder)
+            except BadInputError as error:
+                errors.append(error)
+                if len(errors) == len(folders):
+                    raise
+                _log.warning("%s; skipped", error)
+            else:
+                yield record

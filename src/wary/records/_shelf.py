@@ -6,7 +6,7 @@ from datetime import datetime, timezone
 from pathlib import Path
 
 from wary._files import write_json
-from wary.records._bag import BAG, METADATA, BagWriter, mend
+from wary.records._bag import BAG, METADATA, BagWriter, is_being_written, mend
 from wary.records._manifest import MANIFEST, Manifest
 
 _log = logging.getLogger(__name__)
@@ -36,8 +36,8 @@ class Shelf:
         sizes = {r: sum(f.stat().st_size for f in r.iterdir()) for r in self._records()}
         over_bytes = sum(sizes.values()) - self._budget_bytes
         for record, size_bytes in list(sizes.items())[:-1]:
-            is_ours = {file.name for file in record.iterdir()} == {MANIFEST, BAG, METADATA}
-            if over_bytes > 0 and is_ours:
+            is_ours = {file.name for file in record.iterdir()} <= {MANIFEST, BAG, METADATA}
+            if over_bytes > 0 and is_ours and not is_being_written(record):
                 shutil.rmtree(record)
                 over_bytes -= size_bytes
         return over_bytes <= 0

@@ -26,7 +26,7 @@ from wary.perception._quality import fault_of
 from wary.planning._prompt import task_bank
 from wary.profile import Profile
 from wary.records._manifest import record_folders
-from wary.records._record import Record
+from wary.records._record import open_records
 from wary.scene import Scene
 from wary.training._coco import read_coco
 from wary.training._features import FeatureStore
@@ -76,14 +76,14 @@ def files_of(
                 for frame in read_coco([source], domain, uses_labels=False)
             ]
             continue
-        if missions := record_folders(source):
-            for mission in missions:
-                frames = work / "frames" / f"{number}-{mission.name}"
-                paths = _unpacked(Record(mission).frames(), frames, most)
-                files += [(path, mission.name) for path in paths]
+        if record_folders(source):
+            for record in open_records([source]):
+                name = record.folder.name
+                paths = _unpacked(record.frames(), work / "frames" / f"{number}-{name}", most)
+                files += [(path, name) for path in paths]
             continue
         if source.is_dir() and not is_bag(source):
-            paths = images_in(source / "images" if (source / "images").is_dir() else source)
+            paths = images_in(source)
         else:
             settings = profile.camera.model_copy(update={"source": str(source.resolve())})
             paths = _unpacked(frames_of(settings), work / "frames" / str(number), most)

@@ -11,7 +11,7 @@ from wary._files import digest, replacing
 from wary._resources import cache_folder, shipped
 from wary.domain import load_domain
 from wary.errors import BadInputError
-from wary.profile import Profile, load_profile
+from wary.profile import TRAINED_FILES, Profile, load_profile
 from wary.refine import RefineOptions, refine
 from wary.training._clarifier import train_linear_clarifier
 from wary.training._coco import read_coco
@@ -22,16 +22,6 @@ from wary.training._ranges import write_int8_ranges
 
 # The sets whose licences let their results ship; models/perception/README.md gives the credit.
 _SETS = ("carla", "signs", "udacity")
-_FILE_KEYS = (
-    "perception.int8_ranges",
-    "perception.head",
-    "perception.calibration",
-    "clarifier.model",
-    "clarifier.blocks_model",
-    "planner.adapter",
-    "gate.calibration",
-    "gate.certificate",
-)
 # For each use of the street: its seed, how many scenes, and whether they have further views.
 _STREETS = {
     "training": (1, 600, False),
@@ -45,11 +35,12 @@ _REFINING = RefineOptions(samples=480, pictures=120, checks=60)
 def _drafted(name: str, drafts: dict[Path, Path]) -> Profile:
     """The profile with a draft in the place of each of its files."""
     settings, overrides = load_profile(name).model_dump(), {}
-    for dotted in _FILE_KEYS:
-        section, key = dotted.split(".")
+    for section, key in TRAINED_FILES:
         if settings[section][key]:
             path = Path(settings[section][key]).relative_to(shipped())
-            overrides[dotted] = str(drafts.setdefault(path, cache_folder("rebuild") / path))
+            overrides[f"{section}.{key}"] = str(
+                drafts.setdefault(path, cache_folder("rebuild") / path)
+            )
     return load_profile(name, overrides)
 
 
