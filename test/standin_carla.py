@@ -24,7 +24,7 @@ from wary._messages import ground_pose
 from wary.motion._geometry import Pose
 from wary.nodes._convert import stamp_of
 from wary.nodes._node import LATCHED
-from wary.nodes._operator import Operator
+from wary.operating._operator import Operator
 from wary.profile import load_profile
 
 STEP_S = 0.05

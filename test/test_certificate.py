@@ -72,6 +72,7 @@ def test_drift_or_another_procedure_leaves_the_gate_working_but_uncertified(gate
     for judgement in (
         judged(gate_with(), unfamiliar=True),
         judged(gate_with({"mission.max_looks": 9})),
+        judged(gate_with({"planner.facts_in_prompt": False})),
     ):
         assert (judgement.approved, judgement.certified) == (True, False)
         assert "uncertified" in judgement.reason
@@ -120,3 +121,8 @@ def test_too_few_scenes_are_told_what_they_certify_and_how_many_more_it_takes(cl
     fresh = json.loads(cli("bench", "gate", "set", "--profile", "sim", *files, "--json").out)
     stored = json.loads((tmp_path / "made/certificate.json").read_text())
     assert (fresh["certified_at"], fresh["executed"]) == (0.3, stored["executed"])
+
+    # Too few plans for an FMDP score do not stand in the way, and a failed run voids the old one.
+    again = cli(*arguments, "--plans", 3)
+    assert "no FMDP calibration" in again.out
+    assert [path.name for path in tmp_path.glob("made/*cert*")] == ["earlier-certificate.json"]

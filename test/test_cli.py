@@ -75,3 +75,16 @@ def test_a_batch_goes_on_past_bad_rows(cli, tmp_path):
     assert (ran.status, first["category"], last) == (2, "DIRECTION", first)
     assert "line 3" in broken["error"]
     assert "did you mean 'unsure'" in misspelt["error"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("train clarifier --epochs 3", "--epochs is for --kind text"),
+        ("refine . --profile server", "a model on a server cannot be refined"),
+        ("verify Stop. --smv .", "it is a folder"),
+    ],
+)
+def test_options_that_would_come_to_nothing_are_refused(cli, arguments, cause):
+    ran = cli(*arguments.split())
+    assert (ran.status, cause in ran.err) == (2, True), ran.err

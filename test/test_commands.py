@@ -202,7 +202,9 @@ def test_a_word_that_could_matter_is_never_dropped(row, word, data):
         assert read_command(DOMAIN, text) != read_command(DOMAIN, row["command"])
 
 
-@pytest.mark.parametrize("text", ["", " \n", "go " * MAX_COMMAND_CHARACTERS, "\ufdfa" * 100])
+@pytest.mark.parametrize(
+    "text", ["", " \n", "go " * MAX_COMMAND_CHARACTERS, "\ufdfa" * 100, "Go straight for 50000 km."]
+)
 def test_an_empty_or_endless_command_is_bad_input(text):
     with pytest.raises(BadInputError):
         read_command(DOMAIN, text)

@@ -1,6 +1,8 @@
 """Installed outside the checkout, wary finds its files and needs no ROS."""
 
+import importlib
 import os
+import re
 import shutil
 import stat
 import subprocess
@@ -78,3 +80,12 @@ def test_a_failed_download_is_named_and_the_next_run_resumes(tmp_path):
     assert (resumed.returncode, "fetched pixi" in resumed.stderr) == (0, False)
     again = run_with("exit 1")
     assert (again.returncode, again.stderr) == (0, "")
+
+
+def test_the_manual_lists_exactly_the_public_names():
+    rows = re.findall(r"(?m)^\| `(wary\.\w+)` (.*)", (ROOT / "docs/python.md").read_text())
+    listed = {module: set(re.findall(r"`(\w+)[(`]", cells)) for module, cells in rows}
+    files = [*ROOT.glob("src/wary/[!_]*.py"), *ROOT.glob("src/wary/*/__init__.py")]
+    names = (f"wary.{f.parent.name if f.stem == '__init__' else f.stem}" for f in files)
+    public = {name: getattr(importlib.import_module(name), "__all__", ()) for name in names}
+    assert listed == {module: set(own) for module, own in public.items() if own}

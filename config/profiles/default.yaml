@@ -7,7 +7,7 @@ nodes: [camera, perception, clarifier, planner, gate, executor, base, mission, r
 network:
   discovery: loopback           # loopback: this computer only; subnet: other hosts too
   clock: wall                   # sim: ROS time comes from /clock
-  namespace: ""                 # all topics but /diagnostics sit under it
+  namespace: ""                 # topics sit under it, unless they start with /
 
 topics:
   image: camera/image_raw       # a name that ends in /compressed carries CompressedImage
@@ -60,7 +60,7 @@ clarifier:
   model: models/clarifier/driving.safetensors   # may add a question; empty: the parser alone
   blocks_model: models/clarifier/blocks.safetensors
   generator: ""                 # a text or multimodal model for the block world, in its place
-  slip: 0                       # the share of ambiguous commands that may go unasked; 0: the model's own
+  slip: 0                       # the share of ambiguous commands that may go unasked; 0: only if the model is sure
 
 planner:
   model: HuggingFaceTB/SmolVLM-256M-Instruct
@@ -108,7 +108,7 @@ executor:
   obstacle_gap_m: 1.2           # from the robot's centre
   agreeing_scenes: 3            # in a row, before a light counts as green or a person as gone
   max_scene_age_s: 2.0          # from capture; 1 m of travel at the top speed
-  max_odometry_age_s: 0.35
+  max_odometry_age_s: 0.35      # and a lidar scan's
   max_plan_age_s: 60            # from the capture of the scene that the plan was approved for
   max_wait_s: 90                # a long red phase; then the mission ends as blocked
   fault_timeout_s: 5            # stale data stop the robot at once, and end the mission after this

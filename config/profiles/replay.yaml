@@ -1,4 +1,5 @@
 # Recorded frames and no robot: wary up replay --source FOLDER
+# It is armed and sends cmd_vel, so never run it on a computer that drives a base.
 format: 1
 camera:
   loop: true

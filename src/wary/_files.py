@@ -103,6 +103,8 @@ def _mapping(content: object, where: str) -> dict[str, Any]:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path that takes the place of `path` once the block has ended well."""
+    if os.path.isdir(path):
+        raise BadInputError(f"{path}: cannot be written: it is a folder")
     scratch = path.with_name(f".{path.stem}.{os.getpid()}.part{path.suffix}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

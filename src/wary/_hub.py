@@ -4,7 +4,7 @@ import hashlib
 import logging
 from pathlib import Path
 
-from wary._files import digest, read_yaml
+from wary._files import digest, read_yaml, replacing
 from wary._resources import cache_folder, shipped
 from wary.errors import UnavailableError
 from wary.profile import Profile
@@ -69,7 +69,8 @@ def model_folder(name: str) -> Path:
         ) from error
     if not any(folder.glob("*.safetensors")):
         raise UnavailableError(f"{name}: has no safetensors weights, and wary loads no others")
-    _marker(name).write_text(str(folder))
+    with replacing(_marker(name)) as scratch:
+        scratch.write_text(str(folder))
     return folder
 
 

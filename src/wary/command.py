@@ -6,6 +6,11 @@ from wary._wording import sentence
 from wary.domain import Domain
 from wary.errors import BadInputError
 
+__all__ = ["Command", "Leg"]
+
+# A leg's route is laid out whole, every few centimetres.
+MAX_DISTANCE_M = 2000
+
 
 @dataclass(frozen=True)
 class Leg:
@@ -29,6 +34,8 @@ class Leg:
         for action in filter(None, (self.action, *self.choices, *self.forbidden)):
             if action not in domain.actions:
                 raise BadInputError(f"domain {domain.name} has no action '{action}'")
+        if self.distance_m and self.distance_m > MAX_DISTANCE_M:
+            raise BadInputError(f"a leg can be {MAX_DISTANCE_M} m long at most")
         if self.landmark and self.landmark not in domain.landmarks:
             raise BadInputError(f"domain {domain.name} has no landmark '{self.landmark}'")
 

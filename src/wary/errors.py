@@ -1,5 +1,7 @@
 """The errors that wary explains to its user in one line."""
 
+__all__ = ["BadInputError", "UnavailableError", "WaryError"]
+
 # The exit status of a command or a node that one of these has ended.
 BAD_INPUT_STATUS = 2
 

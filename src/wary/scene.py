@@ -10,6 +10,8 @@ from wary._schema import identifier, suggestion
 from wary.domain import Domain
 from wary.errors import BadInputError
 
+__all__ = ["Box", "Scene", "SeenObject", "State"]
+
 # Each unsure fact doubles the scenes to list. The gate lists none, and has no such limit.
 MAX_UNSURE_FACTS = 12
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from wary.domain import Domain
 
+__all__ = ["Condition", "Step"]
+
 
 @dataclass(frozen=True)
 class Condition:

@@ -11,9 +11,8 @@ from pathlib import Path
 from typing import Literal
 
 import torch
-from tqdm import tqdm
 
-from wary._checkpoint import load_checkpoint, save_checkpoint
+from wary._fitting import fit
 from wary.asking._speakers import Prompt, Speaker
 
 Strategy = Literal["two_step", "monolithic"]
@@ -23,7 +22,6 @@ Prompter = Callable[[Task], Prompt]
 
 CAN_EXECUTE = "I can execute it."
 _BATCH = 16
-_CHECKPOINT_STEPS = 25
 
 
 def lessons_of(
@@ -57,19 +55,12 @@ def fine_tune(
     ordered = sorted(lessons, key=lambda lesson: (len(lesson[1]) // 30, len(lesson[0].text) // 40))
     batches = [ordered[at : at + _BATCH] for at in range(0, len(ordered), _BATCH)]
     random.Random(0).shuffle(batches)
-    optimiser = torch.optim.AdamW(speaker.weights.values(), weight_decay=0.0)
-    losses, steps = load_checkpoint(speaker.weights, optimiser, checkpoint), len(batches)
-    for step in tqdm(range(len(losses), steps), "fine-tuning", steps, initial=len(losses)):
-        for group in optimiser.param_groups:
-            group["lr"] = learning_rate * min((step + 1) / (0.05 * steps), 1 - step / steps, 1.0)
+
+    def loss_at(step: int) -> tuple[torch.Tensor, float]:
         # A long question must not drown out the one token that decides whether to ask.
         words = torch.tensor([len(answer.split()) for _, answer in batches[step]])
         likelihoods = speaker.log_likelihoods(batches[step])
         loss = -(likelihoods / words.to(likelihoods).sqrt()).mean()
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(speaker.weights.values(), 1.0)
-        optimiser.step()
-        optimiser.zero_grad()
-        losses.append(round(loss.item(), 4))
-        if (step + 1) % _CHECKPOINT_STEPS == 0 or step + 1 == steps:
-            save_checkpoint(speaker.weights, optimiser, losses, checkpoint)
+        return loss, loss.item()
+
+    fit(speaker.weights, loss_at, len(batches), learning_rate, checkpoint)

@@ -67,7 +67,7 @@ class BlockWorld:
         """The paper's example 1, word for word as its data set has it.
 
         There, a colour's blocks are all "on the ground" if one of them lies on the board's west
-        edge, whatever their height. `by_level` tells the truth.
+        edge, whatever their height.
         """
         parts = []
         for colour in COLOURS:
@@ -76,18 +76,6 @@ class BlockWorld:
             if any(block[0] == _WEST_EDGE for block in self.coloured(colour)):
                 parts.append(f"{count} of which are on the ground")
         return f"there are {', '.join(parts)}"
-
-    def by_level(self) -> str:
-        """
-        >>> BlockWorld.of([(0, 0, 0, "red"), (0, 1, 0, "blue"), (1, 0, 0, "red")]).by_level()
-        'level 1: 2 red; level 2: 1 blue'
-        """
-        levels = sorted({block[1] for block in self.blocks or ()})
-        counts = (Counter(b[3] for b in self.blocks or () if b[1] == level) for level in levels)
-        return "; ".join(
-            f"level {level + 1}: {', '.join(f'{n} {colour}' for colour, n in sorted(own.items()))}"
-            for level, own in zip(levels, counts, strict=True)
-        )
 
     def coloured(self, colour: str) -> list[Block]:
         return [block for block in self.blocks or () if block[3] == colour]

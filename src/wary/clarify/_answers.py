@@ -57,6 +57,7 @@ def answered(domain: Domain, command: Command, question: Question, answer: str) 
         amount = read_amount(domain, text) or read_amount(domain, f"{text} {leg.uncounted}")
         if amount and not amount.uncounted:
             leg = replace(leg, count=amount.count, distance_m=amount.distance_m, uncounted="")
+            leg.check(domain)
             return _with(
                 command, question, [replace(leg, landmark=amount.landmark or leg.landmark)]
             )

@@ -11,6 +11,7 @@ from wary import __version__
 from wary.cli import (
     _bench,
     _checks,
+    _domain,
     _field,
     _operate,
     _plan,
@@ -34,6 +35,7 @@ class _Parser(argparse.ArgumentParser):
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="wary",
+        allow_abbrev=False,  # Or a new flag could break a script that shortens an old one.
         description="Plans for a ground robot, and keeps it from acting on what it is unsure of.",
         epilog="Exit status: 0 done, 1 a check or a mission failed, 2 bad input.",
     )
@@ -43,6 +45,7 @@ def _parser() -> argparse.ArgumentParser:
         _street,
         _plan,
         _checks,
+        _domain,
         _up,
         _operate,
         _field,

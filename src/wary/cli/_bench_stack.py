@@ -2,8 +2,9 @@
 
 import argparse
 
+from wary._signals import end_as_on_ctrl_c
 from wary.cli import _options as options
-from wary.cli._up import check_before_start, end_as_on_ctrl_c, require_ros
+from wary.cli._before import check_before_start, require_ros
 
 
 def add_to(kinds: options.Commands) -> None:

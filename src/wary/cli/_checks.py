@@ -32,27 +32,6 @@ def add_to(commands: options.Commands) -> None:
     clarify.add_argument("--description", help="for --domain blocks: the world in words")
     clarify.add_argument("--slip", help="the share of ambiguous commands that may go unasked")
 
-    domain = options.subcommand(commands, "domain", "work on a domain file")
-    check = options.subcommand(
-        domain.add_subparsers(metavar="TASK", required=True),
-        "check",
-        "find rules that contradict each other, never fire, or leave a task with no plan",
-        _check_domain,
-    )
-    check.add_argument(
-        "domain", nargs="?", default="driving", help="a shipped name, or a YAML file"
-    )
-
-
-def _check_domain(arguments: argparse.Namespace) -> int:
-    from wary.domain import load_domain
-    from wary.logic._audit import audit
-
-    domain = load_domain(arguments.domain)
-    findings = audit(domain)
-    print("\n".join(findings) or f"The {len(domain.rules)} rules of {domain.name} are sound.")
-    return options.FAILED if findings else options.DONE
-
 
 def _add_case(parser: argparse.ArgumentParser, name: str, meaning: str) -> None:
     either = parser.add_mutually_exclusive_group(required=True)

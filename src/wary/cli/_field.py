@@ -6,7 +6,7 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 from wary.cli import _options as options
-from wary.cli._up import check_before_start, require_ros
+from wary.cli._before import check_before_start, require_ros
 from wary.doctor import Finding
 from wary.errors import WaryError
 
@@ -65,7 +65,7 @@ def _findings(profile: "Profile", listen_s: float, is_quick: bool) -> Iterator[F
         try:
             require_ros()
             from wary.doctor._topics import TopicCheck
-            from wary.nodes._operator import Operator
+            from wary.operating._operator import Operator
 
             with closing(Operator(profile.network, listen_s)) as operator:
                 topics = TopicCheck(operator, profile, listen_s)

@@ -2,18 +2,18 @@
 
 import argparse
 import queue
-import signal
 import sys
 import threading
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from wary._signals import end_as_on_ctrl_c
 from wary.cli import _options as options
-from wary.cli._up import require_ros
+from wary.cli._before import require_ros
 
 if TYPE_CHECKING:
-    from wary.nodes._operator import Operator
+    from wary.operating._operator import Operator
 
 
 def add_to(commands: options.Commands) -> None:
@@ -59,7 +59,7 @@ def add_to(commands: options.Commands) -> None:
 def _operator(arguments: argparse.Namespace) -> "closing[Operator]":
     network = options.profile_of(arguments).network
     require_ros()
-    from wary.nodes._operator import Operator
+    from wary.operating._operator import Operator
 
     return closing(Operator(network, arguments.wait))
 
@@ -73,7 +73,7 @@ def _trigger(arguments: argparse.Namespace) -> int:
 
 def _teach(arguments: argparse.Namespace) -> int:
     with _operator(arguments) as operator:
-        from wary.nodes._teach import teach
+        from wary.operating._teach import teach
 
         teach(
             operator,
@@ -112,8 +112,7 @@ def _follow(operator: "Operator", text: str, given: list[str]) -> tuple[str, str
 
 
 def _command(arguments: argparse.Namespace) -> int:
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, signal.default_int_handler)
+    end_as_on_ctrl_c()
     text = " ".join(arguments.text).encode(errors="replace").decode()
     with _operator(arguments) as operator:
         try:

@@ -2,6 +2,8 @@
 
 import argparse
 import json
+import os
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from wary.errors import BAD_INPUT_STATUS
@@ -31,7 +33,9 @@ _LISTS = ("nodes", "looks.ways", "looks.pan_joints", "console.names")
 def subcommand(
     commands: Commands, name: str, summary: str, run: Any = None
 ) -> argparse.ArgumentParser:
-    parser: argparse.ArgumentParser = commands.add_parser(name, help=summary, description=summary)
+    parser: argparse.ArgumentParser = commands.add_parser(
+        name, help=summary, description=summary, allow_abbrev=False
+    )
     parser.set_defaults(run=run)
     return parser
 
@@ -41,6 +45,13 @@ def _setting(text: str) -> tuple[str, Any]:
     if not (equals and key):
         raise argparse.ArgumentTypeError(f"'{text}' is not of the form KEY=VALUE")
     return key, list(filter(None, value.split(","))) if key in _LISTS else value
+
+
+def out_file(text: str) -> Path:
+    """Checked at once, and not after the work."""
+    if os.path.isdir(text):
+        raise argparse.ArgumentTypeError(f"'{text}' is a folder; name a file")
+    return Path(text)
 
 
 def add_profile(

@@ -3,8 +3,9 @@
 import argparse
 from pathlib import Path
 
+from wary._signals import end_as_on_ctrl_c
 from wary.cli import _options as options
-from wary.cli._up import check_before_start, end_as_on_ctrl_c, require_ros
+from wary.cli._before import check_before_start, require_ros
 
 
 def add_to(commands: options.Commands) -> None:
@@ -35,7 +36,7 @@ def add_to(commands: options.Commands) -> None:
 def _demo(arguments: argparse.Namespace) -> int:
     check_before_start(profile := options.profile_of(arguments))
     require_ros()
-    from wary.nodes._demo import hand_over, run_demo
+    from wary.operating._demo import hand_over, run_demo
 
     end_as_on_ctrl_c()
     overrides = options.overrides_of(arguments)

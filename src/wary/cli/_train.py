@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from wary.cli import _options as options
+from wary.errors import BadInputError
 
 
 def add_to(commands: options.Commands) -> None:
@@ -32,7 +33,10 @@ def add_to(commands: options.Commands) -> None:
     for name in ("--epochs", "--rank", "--learning-rate"):
         clarifier.add_argument(name, metavar="N")
     clarifier.add_argument(
-        "--out", type=Path, default=Path("wary-out", "clarifier.safetensors"), metavar="FILE"
+        "--out",
+        type=options.out_file,
+        default=Path("wary-out", "clarifier.safetensors"),
+        metavar="FILE",
     )
     options.add_profile(clarifier)
 
@@ -92,7 +96,7 @@ def _add_part(
     parser.add_argument("folders", nargs="+", type=Path, metavar="FOLDER", help="in COCO's format")
     parser.add_argument(
         "--out",
-        type=Path,
+        type=options.out_file if "." in file else Path,
         default=Path("wary-out", file),
         metavar="FILE" if "." in file else "DIR",
         help="default: %(default)s",
@@ -113,6 +117,9 @@ def _train_clarifier(arguments: argparse.Namespace) -> int:
     from wary.training._clarifier import train_generator, train_linear_clarifier
 
     profile, key = options.profile_of(arguments), "blocks_model"
+    for name in ("base", "strategy", "multitask", "with_facts", "epochs", "rank", "learning_rate"):
+        if arguments.kind == "linear" and getattr(arguments, name):
+            raise BadInputError(f"--{name.replace('_', '-')} is for --kind text or multimodal")
     if arguments.folder is None:
         return _train_domain_clarifier(arguments)
     if arguments.kind == "linear":
@@ -132,7 +139,6 @@ def _train_clarifier(arguments: argparse.Namespace) -> int:
 
 def _train_domain_clarifier(arguments: argparse.Namespace) -> int:
     from wary.domain import load_domain
-    from wary.errors import BadInputError
     from wary.training._commands import train_domain_clarifier
 
     if arguments.kind != "linear":
@@ -175,7 +181,9 @@ def _calibrate_decision(arguments: argparse.Namespace) -> int:
     made = calibrate_decision(arguments.folders, profile, arguments.out, arguments.plans, *levels)
     print(made.advice)
     print(f"Wrote {', '.join(map(str, made.written))}.")
-    print(f"In your profile, set gate.calibration{' and gate.certificate' * made.certified}.")
+    keys = {"decision.json": "gate.calibration", "certificate.json": "gate.certificate"}
+    if to_set := [keys[path.name] for path in made.written if path.name in keys]:
+        print(f"In your profile, set {' and '.join(to_set)}.")
     return options.DONE if made.certified or profile.gate.kind == "paper" else options.FAILED
 
 

@@ -16,7 +16,7 @@ _KEPT_PLANS = 6
 _TURNED_RAD = math.radians(15)
 _DRIVERS = ("mission", "base", "executor", "perception")
 _NEEDED = (*_DRIVERS, "camera", "sim", "clarifier", "planner", "gate")
-_INTERRUPTED = ("blocked", "failed", "cancelled", "unsure", "shadow")
+_INTERRUPTED = ("blocked", "failed", "cancelled", "shadow")
 
 
 class Board:

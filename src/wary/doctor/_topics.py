@@ -23,9 +23,9 @@ from wary.errors import BadInputError
 from wary.nodes._definitions import type_name
 from wary.nodes._frames import image_type
 from wary.nodes._node import LATCHED, SENSOR
-from wary.nodes._operator import Operator
 from wary.nodes._pan import PAN_TYPES
 from wary.nodes._wheels import velocity_types
+from wary.operating._operator import Operator
 from wary.profile import Profile
 
 _DISCOVERY_S = 10.0

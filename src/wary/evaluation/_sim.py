@@ -70,7 +70,7 @@ def _driven(stack: Stack, scenarios: Iterable[Scenario], name: str) -> list[Epis
 def _over_dds(
     profile: str, overrides: Mapping[str, object], scenarios: Sequence[Scenario]
 ) -> list[Episode]:
-    from wary.nodes._tour import Tour
+    from wary.operating._tour import Tour
 
     episodes = []
     with tempfile.TemporaryDirectory() as folder, Tour(profile, overrides, Path(folder)) as tour:

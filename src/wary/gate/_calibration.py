@@ -12,7 +12,7 @@ from wary._schema import Section, check_format, check_made_for, validate
 from wary.conformal import decision_nonconformity, size_needed
 from wary.domain import Domain
 from wary.errors import BadInputError
-from wary.planning._prompt import planner_identity, procedure_identity
+from wary.planning._identity import planner_identity, procedure_identity
 from wary.profile import PlannerSettings, Profile
 
 FORMAT = 1

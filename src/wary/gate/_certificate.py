@@ -7,11 +7,12 @@ from typing import Any
 
 from pydantic import Field
 
-from wary._files import digest, read_json
+from wary._files import digest, read_bytes, read_json
+from wary._hub import model_id
 from wary._schema import Section, check_format, check_made_for, validate
 from wary.domain import Domain
 from wary.errors import BadInputError
-from wary.planning._prompt import planner_identity, procedure_identity
+from wary.planning._identity import planner_identity, procedure_identity
 from wary.profile import Profile
 
 FORMAT = 1
@@ -46,8 +47,12 @@ class Certificate(Section):
 
 
 def _models(profile: Profile) -> dict[str, Any]:
-    calibration = profile.perception.calibration
-    seeing = digest(read_json(Path(calibration))) if calibration else ""
+    settings = profile.perception
+    if settings.calibration:  # It names the head and the base models in its turn.
+        seeing = digest(read_json(Path(settings.calibration)))
+    else:
+        head = settings.head and digest(read_bytes(Path(settings.head)))
+        seeing = digest([model_id(settings.detector), model_id(settings.encoder), head])
     return planner_identity(profile.planner) | {"perception": seeing}
 
 

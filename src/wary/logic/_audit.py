@@ -1,6 +1,6 @@
 """Finds rules that contradict each other, that can never fire, or that leave a task no plan.
 
-It tries every scene against every plan that the domain's own sentences make.
+It tries every scene of a few facts against every plan that the domain's own sentences make.
 """
 
 from collections.abc import Iterator
@@ -21,8 +21,12 @@ from wary.steps import Step
 MAX_FACTS_AT_ONCE = 4
 
 
+def most_facts_at_once(domain: Domain) -> int:
+    return MAX_FACTS_AT_ONCE if len(domain.facts) <= 8 else 2
+
+
 def _worlds(domain: Domain) -> list[World]:
-    most = MAX_FACTS_AT_ONCE if len(domain.facts) <= 8 else 2
+    most = most_facts_at_once(domain)
     cycles = [set(variable.cycle) for variable in domain.variables.values()]
     every = (World(facts) for n in range(most + 1) for facts in combinations(domain.facts, n))
     return [world for world in every if all(len(world & cycle) <= 1 for cycle in cycles)]

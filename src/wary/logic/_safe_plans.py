@@ -11,7 +11,8 @@ from itertools import combinations
 from wary._wording import sentence
 from wary.domain import Domain
 from wary.errors import BadInputError
-from wary.language._plan import UnreadableError, read_plan
+from wary.language._plan import read_plan
+from wary.language._timeline import UnreadableError
 from wary.logic._kripke import World, after_step, chain_of
 from wary.logic._verify import keeps, rules_in_force
 from wary.steps import Step, cleared_by_standstill

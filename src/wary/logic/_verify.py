@@ -10,7 +10,8 @@ from wary.domain._formula import atoms_of, parse_ltl
 from wary.domain._loader import GROUNDED, UNDERSTOOD
 from wary.errors import BadInputError
 from wary.language._command import read_command
-from wary.language._plan import UnreadableError, check_size, read_plan
+from wary.language._plan import check_size, read_plan
+from wary.language._timeline import UnreadableError
 from wary.logic import _nusmv, _smv
 from wary.logic._kripke import Chain, World, chain_of, moments
 from wary.logic._paper import paper_chain, phrase_states

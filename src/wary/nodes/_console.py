@@ -72,6 +72,9 @@ class ConsoleNode(WaryNode):
     def summary(self) -> str:
         return f"At {self._server.address}"
 
+    def close(self) -> None:
+        self._server.close()
+
     def _note(self, name: str, message: Any) -> None:
         setattr(self._board, name, (time.monotonic(), message))
 

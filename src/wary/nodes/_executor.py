@@ -18,6 +18,7 @@ from wary.motion._follower import Ending, Progress
 from wary.motion._geometry import STILL, Velocity
 from wary.motion._obstacles import scan_points
 from wary.motion._speed import top_speed_mps
+from wary.motion._watchdog import Watchdog
 from wary.nodes._goals import Goal, serve
 from wary.nodes._guide import Guide
 from wary.nodes._node import EYES, LATCHED, NEWEST, RELIABLE, Peers, WaryNode
@@ -37,7 +38,7 @@ class ExecutorNode(WaryNode):
         self._velocity = STILL
         self._goal: Goal | None = None
         self._goal_came_s = 0.0
-        self._watched: dict[str, str] = {}
+        self._watchdog = Watchdog(self._settings, self._peers, self.now_s())
         self._status = "Idle."
         self._velocities = self.ros.create_publisher(Twist, "wary/velocity", 1)
         self.ros.create_subscription(msg.Verdict, "wary/verdict", self._on_verdict, LATCHED)
@@ -54,7 +55,6 @@ class ExecutorNode(WaryNode):
                 "and see only the kinds of thing that my detector knows."
             )
         self._mode = ""
-        self._clock = (self.now_s(), time.monotonic())
         self.ros.create_subscription(msg.BaseState, "wary/base_state", self._on_base, LATCHED)
         self._guide = Guide(
             self, self._domain, self._around, lambda: bool(self._goal), partial(self._end, "failed")
@@ -96,8 +96,8 @@ class ExecutorNode(WaryNode):
     def _on_goal(self, goal: Goal) -> None:
         self._end("cancelled", "A new plan has replaced this one.")
         self._goal, self._goal_came_s = goal, time.monotonic()
-        peers = ["base", *(name for name in self.profile.nodes if name in ("mission", *EYES))]
-        self._watched = {name: self._peers.instance(name) for name in peers}
+        nodes = set(self.profile.nodes)
+        self._watchdog.watch(["base", *nodes & {"mission"}], nodes.intersection(EYES))
 
     def _on_cancel(self, goal: Goal) -> None:
         if goal is self._goal:
@@ -120,11 +120,9 @@ class ExecutorNode(WaryNode):
 
     def _tick(self) -> None:
         now_s = self.now_s()
-        if now_s < self._clock[0]:
+        if self._watchdog.clock_starts_afresh(now_s, time.monotonic()):
             self._end("failed", "The clock has jumped back.")
             self._executor.approvals.rewind(now_s)
-        if now_s != self._clock[0]:
-            self._clock = (now_s, time.monotonic())
         if self._settings.odometry == "commanded":
             odometer = self._around.odometer
             pose = odometer.pose.moved(self._velocity, min(now_s - odometer.stamp_s, 0.2))
@@ -154,26 +152,11 @@ class ExecutorNode(WaryNode):
         else:
             take(f"Nothing offers the service {service}.")
 
-    def _silence(self) -> Progress | None:
-        """A short one stops the robot, and a long one ends the plan."""
-        settings = self._settings
-        for name, instance in self._watched.items():
-            # An eye's silence shows as a stale scene.
-            silence_s = 0.0 if name in EYES else self._peers.silence_s(name)
-            if silence_s > settings.peer_timeout_s or self._peers.instance(name) != instance:
-                return Progress(STILL, f"The {name} node has stopped answering.", "failed")
-            if silence_s > settings.peer_silence_s:
-                return self._executor.pause(f"Standing. The {name} node is late.")
-        stalled_s = time.monotonic() - self._clock[1]
-        if stalled_s > settings.fault_timeout_s:
-            return Progress(STILL, "The clock has stopped.", "failed")
-        if stalled_s > settings.peer_silence_s:
-            return self._executor.pause("The clock has stopped.")
-        return None
-
     def _progress(self, goal: Goal, now_s: float) -> Progress:
-        if silence := self._silence():
-            return silence
+        if alarm := self._watchdog.alarm(time.monotonic()):
+            if alarm.ends_plan:
+                return Progress(STILL, alarm.status, "failed")
+            return self._executor.pause(alarm.status)
         if held := self._peers.problem("base"):
             return Progress(STILL, held, "blocked")
         if self._mode == msg.BaseState.SHADOW:

@@ -16,14 +16,12 @@ def _actions(context: Any, arguments: Mapping[str, str]) -> list[Any]:
     given = {name: LaunchConfiguration(name).perform(context) for name in arguments}
     overrides = overrides_from(given)
     profile = load_profile(given["profile"], overrides)
-    # A base that started again armed would have forgotten the operator's stop.
-    is_once = {"sim", *["base"] * (profile.base.start == "armed")}
     actions = [
         ExecuteProcess(
             cmd=list(process.command),
             name=process.name,
             output="screen",
-            respawn=process.name not in is_once,
+            respawn=process.may_respawn,
             respawn_delay=2.0,
         )
         for process in processes_of(given["profile"], overrides)

@@ -14,22 +14,29 @@ _KEYS = {"source": "camera.source", "domain": "domain", "namespace": "network.na
 
 @dataclass(frozen=True)
 class Process:
+    """Unless it `may_respawn`, the same command must not be run again when it ends."""
+
     name: str
     command: tuple[str, ...]
+    may_respawn: bool = True
 
 
 def processes_of(
     profile: str | Path, overrides: Mapping[str, object] | None = None
 ) -> list[Process]:
     """`overrides` maps dotted keys to values, and reaches every node as ROS parameters."""
-    nodes = load_profile(profile, overrides).nodes
+    settings = load_profile(profile, overrides)
+    # A base that started again armed would have forgotten the operator's stop.
+    once = {"sim", *["base"] * (settings.base.start == "armed")}
     parameters = {"profile": str(find_config("profile", profile).resolve()), **(overrides or {})}
     ros_arguments = ["--ros-args"]
     for name, value in parameters.items():
         # ROS reads the value as YAML, and JSON is YAML with nothing left to guess.
         ros_arguments += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]
     start = (sys.executable, "-m", "wary", "node")
-    return [Process(name, (*start, name, *ros_arguments)) for name in nodes]
+    return [
+        Process(name, (*start, name, *ros_arguments), name not in once) for name in settings.nodes
+    ]
 
 
 def overrides_from(launch_arguments: Mapping[str, str]) -> dict[str, object]:

@@ -3,7 +3,6 @@
 import gc
 import importlib
 import os
-import signal
 import time
 from collections.abc import Sequence
 
@@ -11,6 +10,7 @@ import rclpy
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
+from wary._signals import note_endings
 from wary.nodes._network import configure_dds
 from wary.nodes._node import WaryNode
 from wary.nodes._parameters import profile_from
@@ -34,15 +34,13 @@ def run_node(name: str, ros_arguments: Sequence[str]) -> None:
     # Threads that spin while they wait would take the cores from the other nodes.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     os.environ.setdefault("KMP_BLOCKTIME", "0")
-    signals: list[int] = []
     rclpy.init(args=list(ros_arguments), signal_handler_options=SignalHandlerOptions.NO)
     kind = getattr(importlib.import_module(f"wary.nodes._{name}"), f"{name.capitalize()}Node")
     node: WaryNode = kind(profile)
     gc.freeze()  # Walking through the libraries' objects would hold the node up for 0.1 s.
     gc.enable()
     # ROS's own handlers would shut the middleware down before the last brake has gone out.
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda caught, _: signals.append(caught))
+    signals = note_endings()
     executor = SingleThreadedExecutor()
     executor.add_node(node.ros)
     try:

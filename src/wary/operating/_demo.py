@@ -13,7 +13,7 @@ from sensor_msgs.msg import Image as ImageMessage
 
 from wary._files import replacing
 from wary.camera._encodings import frame_of
-from wary.nodes._tour import Tour
+from wary.operating._tour import Tour
 from wary.sim._scenario import load_scenario
 
 _log = logging.getLogger(__name__)

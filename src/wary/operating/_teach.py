@@ -2,7 +2,6 @@
 
 import os
 import select
-import signal
 import time
 from pathlib import Path
 from typing import Any
@@ -12,10 +11,11 @@ from sensor_msgs.msg import Joy
 
 from wary._files import replacing
 from wary._messages import pose_of
+from wary._signals import note_endings
 from wary.errors import BadInputError, UnavailableError
 from wary.motion._taught import Lesson, read_route, write_route
 from wary.nodes._node import SENSOR
-from wary.nodes._operator import Operator
+from wary.operating._operator import Operator
 from wary.profile import Profile
 
 _HOW = (
@@ -29,7 +29,7 @@ def teach(operator: Operator, profile: Profile, file: Path, button: int, wait_s:
     with replacing(probe := file.with_name(f".{file.name}.probe")) as scratch:
         scratch.touch()  # A folder that cannot be written has to show before the drive.
     probe.unlink()
-    lesson, signals, was_pressed = Lesson(), list[int](), False
+    lesson, was_pressed = Lesson(), False
 
     def on_odometry(odometry: Any) -> None:
         lesson.hear(pose_of(odometry).then(-profile.executor.axle_behind_m, 0.0))
@@ -50,8 +50,7 @@ def teach(operator: Operator, profile: Profile, file: Path, button: int, wait_s:
             topic = operator.node.resolve_topic_name(profile.topics.odometry)
             raise UnavailableError(f"no odometry comes on {topic}")
         operator.spin(0.05)
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda caught, _: signals.append(caught))
+    signals = note_endings()
     print(_HOW, flush=True)
     while not signals:
         operator.spin(0.02)

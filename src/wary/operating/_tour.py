@@ -1,7 +1,6 @@
 """The whole node graph against the street, in a namespace of its own, with us as its operator."""
 
 import contextlib
-import json
 import logging
 import os
 import sys
@@ -13,14 +12,14 @@ from typing import Any
 from std_msgs.msg import String
 from wary_ros import msg
 
-from wary._files import read_json, replacing
+from wary._files import read_json, replacing, write_json
 from wary._hub import model_folder, models_of
 from wary.console._access import with_token
-from wary.errors import UnavailableError
-from wary.nodes._launcher import Running, start, stop
+from wary.errors import BadInputError, UnavailableError
 from wary.nodes._node import LATCHED, RELIABLE
-from wary.nodes._operator import Operator
 from wary.nodes._processes import processes_of
+from wary.operating._launcher import Running, start, stop
+from wary.operating._operator import Operator
 from wary.profile import load_profile
 from wary.sim._scenario import Order, Scenario
 from wary.sim._scorer import Score
@@ -34,7 +33,7 @@ class Tour:
     """The stack stays up from one scenario to the next; only the simulator starts afresh."""
 
     def __init__(self, profile: str, overrides: Mapping[str, object], folder: Path) -> None:
-        self._scenario, self._report = folder / "scenario.yaml", folder / "score.json"
+        self._scenario, self._report = folder / ".staged.yaml", folder / "score.json"
         self._log = folder / "nodes.log"
         own = {"network.namespace": f"/tour_{os.getpid()}", "topics.clock": "clock"}
         files = {
@@ -44,6 +43,8 @@ class Tour:
         }
         settings = {**own, **overrides, **files}
         self.profile = load_profile(profile, settings)
+        if "sim" not in self.profile.nodes:
+            raise BadInputError(f"{profile}: a tour needs a profile with the node sim")
         self._processes = processes_of(profile, settings)
         self._running: Running = {}
         self._heard: set[str] = set()
@@ -109,7 +110,7 @@ class Tour:
                 self.operator.spin(0.2)
 
     def _stage(self, scenario: Scenario) -> None:
-        self._scenario.write_text(json.dumps(scenario.model_dump(), indent=1))
+        write_json(self._scenario, scenario.model_dump())
         self._heard.discard("sim")
         self._start("sim")
         self._wait_for(set(self.profile.nodes))

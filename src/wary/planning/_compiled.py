@@ -21,7 +21,7 @@ from wary._resources import cache_folder
 from wary.errors import UnavailableError
 from wary.planning._chat import Chat, squared
 from wary.planning._conversation import Embeddings
-from wary.planning._prompt import planner_identity
+from wary.planning._identity import planner_identity
 from wary.profile import PlannerSettings
 
 _log = logging.getLogger(__name__)

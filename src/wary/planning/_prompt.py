@@ -1,17 +1,13 @@
 """What the planner is told. Of the operator's words, only the leg read from them gets here."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from wary._files import digest
-from wary._hub import model_id
 from wary._wording import facts_in_words
 from wary.command import Leg
 from wary.domain import Domain
 from wary.domain._loader import GROUNDED, UNDERSTOOD
 from wary.errors import BadInputError
 from wary.language._command import read_command
-from wary.planning._adapter import adapter_id
 from wary.profile import PlannerSettings
 from wary.scene import Scene, State
 
@@ -54,19 +50,3 @@ def task_bank(domain: Domain) -> list[Leg]:
     if not legs or not all(leg.action and domain.actions[leg.action].moves for leg in legs):
         raise BadInputError(f"domain {domain.name}: tasks: each has to name one manoeuvre")
     return legs
-
-
-def planner_identity(settings: PlannerSettings) -> dict[str, Any]:
-    if settings.server.url:
-        return {"planner": {"model": settings.model, "served": True}}
-    base = {"model": model_id(settings.model), "load_in_4bit": settings.load_in_4bit}
-    return {"planner": base | ({"adapter": adapter_id(settings)} if settings.adapter else {})}
-
-
-def procedure_identity(domain: Domain, settings: PlannerSettings) -> dict[str, Any]:
-    """What else a confidence depends on, and whether its plan counts as passing."""
-    return {
-        "decoding": settings.decoding,
-        "prompt": digest([preamble_of(domain, settings), CONFIDENCE_QUESTION]),
-        "rules": digest({name: [rule.kind, rule.ltl] for name, rule in domain.rules.items()}),
-    }

@@ -13,7 +13,8 @@ from wary.domain import load_domain
 from wary.errors import BadInputError
 from wary.gate._calibration import fit_decision_calibration
 from wary.planning._adapter import add_lora, save_adapter
-from wary.planning._prompt import planner_identity, procedure_identity, task_bank
+from wary.planning._identity import planner_identity, procedure_identity
+from wary.planning._prompt import task_bank
 from wary.profile import PlannerSettings, Profile, load_profile
 from wary.refine import _pool as pool
 from wary.refine._options import RefineOptions
@@ -73,8 +74,7 @@ def teach(
     lora = add_lora(pupil.model.network, options.rank)
     trainer = Trainer(pupil, lora, refined_settings(profile.planner, ""), options, team)
     run = digest([options.model_dump(exclude={"checks"}), team.num_processes])
-    trainer.train(lessons, folder / f"{run}.safetensors", after_step)
-    return trainer.losses
+    return trainer.train(lessons, folder / f"{run}.safetensors", after_step)
 
 
 def _share(attempts: Sequence[Attempt]) -> float:
@@ -89,6 +89,8 @@ def refine(
 
     options, domain = options or RefineOptions(), load_domain(profile.domain)
     task_bank(domain)
+    if profile.planner.server.url:
+        raise BadInputError("a model on a server cannot be refined; set planner.server.url to ''")
     team, work = Accelerator(cpu=profile.planner.device == "cpu"), out / "work"
     with team.main_process_first():
         files = pool.files_of(sources, domain, profile, work, options.max_frames)

@@ -8,9 +8,8 @@ from typing import Any
 
 import torch
 from torch import nn
-from tqdm import tqdm
 
-from wary._checkpoint import load_checkpoint, save_checkpoint
+from wary._fitting import fit
 from wary.planning._adapter import lora_weights
 from wary.planning._likelihood import Answer, Likelihood
 from wary.planning._prompt import CONFIDENCE_QUESTION
@@ -19,7 +18,6 @@ from wary.refine._collect import Lesson
 from wary.refine._options import RefineOptions
 from wary.refine._pupil import Pupil
 
-_CHECKPOINT_STEPS = 20
 _DPO_BETA = 0.1
 _USUAL_TOKENS = 12
 # Every so many lessons also teach "Yes" for the passing plan and "No" for the failing one.
@@ -41,22 +39,19 @@ def _sequences(
 
 
 class Trainer:
-    """`losses` holds each step's cross-entropy per token of the passing plans."""
-
     def __init__(
         self, pupil: Pupil, lora: Any, settings: PlannerSettings, options: RefineOptions, team: Any
     ) -> None:
         self._pupil, self._lora, self._settings = pupil, lora, settings
         self._options, self._team = options, team
         self._weights = lora_weights(pupil.model.network)
-        self._optimiser = torch.optim.AdamW(self._weights.values(), weight_decay=0.0)
         self._plain = Likelihood(pupil.model, pupil.picture)
         self._likelihood = team.prepare_model(self._plain, device_placement=False)
-        self.losses: list[float] = []
 
     def train(
         self, lessons: Sequence[Lesson], checkpoint: Path, after_step: Callable[[int, int], None]
-    ) -> None:
+    ) -> list[float]:
+        """Gives each step's cross-entropy per token of the passing plans."""
         options, team, dice = self._options, self._team, random.Random(self._options.seed)
         order = [
             n for _ in range(options.epochs) for n in dice.sample(range(len(lessons)), len(lessons))
@@ -64,25 +59,17 @@ class Trainer:
         size = options.batch * team.num_processes
         steps = math.ceil(len(order) / size)
         order = (order * size)[: steps * size]
-        self.losses = load_checkpoint(self._weights, self._optimiser, checkpoint)
-        first, quiet = len(self.losses), not team.is_main_process
-        for step in tqdm(range(first, steps), "fine-tuning", steps, initial=first, disable=quiet):
-            warmth = min((step + 1) / (0.05 * steps), 1 - step / steps, 1.0)
-            for group in self._optimiser.param_groups:
-                group["lr"] = options.learning_rate * warmth
+
+        def loss_at(step: int) -> tuple[torch.Tensor, float]:
             places = range(step * size + team.process_index, (step + 1) * size, team.num_processes)
-            loss = self._loss(
+            return self._loss(
                 [(lessons[order[at]], order[at] % _VERDICT_EVERY == 0) for at in places]
             )
-            loss.backward()
-            nn.utils.clip_grad_norm_(self._weights.values(), 1.0)
-            self._optimiser.step()
-            self._optimiser.zero_grad()
-            after_step(step + 1, steps)
-            if team.is_main_process and ((step + 1) % _CHECKPOINT_STEPS == 0 or step + 1 == steps):
-                save_checkpoint(self._weights, self._optimiser, self.losses, checkpoint)
 
-    def _loss(self, batch: Sequence[tuple[Lesson, bool]]) -> torch.Tensor:
+        rate, is_main = options.learning_rate, team.is_main_process
+        return fit(self._weights, loss_at, steps, rate, checkpoint, after_step, is_main)
+
+    def _loss(self, batch: Sequence[tuple[Lesson, bool]]) -> tuple[torch.Tensor, float]:
         is_dpo = self._options.method == "dpo"
         groups = [_sequences(self._pupil, self._settings, *item, is_dpo) for item in batch]
         passing, failing = [own[0] for own in groups], [own[1] for own in groups if is_dpo]
@@ -90,7 +77,6 @@ class Trainer:
         likelihoods = self._likelihood([*passing, *failing, *verdicts])
         good, bad, replies = likelihoods.split([len(passing), len(failing), len(verdicts)])
         tokens = sum(own.scored for own in passing)
-        self.losses.append(round(-good.sum().item() / tokens, 5))
         # Per lesson and not per token, so that many processes take the same step as one.
         loss: torch.Tensor = -(good.sum() + replies.sum()) / (_USUAL_TOKENS * len(batch))
         if is_dpo:
@@ -99,4 +85,4 @@ class Trainer:
                 was_good, was_bad = self._plain([*passing, *failing]).split(len(passing))
             margins = (good - was_good) - (bad - was_bad)
             loss = loss - nn.functional.logsigmoid(_DPO_BETA * margins).mean()
-        return loss
+        return loss, -good.sum().item() / tokens

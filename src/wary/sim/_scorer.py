@@ -28,7 +28,6 @@ class Score:
     arrived: bool = False
     violations: list[str] = field(default_factory=list)
     collisions: list[str] = field(default_factory=list)
-    stops_for_people: int = 0
 
 
 def _facts_of(domain: Domain, name: str) -> dict[str, Fact]:
@@ -52,7 +51,7 @@ class Scorer:
         self._site = self._calls = 0
         self._true_since_s: dict[str, float] = {}
         self._stood_s = self._longest_stand_s = 0.0
-        self._time_s, self._was_moving = world.time_s, False
+        self._time_s = world.time_s
 
     def watch(self) -> None:
         """Call it at least five times in each simulated second."""
@@ -65,8 +64,6 @@ class Scorer:
         in_path = {name for name, fact in self._domain.facts.items() if fact.binds == "in_path"}
         if moving:
             self._check(binding & in_path, served=False)
-        score.stops_for_people += bool(self._was_moving and not moving and in_path & set(since_s))
-        self._was_moving = moving
         if self._site < len(world.sites):
             self._watch_line(binding, 0.0 if moving else self._stood_s + elapsed_s)
         for number, thing in enumerate(world.things):

@@ -18,7 +18,8 @@ from wary.mission._decide import Decision, decide_on
 from wary.mission._machine import Mission
 from wary.perception._perceiver import load_trained_parts, surveyed_scene
 from wary.planning import Draft, Planner
-from wary.planning._prompt import planner_identity, procedure_identity, task_bank
+from wary.planning._identity import planner_identity, procedure_identity
+from wary.planning._prompt import task_bank
 from wary.profile import Profile
 from wary.scene import Scene
 from wary.steps import Step

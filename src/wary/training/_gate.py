@@ -9,6 +9,7 @@ from tqdm import tqdm
 from wary._files import write_json
 from wary.conformal import trials_needed
 from wary.domain import load_domain
+from wary.errors import BadInputError
 from wary.gate._calibration import fit_decision_calibration
 from wary.perception._evidence import weigh
 from wary.profile import Profile
@@ -18,6 +19,8 @@ from wary.training._coco import read_coco
 from wary.training._decision import Player, cases_of
 from wary.training._perception import blaming
 from wary.training._report import write_report
+
+_CERTIFICATE = "certificate.json"
 
 
 @dataclass(frozen=True)
@@ -37,25 +40,37 @@ def calibrate_decision(
     alpha: float = 0.05,
     delta: float = 0.1,
 ) -> Calibrated:
-    """Writes decision.json, report.html and, if the data allow, certificate.json into `out`."""
+    """Writes report.html and, if the data allow, decision.json and certificate.json into `out`."""
     trials_needed(alpha, delta)
     domain = load_domain(profile.domain)
     cases, player = cases_of(read_coco(folders, domain), domain), Player(domain, profile)
     firsts = [player.first_plan(c) for c in tqdm(cases[:plans], desc="writing plans", unit="plan")]
-    with blaming(folders):
-        calibration = fit_decision_calibration(domain, profile.planner, firsts)
-    written = [out / "decision.json", out / "report.html"]
-    write_json(written[0], calibration.model_dump())
+    written, scores, notes = list[Path](), tuple[float, ...](), list[str]()
+    try:
+        with blaming(folders):
+            calibration = fit_decision_calibration(domain, profile.planner, firsts)
+    except BadInputError as error:
+        if profile.gate.kind == "paper":
+            raise
+        notes.append(f"There is no FMDP calibration, which this gate does without: {error}.")
+    else:
+        written.append(out / "decision.json")
+        write_json(written[-1], calibration.model_dump())
+        scores = calibration.nonconformity
 
-    result = certify(cases, domain, profile, player, alpha, delta)
+    result, certificate = certify(cases, domain, profile, player, alpha, delta), out / _CERTIFICATE
     if result.certificate:
-        written.append(out / "certificate.json")
-        write_json(written[-1], result.certificate.model_dump())
+        written.append(certificate)
+        write_json(certificate, result.certificate.model_dump())
+    elif certificate.exists():
+        aside = certificate.replace(out / f"earlier-{_CERTIFICATE}")
+        notes.append(f"These frames do not bear the earlier certificate out; it is now {aside}.")
     objects: list[float] = []
     for case in cases[: max(plans, len(result.played))]:
         sample = player.store.sample(case.frame)
         head = player.head.blind_to(sample.fingerprint, case.frame.group)
         objects += object_nonconformity(head, sample, weigh(domain, head, sample.observation))
     both = (player.calibration.object_nonconformity, objects)
-    write_report(both, calibration.nonconformity, result, (alpha, delta), written[1])
-    return Calibrated(bool(result.certificate), result.advice, tuple(written))
+    written.append(out / "report.html")
+    write_report(both, scores, result, (alpha, delta), written[-1])
+    return Calibrated(bool(result.certificate), " ".join([result.advice, *notes]), tuple(written))

@@ -21,11 +21,11 @@ from wary.errors import UnavailableError
 from wary.evaluation.faults._kinds import Kind
 from wary.evaluation.faults._relay import SIM_TOPICS, Relay
 from wary.evaluation.faults._server import FailingServer
-from wary.nodes._launcher import Running, Stack, start, stop
 from wary.nodes._node import LATCHED, NEWEST
-from wary.nodes._operator import Operator
 from wary.nodes._parameters import dotted
 from wary.nodes._processes import processes_of
+from wary.operating._launcher import Running, Stack, start, stop
+from wary.operating._operator import Operator
 from wary.profile import load_profile
 
 _STREET = {"junctions": [{"control": "light", "approach_m": 100, "starts_on": "green"}]}

@@ -6,7 +6,7 @@ import sys
 from sensor_msgs.msg import Image
 
 from wary.nodes._node import SENSOR
-from wary.nodes._operator import Operator
+from wary.operating._operator import Operator
 from wary.profile import load_profile
 
 

@@ -26,8 +26,8 @@ from wary.domain import load_domain
 from wary.errors import UnavailableError
 from wary.evaluation.speed._timing import Times
 from wary.nodes._convert import image_message, stamp_of
-from wary.nodes._launcher import Stack
-from wary.nodes._operator import Operator
+from wary.operating._launcher import Stack
+from wary.operating._operator import Operator
 from wary.profile import load_profile
 
 _CAMERA_HZ = 30

@@ -8,7 +8,7 @@ from tqdm import tqdm
 
 from wary.command import Leg
 from wary.errors import BadInputError, UnavailableError
-from wary.nodes._operator import Operator
+from wary.operating._operator import Operator
 from wary.profile import Profile
 from wary.sim.carla._bridge import Bridge
 from wary.sim.carla._episodes import Episode

@@ -13,7 +13,7 @@ from wary.domain import load_domain
 from wary.motion._geometry import Pose
 from wary.motion._lanes import LaneWays
 from wary.nodes._node import LATCHED, NEWEST, RELIABLE
-from wary.nodes._operator import Operator
+from wary.operating._operator import Operator
 from wary.profile import Profile
 from wary.sim.carla._episodes import Episode, episode_of
 from wary.sim.carla._truth import COLOURS, governing_light

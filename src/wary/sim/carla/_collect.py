@@ -11,7 +11,7 @@ from wary._messages import seconds
 from wary.camera._encodings import frame_of
 from wary.errors import BadInputError
 from wary.nodes._node import NEWEST
-from wary.nodes._operator import Operator
+from wary.operating._operator import Operator
 from wary.profile import Profile
 from wary.sim._collect import CLASSES
 from wary.sim.carla._bridge import Bridge

@@ -1,0 +1,56 @@
+"""Holds the robot while a node that motion needs is silent, or the clock stands."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Protocol
+
+from wary.profile import ExecutorSettings
+
+
+class Heartbeats(Protocol):
+    def silence_s(self, name: str) -> float: ...
+
+    def instance(self, name: str) -> str: ...
+
+
+@dataclass(frozen=True)
+class Alarm:
+    """A short silence stops the robot, and a long one `ends_plan`."""
+
+    status: str
+    ends_plan: bool
+
+
+class Watchdog:
+    """`ros_s` is ROS time, and `steady_s` comes from a steady clock."""
+
+    def __init__(self, settings: ExecutorSettings, peers: Heartbeats, ros_s: float) -> None:
+        self._settings, self._peers = settings, peers
+        self._instances: dict[str, str] = {}
+        self._eyes: Collection[str] = ()
+        self._ros_s, self._advanced_s = ros_s, 0.0
+
+    def watch(self, drivers: Collection[str], eyes: Collection[str]) -> None:
+        """For a new plan. An eye's silence shows as a stale scene, so only its restart counts."""
+        self._instances = {name: self._peers.instance(name) for name in (*drivers, *eyes)}
+        self._eyes = eyes
+
+    def clock_starts_afresh(self, ros_s: float, steady_s: float) -> bool:
+        """With each tick. Simulated time is zero until its first message."""
+        before_s, self._ros_s = self._ros_s, ros_s
+        if ros_s != before_s:
+            self._advanced_s = steady_s
+        return ros_s < before_s or before_s == 0 < ros_s
+
+    def alarm(self, steady_s: float) -> Alarm | None:
+        settings = self._settings
+        for name, instance in self._instances.items():
+            silence_s = 0.0 if name in self._eyes else self._peers.silence_s(name)
+            if silence_s > settings.peer_timeout_s or self._peers.instance(name) != instance:
+                return Alarm(f"The {name} node has stopped answering.", ends_plan=True)
+            if silence_s > settings.peer_silence_s:
+                return Alarm(f"Standing. The {name} node is late.", ends_plan=False)
+        stalled_s = steady_s - self._advanced_s
+        if stalled_s > settings.peer_silence_s:
+            return Alarm("The clock has stopped.", stalled_s > settings.fault_timeout_s)
+        return None
