@@ -9,7 +9,7 @@ from PIL import Image
 
 from support import DOMAIN, json_lines, wary
 from wary.errors import BadInputError
-from wary.motion._geometry import Velocity
+from wary.motion._geometry import Pose, Velocity
 from wary.sim._generate import random_scenario
 from wary.sim._scenario import Scenario, load_scenario
 from wary.sim._scorer import Scorer
@@ -48,6 +48,23 @@ def scored(speed_mps, **junction):
 def test_the_scorer_catches_a_blind_robot(junction, standing_s, violations, collisions):
     score = scored(lambda time_s: 0.0 if 1.8 < time_s < 1.8 + standing_s else 1.0, **junction)
     assert (score.violations, score.collisions, score.arrived) == (violations, collisions, True)
+
+
+@pytest.mark.parametrize(
+    ("person", "violations"),
+    [({"ahead_m": 13, "left_m": 7}, []), ({"ahead_m": 9.4, "left_m": 8}, ["pedestrian"])],
+)
+def test_in_a_turn_the_path_is_the_way_out_and_not_where_the_robot_faces(person, violations):
+    junction = {"control": "light", "starts_on": "green", "first_change_s": 99, "turn": "left"}
+    scenario = {"junctions": [junction | {"approach_m": 2, "lane_m": 3.5, "people": [person]}]}
+    world = World(Scenario.model_validate(scenario))
+    with closing(Studio(world)) as studio:
+        scorer, world.velocity = Scorer(DOMAIN, world, studio), Velocity(0.2)
+        world.begin()
+        for pose in [Pose(3, 0, -1), *[Pose(9, 1, 0.85)] * 20]:
+            world.pose, world.time_s = pose, world.time_s + 0.1
+            scorer.watch()
+    assert scorer.score.violations == violations
 
 
 def test_going_straight_is_no_arrival_for_a_left_turn():

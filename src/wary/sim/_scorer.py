@@ -7,6 +7,7 @@ from wary.domain import Domain, Fact
 from wary.logic._kripke import World as Facts
 from wary.logic._kripke import chain_of
 from wary.logic._spot import satisfies
+from wary.motion._geometry import Pose
 from wary.perception._boxes import is_near
 from wary.sim._layout import TURNS_DEG
 from wary.sim._scenery import HEIGHT_PX, WIDTH_PX
@@ -92,7 +93,18 @@ class Scorer:
         harmless = next((f.harmless for f in _facts_of(self._domain, seen.name).values()), None)
         if not harmless or (thing.started and thing.to_go_m > 0):
             return False
-        return abs(self._world.pose.sees(thing.pose.x_m, thing.pose.y_m)[1]) > harmless.off_path_m
+        return self._off_path_m(thing.pose) > harmless.off_path_m
+
+    def _off_path_m(self, place: Pose) -> float:
+        """Inside a junction the path bends to its exit. Anywhere else it runs straight on."""
+        pose = self._world.pose
+        for site in self._world.sites[: self._site]:
+            is_inside = max(map(abs, site.centre.sees(pose.x_m, pose.y_m))) <= site.spec.lane_m
+            if is_inside and site.spec.turn != "straight":
+                past_m, aside_m = site.exit.sees(place.x_m, place.y_m)
+                from_centre_m = max(map(abs, site.centre.sees(place.x_m, place.y_m)))
+                return min(from_centre_m - site.spec.lane_m, math.hypot(min(past_m, 0), aside_m))
+        return abs(pose.sees(place.x_m, place.y_m)[1])
 
     def _watch_line(self, binding: set[str], stood_s: float) -> None:
         world = self._world
