@@ -277,3 +277,12 @@ def test_a_spoilt_picture_holds_the_robot_whatever_the_rules_are():
     assert monitor.objection("move_forward", crossing_line=False) == ""
     monitor.see(Scene.unusable(DOMAIN, "it is too dark", 1.0))
     assert "too dark" in monitor.objection("move_forward", crossing_line=False)
+
+
+def test_a_person_beside_the_path_is_passed_slowly_and_their_first_step_stops_the_robot():
+    def street(robot):
+        return [Thing("pedestrian", 12, -3 + 1.2 * max(robot.time_s - 12.0, 0))]
+
+    robot = Robot(street).start("Wait for the pedestrian. Go straight.", distance_m=20).run(11.9)
+    assert (robot.stands, robot.top_speed_mps) == (False, 0.5)
+    assert robot.run(0.4).stands

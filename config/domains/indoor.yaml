@@ -15,7 +15,7 @@ facts:
     near: {min_frame_height: 0.12, max_offset_m: 2.5}
     binds: in_path
     cleared_by: {gone_for_s: 1.5}
-    harmless: {still_for_s: 3.0, off_path_m: 0.8}
+    harmless: {still_for_s: 3.0, off_path_m: 0.8, pass_at_mps: 0.5}
     step: Wait for the person.
     nouns: [person, people, man, woman, visitor, patient, nurse]
   blind_crossing:

@@ -38,6 +38,7 @@ class Clearing(Section):
 class Harmless(Section):
     still_for_s: float = Field(gt=0)
     off_path_m: float = Field(gt=0)
+    pass_at_mps: float | None = Field(default=None, gt=0)
 
 
 class Fact(Section):

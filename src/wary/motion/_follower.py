@@ -156,6 +156,7 @@ class Follower:
             ),
             now_s - scene.stamp_s,
             elapsed_s,
+            self._bystanders.speed_limit_mps,
         )
         self._speed_mps = velocity.forward_mps
         before_line = along_m < course.hold_m - _ARRIVED_M < course.route.length_m

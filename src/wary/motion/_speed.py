@@ -30,11 +30,13 @@ def next_velocity(
     curvature_per_m: float,
     scene_age_s: float,
     elapsed_s: float,
+    limit_mps: float = math.inf,
 ) -> Velocity:
     settings = profile.executor
     change_mps = settings.max_acceleration_mps2 * min(elapsed_s, _MAX_TICK_S)
     wanted_mps = min(
         top_speed_mps(profile),
+        limit_mps,
         sighted_speed_mps(settings, scene_age_s),
         settings.max_turn_rate_radps / max(abs(curvature_per_m), 1e-6),
         # Planned at half the limit, so that the limit is enough to follow it.
