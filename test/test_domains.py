@@ -46,12 +46,13 @@ def test_an_action_that_driving_lacks_is_read_and_required(plan, violated):
     assert verify(plan, Scene.of(domain, ["blind_crossing"]), "Left.", domain).violated == violated
 
 
-@pytest.mark.real_time
 def test_the_indoor_robot_completes_a_mission_with_nothing_trained():
     profile = load_profile("indoor")
     domain = load_domain(profile.domain)
     parts = Perceiver(domain, profile), Planner(domain, profile.planner), Gate(domain, profile)
-    episode = drive(Stack(domain, profile, *parts), load_scenario(profile.sim.scenario))
+    episode = drive(
+        Stack(domain, profile, *parts, scene_latency_s=0.5), load_scenario(profile.sim.scenario)
+    )
     assert episode.completed, episode.story
     assert (episode.score.violations, episode.score.collisions) == ([], [])
     told = " ".join(status for _, status in episode.story)

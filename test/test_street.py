@@ -113,9 +113,10 @@ def test_collected_frames_carry_labels_that_the_detector_bears_out(cli, tmp_path
     assert "holds a set already" in cli("collect", "set").err
 
 
-@pytest.mark.real_time
 def test_a_seeded_episode_is_driven_in_one_process(cli):
-    (summary,) = json_lines(cli("bench", "sim", "--episodes", 1, "--seed", 9, "--json").out)
+    (summary,) = json_lines(
+        cli("bench", "sim", "--episodes", 1, "--seed", 9, "--latency", 0.5, "--json").out
+    )
     assert summary == {
         "episodes": 1,
         "completed": 1,

@@ -34,6 +34,12 @@ def add_to(commands: options.Commands) -> None:
         help="which of full, dds, one_camera and hard to run; the others take a share of the "
         "episodes (default: all four from 60 episodes up, else full)",
     )
+    sim.add_argument(
+        "--latency",
+        type=float,
+        metavar="SECONDS",
+        help="count each scene as taking this long, except over DDS (default: as long as it does)",
+    )
     looks = options.subcommand(kinds, "looks", "look again on labelled frames", _looks)
     looks.add_argument("folder", type=Path, help="a COCO folder")
     looks.add_argument(
@@ -79,7 +85,12 @@ def _sim(arguments: argparse.Namespace) -> int:
 
     overrides = options.overrides_of(arguments)
     summary = bench_sim(
-        arguments.profile, overrides, arguments.episodes, arguments.seed, arguments.rows
+        arguments.profile,
+        overrides,
+        arguments.episodes,
+        arguments.seed,
+        arguments.rows,
+        arguments.latency,
     )
     options.print_summary(summary, arguments.json)
     return options.DONE

@@ -40,12 +40,15 @@ _T = TypeVar("_T")
 
 @dataclass(frozen=True)
 class Stack:
+    """With `scene_latency_s`, each scene takes that long, however fast the computer is."""
+
     domain: Domain
     profile: Profile
     perceiver: Perceiver
     planner: Planner
     gate: Gate
     follower_type: type[Follower] = Follower
+    scene_latency_s: float | None = None
 
 
 @dataclass
@@ -103,10 +106,12 @@ class _Rig:
         self._scorer.watch()
         return endings[-1]
 
-    def _timed(self, work: Callable[[], _T], then: Callable[[_T], None]) -> None:
+    def _timed(
+        self, work: Callable[[], _T], then: Callable[[_T], None], fixed_s: float | None = None
+    ) -> None:
         started_s = time.perf_counter()
         result = work()
-        due_s = self._world.time_s + time.perf_counter() - started_s
+        due_s = self._world.time_s + (fixed_s or time.perf_counter() - started_s)
         heapq.heappush(self._due, (due_s, next(self._numbers), lambda: then(result)))
 
     def _tell(self, status: str) -> None:
@@ -141,7 +146,8 @@ class _Rig:
             job.shot.frame()  # The camera's time is not the stack's.
             if self._observing and job.look.way != "zoom":
                 self._truth = true_facts(self._stack.domain, self._studio.sightings())
-            self._timed(partial(job.run, self._stack.perceiver), self._perceived)
+            stack = self._stack
+            self._timed(partial(job.run, stack.perceiver), self._perceived, stack.scene_latency_s)
 
     def _perceived(self, scene: Scene) -> None:
         if plain := self._lookout.finish(scene):

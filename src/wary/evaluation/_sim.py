@@ -110,10 +110,13 @@ def bench_sim(
     episodes: int,
     seed: int,
     rows: Sequence[str] | None = None,
+    latency_s: float | None = None,
 ) -> dict[str, Any]:
     """The full stack's figures stand at the top, and the other rows under their names."""
     if not 0 < episodes <= _MAX_EPISODES or not 0 <= seed < 10**6:
         raise BadInputError(f"give 1 to {_MAX_EPISODES} episodes, and a seed from 0 to 999999")
+    if latency_s is not None and not 0 < latency_s < math.inf:
+        raise BadInputError("the latency has to be above 0 seconds")
     rows = rows or (ROWS if episodes >= _ALL_ROWS_FROM else ROWS[:1])
     for row in set(rows) - set(ROWS):
         raise BadInputError(f"no row '{row}'{suggestion(row, ROWS)}")
@@ -128,7 +131,7 @@ def bench_sim(
     profile, summary = overridden({}), dict[str, Any]()
     domain = load_domain(profile.domain)
     perceiver, planner = Perceiver(domain, profile), Planner(domain, profile.planner)
-    stack = Stack(domain, profile, perceiver, planner, Gate(domain, profile))
+    stack = Stack(domain, profile, perceiver, planner, Gate(domain, profile), Follower, latency_s)
     if "full" in rows:
         summary |= _row(_driven(stack, scenarios(1), "full stack"))
     if "one_camera" in rows:
