@@ -23,9 +23,10 @@ os.environ["XDG_DATA_HOME"] = _DATA.name
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """With two workers, one takes the tests that drive in real time, and the other the rest."""
+    """Of two workers, one begins with all the tests that drive in real time."""
+    items.sort(key=lambda item: not item.get_closest_marker("real_time"))
     for item in items:
-        lane = "real_time" if item.get_closest_marker("real_time") else "any_time"
+        lane = "real_time" if item.get_closest_marker("real_time") else item.path.stem
         item.add_marker(pytest.mark.xdist_group(lane))
 
 

@@ -13,7 +13,7 @@ from geometry_msgs.msg import Twist, Vector3
 from nav_msgs.msg import Odometry
 
 import standin_msgs
-from graph import PATIENT, Graph, node_process, sets, until
+from graph import DRIVING, PATIENT, Graph, node_process, sets, until
 from support import DOMAIN, ROOT, data, json_lines
 from wary._files import read_json
 from wary._messages import pose_of
@@ -46,7 +46,7 @@ def carla(plain_frames):
             graph=graph,
             env=env,
             episode=episode,
-            stack=graph.start("up", "carla", *PATIENT, env=env),
+            stack=graph.start("up", "carla", *PATIENT, *DRIVING, env=env),
             odometry=graph.listen(Odometry, "odometry"),
             pedals=graph.listen(Twist, "standin/control"),
         )

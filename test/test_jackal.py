@@ -11,7 +11,7 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64MultiArray
 from trajectory_msgs.msg import JointTrajectory
 
-from graph import PATIENT, Graph, sets, until
+from graph import DRIVING, PATIENT, Graph, sets, until
 from standin_jackal import Jackal
 from support import json_lines, tiles
 from wary.motion._geometry import STILL, Velocity
@@ -22,6 +22,7 @@ from wary.profile import load_profile
 
 pytestmark = pytest.mark.real_time
 LEFT = "Turn left at the traffic light."
+QUICK = sets("executor.max_speed_mps=1", "executor.max_acceleration_mps2=1", "executor.sight_m=4")
 COMPRESSED = sets("topics.image=sensors/camera_0/color/compressed")
 
 
@@ -31,7 +32,7 @@ def running(plain_frames, is_new):
         robot = Jackal(
             graph.node, read_image(plain_frames["green_light"]), is_new, compressed=is_new
         )
-        graph.start("up", "jackal", *PATIENT, *COMPRESSED * is_new)
+        graph.start("up", "jackal", *PATIENT, *DRIVING, *QUICK, *COMPRESSED * is_new)
         yield SimpleNamespace(graph=graph, robot=robot)
 
 

@@ -1,6 +1,7 @@
 """SmolVLM under OpenVINO: it starts without torch, and its weights take 8 bits."""
 
 import contextlib
+import fcntl
 import logging
 import os
 import shutil
@@ -58,7 +59,9 @@ def _converted(settings: PlannerSettings, version: str) -> Path:
 class CompiledModel:
     def __init__(self, settings: PlannerSettings) -> None:
         openvino = import_openvino("planner.runtime")
-        folder, core = _converted(settings, openvino.get_version()), openvino.Core()
+        with (cache_folder() / "planners.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)  # Two stacks may start at once.
+            folder, core = _converted(settings, openvino.get_version()), openvino.Core()
         self.chat = Chat(**read_json(folder / "chat.json"))
         self._eye, self._reader = (
             core.compile_model(

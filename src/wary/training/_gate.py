@@ -52,7 +52,9 @@ def calibrate_decision(
     except BadInputError as error:
         if profile.gate.kind == "paper":
             raise
-        notes.append(f"There is no FMDP calibration, which this gate does without: {error}.")
+        notes += [f"There is no FMDP calibration, which this gate does without: {error}."] * bool(
+            plans
+        )
     else:
         written.append(out / "decision.json")
         write_json(written[-1], calibration.model_dump())
