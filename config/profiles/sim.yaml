@@ -19,5 +19,8 @@ executor:
   max_turn_rate_radps: 0.6
   max_acceleration_mps2: 1.0
   max_wait_s: 40
+route:
+  hold_before_m: 4.1            # 0.6 m short of the line: a landmark can be misplaced by that much
+  commit_m: 1.2
 base:
   start: armed
