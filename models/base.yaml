@@ -2,6 +2,7 @@
 # Any other name is taken from its main branch.
 format: 1
 revisions:
+  facebook/bart-base: aadd2ab0ae0c8268c7c9693540e9904811f36177
   facebook/detr-resnet-50: 1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b
   facebook/dinov2-small: ed25f3a31f01632728cabb09d1542f84ab7b0056
   google/siglip-base-patch16-224: 7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed

@@ -60,7 +60,8 @@ clarifier:
   model: models/clarifier/driving.safetensors   # may add a question; empty: the parser alone
   blocks_model: models/clarifier/blocks.safetensors
   generator: ""                 # a text or multimodal model for the block world, in its place
-  slip: 0                       # the share of ambiguous commands that may go unasked; 0: only if the model is sure
+  slip: 0                       # the share of ambiguous commands that may go unasked;
+                                # 0: on the robot, the model asks only if it is sure
 
 planner:
   model: HuggingFaceTB/SmolVLM-256M-Instruct
