@@ -57,7 +57,9 @@ def _trial(street: Range, kind: Kind, after_s: float) -> dict[str, Any]:
         "braked_s": round(braked_s, 2) if kind.limit_s and braked_s is not None else None,
         "told": is_told,
         "recovered": rejoins and stays and street.set_off(),
+        "stayed": stays,
         "shown": shown,
+        "shown_after": street.shown(),
     }
 
 
