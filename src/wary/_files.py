@@ -3,16 +3,20 @@
 import codecs
 import hashlib
 import json
+import logging
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import yaml
 
 from wary.errors import BadInputError
+
+_log = logging.getLogger(__name__)
+_T = TypeVar("_T")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -24,6 +28,21 @@ def read_bytes(path: Path) -> bytes:
     if not data:
         raise BadInputError(f"{path}: the file is empty")
     return data
+
+
+def each_readable(paths: Sequence[Path], read: Callable[[Path], _T]) -> Iterator[_T]:
+    """Skips those that cannot be read, with a warning. If none can, the last error is raised."""
+    failures = 0
+    for path in paths:
+        try:
+            content = read(path)
+        except BadInputError as error:
+            failures += 1
+            if failures == len(paths):
+                raise
+            _log.warning("%s; skipped", error)
+        else:
+            yield content
 
 
 def read_text(path: Path) -> str:

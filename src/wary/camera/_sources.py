@@ -1,6 +1,5 @@
 """Opens whatever `camera.source` names."""
 
-import logging
 import os
 import re
 from collections.abc import Iterator
@@ -9,12 +8,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from wary._files import each_readable
 from wary._images import IMAGE_SUFFIXES, Frame, images_in, read_image
 from wary.camera._bags import bag_frames, is_bag
 from wary.errors import BadInputError
 from wary.profile import CameraSettings, without_password
-
-_log = logging.getLogger(__name__)
 
 
 def is_live(source: str) -> bool:
@@ -33,7 +31,7 @@ def frames_of(settings: CameraSettings) -> Iterator[Frame]:
     elif is_bag(path):
         frames = bag_frames(path, settings.bag_topic)
     elif path.is_dir():
-        frames = _readable(images_in(path))
+        frames = each_readable(images_in(path), read_image)
     elif path.suffix.lower() in IMAGE_SUFFIXES or not path.stat().st_size:
         frames = iter([read_image(path)])
     else:
@@ -43,20 +41,6 @@ def frames_of(settings: CameraSettings) -> Iterator[Frame]:
         raise BadInputError(f"{without_password(source)}: no frame can be read from it")
     yield first
     yield from frames
-
-
-def _readable(paths: list[Path]) -> Iterator[Frame]:
-    errors = []
-    for path in paths:
-        try:
-            frame = read_image(path)
-        except BadInputError as error:
-            errors.append(error)
-            if len(errors) == len(paths):
-                raise
-            _log.warning("%s; skipped", error)
-        else:
-            yield frame
 
 
 def _captured(source: int | str) -> Iterator[Frame]:

@@ -1,6 +1,5 @@
 """Opens records, whole or cut off."""
 
-import logging
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from typing import Any
 
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
-from wary._files import digest, replacing
+from wary._files import digest, each_readable, replacing
 from wary._images import Frame
 from wary._messages import seconds
 from wary._resources import cache_folder, shipped
@@ -21,7 +20,6 @@ from wary.profile import Profile, load_profile, with_overrides
 from wary.records._bag import BAG, Topic, entries_of
 from wary.records._manifest import MANIFEST, read_manifest, record_folders
 
-_log = logging.getLogger(__name__)
 DECISION_IMAGE, FILM = "decision_image/compressed", "film/compressed"
 
 
@@ -96,14 +94,4 @@ def open_records(paths: Sequence[Path]) -> Iterator[Record]:
             raise BadInputError(f"{path}: no such folder")
         if not (folders := record_folders(path.parent if path.name in (BAG, MANIFEST) else path)):
             raise BadInputError(f"{path}: holds no record: there is no {MANIFEST} in it")
-        errors = []
-        for folder in folders:
-            try:
-                record = Record(folder)
-            except BadInputError as error:
-                errors.append(error)
-                if len(errors) == len(folders):
-                    raise
-                _log.warning("%s; skipped", error)
-            else:
-                yield record
+        yield from each_readable(folders, Record)
