@@ -107,7 +107,7 @@ def json_lines(path: Path) -> list[tuple[str, str]]:
     lines = [(f"{path}: line {n}", line.lstrip("\ufeff")) for n, line in numbered if line.strip()]
     if not lines:
         raise BadInputError(f"{path}: the file has no rows")
-    if lines[0][1].lstrip().startswith("["):
+    if lines[0][1].lstrip().startswith("[") and lines[-1][1].rstrip().endswith("]"):
         raise BadInputError(f"{path}: this is one JSON list; give one object on each line")
     return lines
 

@@ -94,7 +94,7 @@ _PHRASES = {
         | end with | that is far enough | far enough | that is enough | wrong way | that is it
         | we are going wrong way | you are going wrong way | we have gone too far | listen | look ,
         | no rush | no hurry | in own time | when convenient | at convenience | if you please
-        | little robot | little buddy | bud | man | folks | howdy | greetings | perfect | awesome
+        | little robot | little buddy | bud | folks | howdy | greetings | perfect | awesome
         | well done | good work | nice one | lovely | brilliant | excellent""",
     "polite_ing": """would you mind | do you mind | mind | how about | what about | try | start
         | start by | begin by | we are | we will be | you will be | you are | finish by
