@@ -124,6 +124,15 @@ def test_a_turn_ends_in_the_lane_of_a_junction_of_any_size(
     assert math.degrees(robot.pose.yaw_rad) == pytest.approx(yaw_deg, abs=3)
 
 
+@pytest.mark.parametrize(("lane_m", "drift_m"), [(3.6, 0.9), (2.9, -0.7)])
+def test_drift_between_two_junctions_is_not_taken_for_a_wider_lane(lane_m, drift_m):
+    aside_m = -lane_m / 2 - 0.4
+    posts = [post("green_light", y_m=aside_m), post("green_light", 34, aside_m + drift_m)]
+    robot = Robot(lambda r: [posts[r.pose.x_m > 15]]).start("Go straight.").run().run(1)
+    robot.start("Turn left.", "turn_left").run()
+    assert robot.pose.x_m == pytest.approx(34 + 0.5 + 1.5 * lane_m, abs=0.1)
+
+
 def test_a_parked_car_and_a_bystander_do_not_block_for_ever():
     street = [post("stop_sign"), Thing("car", 18, 5, width_m=4), Thing("pedestrian", 9, 3)]
     plan = "Wait for the pedestrian. Stop at the stop sign. Wait for the car to pass. Go straight."

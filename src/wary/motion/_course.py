@@ -69,6 +69,13 @@ class Course:
         return self._start.sees(landmark.place.x_m, landmark.place.y_m)
 
     def _lane_m(self, landmark: Landmark) -> float:
+        """From how far aside the landmark stands, while the robot is where it was put in its lane.
+
+        Past one junction its own drift is the larger part of that, so the width carries over.
+        """
+        for known in self._landmarks.known:
+            if known.entered_lane_m:
+                return known.entered_lane_m
         usual_m = self._settings.lane_m
         seen_m = 2 * (abs(self._place(landmark)[1]) - self._settings.from_edge_m)
         return min(max(seen_m, usual_m * (1 - _LANE_TOLERANCE)), usual_m * (1 + _LANE_TOLERANCE))
@@ -104,7 +111,11 @@ class Course:
 
     def refine(self, along_m: float) -> None:
         """With each scene. A nearer landmark that comes into view holds the robot first."""
-        if self.landmark is None or along_m > self.hold_m + self._settings.commit_m:
+        if self.landmark is None:
+            return
+        if along_m > self.hold_m + self._settings.commit_m:
+            if self.landmark.is_sure:
+                self.landmark.entered_lane_m = self._lane_m(self.landmark)
             return
         found = self._first(self._marks)
         if found and (found.is_sure or not self.landmark.is_sure):

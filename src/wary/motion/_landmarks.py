@@ -31,6 +31,7 @@ class Landmark:
     facts: set[str] = field(default_factory=set)
     is_sure: bool = False
     is_served: bool = False
+    entered_lane_m: float | None = None
 
 
 class Landmarks:
