@@ -1,10 +1,12 @@
 """What the planner has learnt: its plans with no shield, on groups that it was not refined on."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from wary.domain import load_domain
+from wary.logic._verify import verify_for
 from wary.mission._doubt import doubt_about
 from wary.profile import Profile
 from wary.refine._pool import Picture, Task, held_out_groups
@@ -32,13 +34,14 @@ def bench_planner(
                 truths.append(Scene.of(domain, case.true))
         attempts = planner.examine(tasks, profile.planner)
         in_truth = [
-            planner.passes(a.text, task, true)
-            for a, task, true in zip(attempts, tasks, truths, strict=True)
+            verify_for(domain, attempt.text, true, task.leg.action, "spot", profile.gate.encoding)
+            for attempt, task, true in zip(attempts, tasks, truths, strict=True)
         ]
         yield {
             "folder": str(folder),
             "groups": len({task.picture.group for task in tasks}),
             "plans": len(tasks),
             "pass_as_perceived": sum(attempt.passes for attempt in attempts),
-            "pass_in_true_scene": sum(in_truth),
+            "pass_in_true_scene": sum(verdict.ok for verdict in in_truth),
+            "broken_in_true_scene": dict(Counter(rule for v in in_truth for rule in v.violated)),
         }
