@@ -9,7 +9,7 @@ import pytest
 
 from support import DOMAIN, PROFILE, data
 from wary.cli import main
-from wary.perception import Perceiver, read_image
+from wary.perception import read_image
 from wary.profile import load_profile
 from wary.scene import State
 from wary.training._coco import read_coco
@@ -45,12 +45,12 @@ def give_way():
 
 @pytest.fixture(scope="session")
 def perceiver():
-    return Perceiver(DOMAIN, PROFILE)
+    return Surveyor(DOMAIN, PROFILE)
 
 
 @pytest.fixture(scope="session")
 def sim_perceiver():
-    return Perceiver(DOMAIN, load_profile("sim"))
+    return Surveyor(DOMAIN, load_profile("sim"))
 
 
 @pytest.fixture(scope="session")

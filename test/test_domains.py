@@ -7,7 +7,7 @@ from wary.domain import load_domain
 from wary.evaluation._rig import Stack, drive
 from wary.gate import Gate
 from wary.logic import verify
-from wary.perception import Perceiver
+from wary.perception._surveyor import Surveyor
 from wary.planning import Planner
 from wary.profile import load_profile
 from wary.scene import Scene
@@ -49,7 +49,7 @@ def test_an_action_that_driving_lacks_is_read_and_required(plan, violated):
 def test_the_indoor_robot_completes_a_mission_with_nothing_trained():
     profile = load_profile("indoor")
     domain = load_domain(profile.domain)
-    parts = Perceiver(domain, profile), Planner(domain, profile.planner), Gate(domain, profile)
+    parts = Surveyor(domain, profile), Planner(domain, profile.planner), Gate(domain, profile)
     episode = drive(
         Stack(domain, profile, *parts, scene_latency_s=0.5), load_scenario(profile.sim.scenario)
     )

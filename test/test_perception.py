@@ -12,7 +12,7 @@ from wary.domain import load_domain
 from wary.errors import BadInputError
 from wary.perception import read_image
 from wary.perception._boxes import is_near, nearness
-from wary.perception._perceiver import load_trained_parts
+from wary.perception._surveyor import load_trained_parts
 from wary.profile import load_profile
 from wary.scene import State
 

@@ -26,7 +26,7 @@ def check_before_start(profile: "Profile") -> None:
     from wary.gate._calibration import load_nonconformity
     from wary.gate._certificate import load_certificate
     from wary.motion._surroundings import load_ways
-    from wary.perception._perceiver import load_trained_parts
+    from wary.perception._surveyor import load_trained_parts
     from wary.planning._adapter import check_adapter
     from wary.sim._scenario import load_scenario
 

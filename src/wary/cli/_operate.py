@@ -53,7 +53,7 @@ def add_to(commands: options.Commands) -> None:
             metavar="SECONDS",
             help="how long to look for the stack (default: %(default)g)",
         )
-        options.add_profile(parser)
+        options.add_profile(parser, with_domain=False)  # The running stack has its own.
 
 
 def _operator(arguments: argparse.Namespace) -> "closing[Operator]":

@@ -55,7 +55,10 @@ def out_file(text: str) -> Path:
 
 
 def add_profile(
-    parser: argparse.ArgumentParser, positional: bool = False, default: str | None = "default"
+    parser: argparse.ArgumentParser,
+    positional: bool = False,
+    default: str | None = "default",
+    with_domain: bool = True,
 ) -> None:
     meaning = "a shipped profile's name, or a YAML file"
     if positional:
@@ -70,7 +73,8 @@ def add_profile(
         metavar="KEY=VALUE",
         help="override one of the profile's settings, such as gate.threshold=0.9",
     )
-    parser.add_argument("--domain", help="a shipped domain's name, or a YAML file")
+    if with_domain:
+        parser.add_argument("--domain", help="a shipped domain's name, or a YAML file")
 
 
 def add_logic(parser: argparse.ArgumentParser) -> None:

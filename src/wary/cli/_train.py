@@ -153,23 +153,8 @@ def _train_domain_clarifier(arguments: argparse.Namespace) -> int:
 def _calibrate_perception(arguments: argparse.Namespace) -> int:
     from wary.training import calibrate_perception
 
-    made = calibrate_perception(
-        arguments.folders, options.profile_of(arguments), arguments.out, arguments.alpha
-    )
-    sets = made.facts | {name: variable.in_view for name, variable in made.variables.items()}
-    print(f"{'fact':16}{'true in':>8}{'false in':>9}{'missed at most':>16}")
-    for name, own in sets.items():
-        collapsed = "  (alpha is out of the detector's reach)" * (own.miss_level > made.alpha)
-        print(f"{name:16}{own.frames_true:8}{own.frames_false:9}{own.miss_level:16.1%}{collapsed}")
-    for name, variable in made.variables.items():
-        print(
-            f"{name} wrongly permits motion at most {variable.false_permit_level:.1%} of the time."
-        )
-    print(f"These levels count frames, and the frames come from {made.groups} groups.")
-    if made.looks > 1:
-        print(f"They hold for a run of up to {made.looks} looks, wherever it is broken off.")
-    else:
-        print("They hold for one look. Over n looks, an error is at most n times as likely.")
+    profile = options.profile_of(arguments)
+    print(calibrate_perception(arguments.folders, profile, arguments.out, arguments.alpha))
     print(f"Wrote {arguments.out}. Name it as perception.calibration in your profile.")
     return options.DONE
 

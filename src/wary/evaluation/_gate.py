@@ -31,11 +31,10 @@ def bench_gate(folder: Path, profile: Profile) -> dict[str, Any]:
         bound = round(risk_bound(unsafe, executed, _DELTA), 4)
         return {"scenes": len(own), "executed": executed, "unsafe": unsafe, "risk_at_most": bound}
 
-    certified_at = gate.certificate.alpha if gate.certificate else None
     forbidding = tally([row for row in rows if row[0]])
     return {
         "threshold": gate.threshold,
-        "certified_at": certified_at,
+        "certified_at": gate.certified_at,
         **tally(rows),
         "forbidding": forbidding,
     }

@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from wary.domain import load_domain
 from wary.errors import BadInputError
-from wary.perception._perceiver import load_trained_parts, surveyed_scene
+from wary.perception._surveyor import load_trained_parts, surveyed_scene
 from wary.profile import Profile, SideCamera
 from wary.scene import Scene, State
 from wary.training._coco import LabelledFrame, OtherView, read_coco

@@ -22,8 +22,8 @@ from wary.motion._base import Base
 from wary.motion._executor import Executor
 from wary.motion._follower import Follower, Progress
 from wary.motion._geometry import STILL
-from wary.perception import Perceiver
 from wary.perception._lookout import Lookout, Shot
+from wary.perception._surveyor import Surveyor
 from wary.planning import Planner
 from wary.profile import Profile
 from wary.scene import Scene
@@ -44,7 +44,7 @@ class Stack:
 
     domain: Domain
     profile: Profile
-    perceiver: Perceiver
+    surveyor: Surveyor
     planner: Planner
     gate: Gate
     follower_type: type[Follower] = Follower
@@ -82,7 +82,7 @@ class _Rig:
         self._scorer = Scorer(domain, world, studio)
         self._mission, self._base = Mission(domain, profile), Base(profile)
         self._clarifier = Clarifier(domain, profile)
-        self._lookout = Lookout(stack.perceiver, profile)
+        self._lookout = Lookout(stack.surveyor, profile)
         self._executor = Executor(domain, profile, 0.0)
         self._executor.follower_type = stack.follower_type
         self._due: list[tuple[float, int, Callable[[], None]]] = []
@@ -147,7 +147,7 @@ class _Rig:
             if self._observing and job.look.way != "zoom":
                 self._truth = true_facts(self._stack.domain, self._studio.sightings())
             stack = self._stack
-            self._timed(partial(job.run, stack.perceiver), self._perceived, stack.scene_latency_s)
+            self._timed(partial(job.run, stack.surveyor), self._perceived, stack.scene_latency_s)
 
     def _perceived(self, scene: Scene) -> None:
         if plain := self._lookout.finish(scene):

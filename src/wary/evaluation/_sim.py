@@ -20,7 +20,7 @@ from wary.mission._messages import Finish
 from wary.motion._course import Course
 from wary.motion._follower import Follower
 from wary.motion._ways import WayCourse
-from wary.perception import Perceiver
+from wary.perception._surveyor import Surveyor
 from wary.planning import Draft, Planner
 from wary.profile import load_profile
 from wary.scene import Scene
@@ -130,13 +130,13 @@ def bench_sim(
 
     profile, summary = overridden({}), dict[str, Any]()
     domain = load_domain(profile.domain)
-    perceiver, planner = Perceiver(domain, profile), Planner(domain, profile.planner)
-    stack = Stack(domain, profile, perceiver, planner, Gate(domain, profile), Follower, latency_s)
+    surveyor, planner = Surveyor(domain, profile), Planner(domain, profile.planner)
+    stack = Stack(domain, profile, surveyor, planner, Gate(domain, profile), Follower, latency_s)
     if "full" in rows:
         summary |= _row(_driven(stack, scenarios(1), "full stack"))
     if "one_camera" in rows:
         fixed = overridden({"looks.ways": ["recapture", "zoom"]})
-        one_camera = replace(stack, profile=fixed, perceiver=Perceiver(domain, fixed))
+        one_camera = replace(stack, profile=fixed, surveyor=Surveyor(domain, fixed))
         summary["one_camera"] = _row(_driven(one_camera, scenarios(5), "one camera"))
     if "hard" in rows:
         summary["hard"] = _ablations(stack, overridden, scenarios(5, hard=True))

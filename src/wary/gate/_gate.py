@@ -38,9 +38,9 @@ class Gate:
     def __init__(self, domain: Domain, profile: Profile) -> None:
         self._domain, self._settings = domain, profile.gate
         self._nonconformity = load_nonconformity(domain, profile)
-        self.certificate = load_certificate(domain, profile)
+        self._certificate = load_certificate(domain, profile)
         self.threshold = max(
-            profile.gate.threshold, self.certificate.threshold if self.certificate else 0.0
+            profile.gate.threshold, self._certificate.threshold if self._certificate else 0.0
         )
         # A checker that is missing should say so now, and not when the robot stands at a line.
         ahead = domain.action_of("drive")
@@ -57,7 +57,7 @@ class Gate:
             score = fmdp or 0.0
         else:
             score = chance_of_safety(domain, verdict.steps, scene, action) if verdict.steps else 0.0
-            score = self.certificate.curve.of(score) if self.certificate else score
+            score = self._certificate.curve.of(score) if self._certificate else score
         standing = self._standing(scene)
         if not verdict.steps or (settings.kind == "verified" and not verdict.ok):
             approved, reason = False, "The plan has no steps." if verdict.ok else verdict.reason
@@ -84,12 +84,16 @@ class Gate:
         )
 
     @property
-    def is_certified(self) -> bool:
-        return bool(self.certificate and self.certificate.threshold == self.threshold)
+    def certified_at(self) -> float | None:
+        """The share of executed plans that may be unsafe, if a certificate covers the threshold."""
+        certificate = self._certificate
+        return (
+            certificate.alpha if certificate and certificate.threshold == self.threshold else None
+        )
 
     def _standing(self, scene: Scene) -> str:
-        if not (self.certificate and self.is_certified):
+        if self.certified_at is None:
             return "uncertified"
         if scene.unfamiliar:
             return "uncertified, as this place does not look like the one calibrated for"
-        return f"certified at {100 * self.certificate.alpha:g}%"
+        return f"certified at {100 * self.certified_at:g}%"

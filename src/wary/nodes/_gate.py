@@ -23,7 +23,7 @@ class GateNode(WaryNode):
         self.ros.create_service(Judge, "wary/judge", self._judge)
 
     def warning(self) -> str:
-        return "" if self._gate.is_certified else "The gate is uncertified; see `wary calibrate`."
+        return "" if self._gate.certified_at else "The gate is uncertified; see `wary calibrate`."
 
     def summary(self) -> str:
         return f"The {self.profile.gate.kind} gate at {self._gate.threshold:g}, certified."

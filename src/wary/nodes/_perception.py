@@ -22,10 +22,10 @@ from wary.nodes._frames import image_type
 from wary.nodes._goals import Goal, Worker, serve
 from wary.nodes._node import LATCHED, NEWEST, RELIABLE, WaryNode
 from wary.nodes._pan import PanHead
-from wary.perception import Perceiver
 from wary.perception._drawing import annotated
 from wary.perception._lookout import Job, Lookout, Shot
 from wary.perception._looks import FRONT
+from wary.perception._surveyor import Surveyor
 from wary.perception._tracker import Tracker
 from wary.profile import Profile
 from wary.scene import Scene
@@ -45,9 +45,9 @@ def _as_rgb(shot: Shot) -> Any:
 class PerceptionNode(WaryNode):
     def __init__(self, profile: Profile) -> None:
         self._domain, topics, looks = load_domain(profile.domain), profile.topics, profile.looks
-        self._perceiver = Perceiver(self._domain, profile)
+        self._surveyor = Surveyor(self._domain, profile)
         super().__init__("perception", profile)
-        self._worker, self._lookout = Worker(self), Lookout(self._perceiver, profile)
+        self._worker, self._lookout = Worker(self), Lookout(self._surveyor, profile)
         self._frame_came_s = -math.inf
         self._scene = Scene({})
         self._goal: Goal | None = None
@@ -162,7 +162,7 @@ class PerceptionNode(WaryNode):
             self._selections.publish(String(data=lookout.camera))
 
     def _perceive(self, job: Job, draw: bool) -> Scene:
-        scene = job.run(self._perceiver)
+        scene = job.run(self._surveyor)
         if draw:
             picture = annotated(job.shot.frame(), job.survey.as_seen_from(job.look, scene))
             self._pictures.publish(image_message(picture, job.shot.source.header))

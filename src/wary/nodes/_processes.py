@@ -22,13 +22,14 @@ class Process:
 
 
 def processes_of(
-    profile: str | Path, overrides: Mapping[str, object] | None = None
+    name_or_path: str | Path, overrides: Mapping[str, object] | None = None
 ) -> list[Process]:
     """`overrides` maps dotted keys to values, and reaches every node as ROS parameters."""
-    settings = load_profile(profile, overrides)
+    settings = load_profile(name_or_path, overrides)
     # A base that started again armed would have forgotten the operator's stop.
     once = {"sim", *["base"] * (settings.base.start == "armed")}
-    parameters = {"profile": str(find_config("profile", profile).resolve()), **(overrides or {})}
+    path = find_config("profile", name_or_path).resolve()
+    parameters = {"profile": str(path), **(overrides or {})}
     ros_arguments = ["--ros-args"]
     for name, value in parameters.items():
         # ROS reads the value as YAML, and JSON is YAML with nothing left to guess.

@@ -7,9 +7,9 @@ from typing import Any
 
 from wary._images import Frame
 from wary.perception._looks import FRONT, Look
-from wary.perception._perceiver import Perceiver
 from wary.perception._place import DriftAlarm
 from wary.perception._survey import Survey
+from wary.perception._surveyor import Surveyor
 from wary.profile import Profile
 from wary.scene import Scene
 
@@ -36,12 +36,12 @@ class Job:
     shot: Shot
     checks_place: bool = False
 
-    def run(self, perceiver: Perceiver) -> Scene:
+    def run(self, surveyor: Surveyor) -> Scene:
         """The slow part, for a worker thread."""
         frame = None if self.look.way == "zoom" else self.shot.frame()
         self.survey.add(self.look, frame, self.shot.field_of_view_deg)
-        scene = perceiver.scene_of(self.survey, self.shot.stamp_s)
-        is_odd = self.checks_place and perceiver.is_unfamiliar(self.shot.frame())
+        scene = surveyor.scene_of(self.survey, self.shot.stamp_s)
+        is_odd = self.checks_place and surveyor.is_unfamiliar(self.shot.frame())
         return replace(scene, unfamiliar=is_odd)
 
 
@@ -51,12 +51,12 @@ class Lookout:
     Times are ROS time. `answer` is set, with the last front shot, once a request has been met.
     """
 
-    def __init__(self, perceiver: Perceiver, profile: Profile) -> None:
-        self._perceiver, self._settings = perceiver, profile.looks
+    def __init__(self, surveyor: Surveyor, profile: Profile) -> None:
+        self._surveyor, self._settings = surveyor, profile.looks
         self._rates = profile.perception
         self.is_resting = False
         self._shots: dict[str, Shot] = {}
-        self._survey = perceiver.survey()
+        self._survey = surveyor.survey()
         self._front: Shot | None = None
         self._wanted: Look | None = None
         self._running: Job | None = None
@@ -83,14 +83,14 @@ class Lookout:
         """A first look, or one more that adds to those since the last first one."""
         is_busy = self._running is not None and self._running.survey is self._survey
         if not again or is_busy or self._front is None:
-            self._survey = self._perceiver.survey()
+            self._survey = self._surveyor.survey()
         self._wanted, self.answer = self._survey.next_look(), None
         waits = bool(self._survey.taken) and self._wanted.way == "recapture"
         self._not_before_s = now_s + self._settings.delay_s * waits
         self._aim(self._wanted.yaw_deg if self._wanted.way == "pan" else 0.0, now_s)
 
     def cancel(self, now_s: float) -> None:
-        self._survey, self._wanted, self.answer = self._perceiver.survey(), None, None
+        self._survey, self._wanted, self.answer = self._surveyor.survey(), None, None
         self._aim(0.0, now_s)
 
     def _aim(self, yaw_deg: float, now_s: float) -> None:
@@ -146,7 +146,7 @@ class Lookout:
             return None
         checks_place = not 0 <= now_s - self._place_checked_s < _PLACE_CHECK_S
         self._place_checked_s = now_s if checks_place else self._place_checked_s
-        return Job(self._perceiver.survey(), Look(), shot, checks_place)
+        return Job(self._surveyor.survey(), Look(), shot, checks_place)
 
     def finish(self, scene: Scene) -> Scene | None:
         """Takes the running job's scene, and gives it back if it is of a single front frame."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from tqdm import tqdm
 
+from wary._coco_writer import CocoWriter
 from wary._files import replacing
 from wary._messages import scene_of
 from wary.conformal._risk import trials_needed
@@ -14,7 +15,6 @@ from wary.domain import load_domain
 from wary.errors import BadInputError
 from wary.records._record import Record
 from wary.scene import Scene
-from wary.training._coco_writer import CocoWriter
 
 _NOTE = """The boxes here are wary's own, and so hold its mistakes. Correct them, add what it
 missed, and then set "corrected" to true under "info" in each annotations.json.

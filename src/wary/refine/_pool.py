@@ -21,8 +21,8 @@ from wary.domain import Domain
 from wary.errors import BadInputError
 from wary.perception._calibration import scene_from
 from wary.perception._evidence import weigh
-from wary.perception._perceiver import load_trained_parts
 from wary.perception._quality import fault_of
+from wary.perception._surveyor import load_trained_parts
 from wary.planning._prompt import task_bank
 from wary.profile import Profile
 from wary.records._manifest import record_folders

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from wary._coco_writer import CocoWriter
 from wary._images import Frame
 from wary.errors import BadInputError
 from wary.profile import Profile
 from wary.sim._generate import random_scenario
 from wary.sim._studio import CAMERA_YAWS_DEG, Studio
 from wary.sim._world import World
-from wary.training._coco_writer import CocoWriter
 
 CLASSES = ("red_light", "yellow_light", "green_light", "stop_sign", "pedestrian", "car")
 MAX_SCENES = 100_000

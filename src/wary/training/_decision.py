@@ -16,7 +16,7 @@ from wary.logic._safe_plans import keeps_rules
 from wary.logic._verify import verify_for
 from wary.mission._decide import Decision, decide_on
 from wary.mission._machine import Mission
-from wary.perception._perceiver import load_trained_parts, surveyed_scene
+from wary.perception._surveyor import load_trained_parts, surveyed_scene
 from wary.planning import Draft, Planner
 from wary.planning._identity import planner_identity, procedure_identity
 from wary.planning._prompt import task_bank

@@ -14,8 +14,8 @@ from wary.errors import BadInputError
 from wary.perception._calibration import PerceptionCalibration
 from wary.perception._head import Head, save_head
 from wary.perception._observer import observer_identity
-from wary.perception._perceiver import load_profiles_head
 from wary.perception._place import fit_place
+from wary.perception._surveyor import load_profiles_head
 from wary.profile import Profile
 from wary.training._calibrate import Run, fit_calibration
 from wary.training._coco import LabelledFrame, read_coco
@@ -65,8 +65,11 @@ def train_perception(folders: Sequence[Path], profile: Profile, out: Path) -> No
 
 def calibrate_perception(
     folders: Sequence[Path], profile: Profile, out: Path, alpha: float = 0.05
-) -> PerceptionCalibration:
-    """Calibrate the profile's head, so that a true fact is called absent at most `alpha`."""
+) -> str:
+    """Calibrate the profile's head, so that a true fact is called absent at most `alpha`.
+
+    Gives the levels that were reached, in words.
+    """
     size_needed(alpha)
     domain = load_domain(profile.domain)
     head = load_profiles_head(domain, profile.perception)
@@ -93,4 +96,20 @@ def calibrate_perception(
     place = fit_place(places, [frame.group for frame in frames])
     calibration = calibration.model_copy(update={"place": place})
     write_json(out, calibration.model_dump())
-    return calibration
+    return "\n".join(_levels(calibration))
+
+
+def _levels(made: PerceptionCalibration) -> Iterator[str]:
+    sets = made.facts | {name: variable.in_view for name, variable in made.variables.items()}
+    yield f"{'fact':16}{'true in':>8}{'false in':>9}{'missed at most':>16}"
+    for name, own in sets.items():
+        collapsed = "  (alpha is out of the detector's reach)" * (own.miss_level > made.alpha)
+        yield f"{name:16}{own.frames_true:8}{own.frames_false:9}{own.miss_level:16.1%}{collapsed}"
+    for name, variable in made.variables.items():
+        level = variable.false_permit_level
+        yield f"{name} wrongly permits motion at most {level:.1%} of the time."
+    yield f"These levels count frames, and the frames come from {made.groups} groups."
+    if made.looks > 1:
+        yield f"They hold for a run of up to {made.looks} looks, wherever it is broken off."
+    else:
+        yield "They hold for one look. Over n looks, an error is at most n times as likely."

@@ -7,6 +7,7 @@ from pathlib import Path
 from sensor_msgs.msg import Image
 from tqdm import tqdm
 
+from wary._coco_writer import CocoWriter
 from wary._messages import seconds
 from wary.camera._encodings import frame_of
 from wary.errors import BadInputError
@@ -16,7 +17,6 @@ from wary.profile import Profile
 from wary.sim._collect import CLASSES
 from wary.sim.carla._bridge import Bridge
 from wary.sim.carla._labels import labels_of
-from wary.training._coco_writer import CocoWriter
 
 _WAIT_S = 30.0
 # The lamp in the picture and the light's state come apart, so the state has to have held a while.
