@@ -15,7 +15,7 @@ from graph import DRIVING, PATIENT, Graph, sets, until
 from standin_jackal import Jackal
 from support import json_lines, tiles
 from wary.motion._geometry import STILL, Velocity
-from wary.motion._taught import read_route
+from wary.motion._route_file import read_route
 from wary.nodes._pan import PanHead
 from wary.perception import read_image
 from wary.profile import load_profile

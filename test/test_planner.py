@@ -61,7 +61,7 @@ def test_smolvlm_writes_a_plan_that_passes_and_gives_its_confidence(smolvlm):
 
 def test_llava_loads_its_language_model_in_4_bits_and_its_eyes_whole(llava):
     packed = [
-        n for n, m in llava._local._model.network.named_modules() if isinstance(m, Linear4bit)
+        n for n, m in llava._writer._model.network.named_modules() if isinstance(m, Linear4bit)
     ]
     assert len(packed) == 2 * 7
     assert all("language_model" in name for name in packed)
@@ -92,7 +92,7 @@ def test_free_nonsense_is_rejected_and_has_no_confidence(llava):
 def test_going_back_in_the_cache_gives_the_logits_of_a_fresh_pass(llava):
     def conversation(seed=0):
         return LocalConversation(
-            llava._local._model, lambda: llava._local._model.see(tiles(seed=seed)), "Plan:"
+            llava._writer._model, lambda: llava._writer._model.see(tiles(seed=seed)), "Plan:"
         )
 
     used = conversation()
@@ -105,7 +105,7 @@ def test_going_back_in_the_cache_gives_the_logits_of_a_fresh_pass(llava):
 
 @pytest.mark.parametrize("name", ["llava", "torch_smolvlm"])
 def test_an_encoded_picture_gives_the_logits_of_the_models_own_pass(name, request):
-    model, frame = request.getfixturevalue(name)._local._model, tiles()
+    model, frame = request.getfixturevalue(name)._writer._model, tiles()
     conversation = LocalConversation(model, lambda: model.see(frame), "Plan:")
     inputs = model.processed(model._rendered("Plan:"), frame).to("cpu", model.dtype)
     assert conversation.prompt_tokens == inputs["input_ids"][0].tolist()
@@ -114,7 +114,7 @@ def test_an_encoded_picture_gives_the_logits_of_the_models_own_pass(name, reques
 
 
 def test_openvino_sees_and_writes_as_torch_does(smolvlm, torch_smolvlm):
-    models = [planner._local._model for planner in (smolvlm, torch_smolvlm)]
+    models = [planner._writer._model for planner in (smolvlm, torch_smolvlm)]
     assert isinstance(models[0], CompiledModel)
     pictures = [model.see(tiles()) for model in models]
     cosines = np.sum(pictures[0] * pictures[1], 1) / np.linalg.norm(pictures, axis=2).prod(0)
@@ -147,20 +147,20 @@ def test_a_plan_that_is_cancelled_while_the_picture_is_encoded_spoils_no_later_o
 
     with pytest.raises(TimeoutError):
         smolvlm.plan(tiles(seed=3), seen, Leg("turn_right"), checkpoint=cancel)
-    assert smolvlm._local._sight.picture is None
+    assert smolvlm._writer._sight.picture is None
     assert verify(smolvlm.plan(tiles(seed=3), seen, Leg("turn_right")).text, seen, "Turn right.").ok
 
 
 def test_text_cannot_become_a_control_token(llava):
     conversation = LocalConversation(
-        llava._local._model, lambda: llava._local._model.see(tiles()), "<image></s>"
+        llava._writer._model, lambda: llava._writer._model.see(tiles()), "<image></s>"
     )
     assert conversation.ending_tokens.isdisjoint(conversation.encode("</s> <image>"))
     assert np.isfinite(conversation.logits_after([])).all()
 
 
 def test_a_watched_view_is_not_encoded_again_unless_it_changes(llava, monkeypatch):
-    model, frame, seen = llava._local._model, tiles(seed=7), []
+    model, frame, seen = llava._writer._model, tiles(seed=7), []
     see = model.see
     monkeypatch.setattr(model, "see", lambda *given: seen.append(1) or see(*given))
     llava.watch(frame)

@@ -13,8 +13,9 @@ from wary.errors import BadInputError
 from wary.motion._executor import Executor
 from wary.motion._geometry import Pose, Velocity
 from wary.motion._lanes import LaneWays
+from wary.motion._lesson import Lesson
 from wary.motion._pedals import FULL_BRAKE, Pedals
-from wary.motion._taught import Lesson, read_route, write_route
+from wary.motion._route_file import read_route, write_route
 from wary.profile import load_profile
 from wary.sim.carla._episodes import episode_of
 

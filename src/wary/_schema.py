@@ -75,6 +75,11 @@ def check_format(content: dict[str, Any], newest: int, where: object) -> None:
         )
 
 
+def versioned(schema: type[_S], content: dict[str, Any], newest: int, where: object) -> _S:
+    check_format(content, newest, where)
+    return validate(schema, content, where)
+
+
 def check_made_for(
     stored: dict[str, Any], wanted: dict[str, Any], where: object, cure: str
 ) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wary._files import read_yaml
 from wary._resources import find_config
-from wary._schema import check_format, suggestion, validate
+from wary._schema import suggestion, versioned
 from wary.domain._formula import atoms_of, parse_ltl
 from wary.domain._model import FORMAT, Domain
 from wary.errors import BadInputError
@@ -25,9 +25,7 @@ _QUESTION_FIELDS = {
 def load_domain(name_or_path: str | Path = "driving") -> Domain:
     """Load a shipped domain by name, or a YAML file by path."""
     path = find_config("domain", name_or_path)
-    content = read_yaml(path)
-    check_format(content, FORMAT, path)
-    domain = validate(Domain, content, path)
+    domain = versioned(Domain, read_yaml(path), FORMAT, path)
     try:
         _check_names(domain)
         _check_facts(domain)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from wary._files import read_json
-from wary._schema import Section, check_format, check_made_for, validate
+from wary._schema import Section, check_made_for, versioned
 from wary.conformal import decision_nonconformity, size_needed
 from wary.domain import Domain
 from wary.errors import BadInputError
@@ -52,9 +52,7 @@ def load_nonconformity(domain: Domain, profile: Profile) -> tuple[float, ...]:
             raise BadInputError("gate.calibration: the paper gate needs one; see `wary calibrate`")
         return ()
     path, cure = Path(profile.gate.calibration), "wary calibrate decision"
-    content = read_json(path)
-    check_format(content, FORMAT, path)
-    stored = validate(DecisionCalibration, content, path)
+    stored = versioned(DecisionCalibration, read_json(path), FORMAT, path)
     check_made_for(stored.made_for, planner_identity(profile.planner), path, cure)
     try:
         check_made_for(stored.made_for, procedure_identity(domain, profile.planner), path, cure)

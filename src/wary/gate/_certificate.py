@@ -9,7 +9,7 @@ from pydantic import Field
 
 from wary._files import digest, read_bytes, read_json
 from wary._hub import model_id
-from wary._schema import Section, check_format, check_made_for, validate
+from wary._schema import Section, check_made_for, versioned
 from wary.domain import Domain
 from wary.errors import BadInputError
 from wary.planning._identity import planner_identity, procedure_identity
@@ -76,9 +76,7 @@ def load_certificate(domain: Domain, profile: Profile) -> Certificate | None:
     if not profile.gate.certificate:
         return None
     path = Path(profile.gate.certificate)
-    content = read_json(path)
-    check_format(content, FORMAT, path)
-    stored = validate(Certificate, content, path)
+    stored = versioned(Certificate, read_json(path), FORMAT, path)
     check_made_for(stored.made_for, _models(profile), path, "wary calibrate")
     try:
         check_made_for(stored.made_for, _procedure(domain, profile), path, "wary calibrate")

@@ -11,7 +11,8 @@ from wary.motion._landmarks import Landmarks
 from wary.motion._lanes import LaneWays
 from wary.motion._obstacles import Obstacles
 from wary.motion._odometer import Odometer
-from wary.motion._taught import TaughtWays, read_route
+from wary.motion._route_file import read_route
+from wary.motion._taught import TaughtWays
 from wary.motion._ways import Ways
 from wary.profile import Profile, RouteSettings
 from wary.scene import Scene

@@ -13,7 +13,8 @@ from wary._files import replacing
 from wary._messages import pose_of
 from wary._signals import note_endings
 from wary.errors import BadInputError, UnavailableError
-from wary.motion._taught import Lesson, read_route, write_route
+from wary.motion._lesson import Lesson
+from wary.motion._route_file import read_route, write_route
 from wary.nodes._node import SENSOR
 from wary.operating._operator import Operator
 from wary.profile import Profile

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from wary._files import read_json
-from wary._schema import Section, check_format, check_made_for, validate
+from wary._schema import Section, check_made_for, versioned
 from wary.conformal import FactSet, perception_score
 from wary.domain import Domain, Variable
 from wary.errors import BadInputError
@@ -104,9 +104,7 @@ def uncalibrated(domain: Domain, head: Head) -> PerceptionCalibration:
 
 
 def load_calibration(path: Path, domain: Domain, head: Head) -> PerceptionCalibration:
-    content = read_json(path)
-    check_format(content, FORMAT, path)
-    stored = validate(PerceptionCalibration, content, path)
+    stored = versioned(PerceptionCalibration, read_json(path), FORMAT, path)
     check_made_for(
         stored.made_for, calibration_identity(domain, head), path, "wary calibrate perception"
     )

@@ -9,7 +9,7 @@ import numpy as np
 from wary._files import digest, read_json
 from wary._hub import model_folder, model_id
 from wary._images import Frame
-from wary._schema import Section, check_format, suggestion, validate
+from wary._schema import Section, suggestion, versioned
 from wary.domain import Domain
 from wary.errors import BadInputError
 from wary.perception._boxes import overlaps
@@ -81,9 +81,7 @@ def _read_ranges(settings: PerceptionSettings) -> dict[str, tuple[float, float]]
     if not settings.int8_ranges:
         return None
     path = Path(settings.int8_ranges)
-    content = read_json(path)
-    check_format(content, 1, path)
-    stored = validate(Int8Ranges, content, path)
+    stored = versioned(Int8Ranges, read_json(path), 1, path)
     if stored.model != model_id(settings.detector):
         raise BadInputError(
             f"{path}: made for the detector {stored.model}, not {model_id(settings.detector)}; "

@@ -12,10 +12,14 @@ import numpy as np
 from wary._files import read_json
 from wary._hub import model_folder
 from wary._images import Frame, is_same_view, thumbnail
+from wary.domain import Domain
 from wary.errors import UnavailableError
 from wary.planning._adapter import check_adapter
 from wary.planning._conversation import Embeddings, LocalConversation, Memory, Model
+from wary.planning._decoding import write_plan
+from wary.planning._prompt import CONFIDENCE_QUESTION, preamble_of
 from wary.profile import PlannerSettings
+from wary.scene import Scene
 
 _log = logging.getLogger(__name__)
 
@@ -36,10 +40,10 @@ def _suits_openvino(settings: PlannerSettings) -> bool:
 
 
 def load_model(settings: PlannerSettings) -> Model:
-    check_adapter(settings)
     if _suits_openvino(settings):
         from wary.planning._compiled import CompiledModel
 
+        check_adapter(settings)  # Or the converter's failure would pass for OpenVINO's.
         try:
             return CompiledModel(settings)
         except UnavailableError as error:
@@ -70,7 +74,8 @@ class _Sight:
 class LocalModel:
     """Encoding the picture is most of a plan's time, so it is kept for a retry or a command."""
 
-    def __init__(self, settings: PlannerSettings) -> None:
+    def __init__(self, domain: Domain, settings: PlannerSettings) -> None:
+        self._domain, self._settings = domain, settings
         self._model = load_model(settings)
         self._sight: _Sight | None = None
 
@@ -79,11 +84,21 @@ class LocalModel:
             self._sight = _Sight(frame.copy(), is_watched)  # A camera may write into its array.
         return self._sight
 
-    def watch(self, frame: Frame, preamble: str) -> None:
+    def watch(self, frame: Frame) -> None:
         if self._sight_of(frame, is_watched=True).picture is None:
-            self.conversation(frame, preamble, lambda: None).logits_after([])
+            preamble = preamble_of(self._domain, self._settings)
+            self._conversation(frame, preamble, lambda: None).logits_after([])
 
-    def conversation(
+    def write(
+        self, frame: Frame, prompt: str, scene: Scene, action: str, checkpoint: Callable[[], None]
+    ) -> tuple[str, Callable[[], float | None]]:
+        conversation, settings = self._conversation(frame, prompt, checkpoint), self._settings
+        text = write_plan(
+            conversation, self._domain, scene, action, settings.decoding, settings.max_new_tokens
+        )
+        return text, lambda: conversation.confidence(text, CONFIDENCE_QUESTION)
+
+    def _conversation(
         self, frame: Frame, prompt: str, checkpoint: Callable[[], None]
     ) -> LocalConversation:
         sight = self._sight_of(frame, is_watched=False)

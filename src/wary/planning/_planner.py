@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 from wary._images import Frame
 from wary.command import Leg
 from wary.domain import Domain
 from wary.logic._safe_plans import phrasebook
-from wary.planning._decoding import write_plan
-from wary.planning._prompt import CONFIDENCE_QUESTION, preamble_of, prompt_for
+from wary.planning._prompt import prompt_for
 from wary.profile import PlannerSettings
 from wary.scene import Scene
 
@@ -21,24 +21,35 @@ class Draft:
     confidence: float | None
 
 
+class _Writer(Protocol):
+    def watch(self, frame: Frame) -> None: ...
+
+    def write(
+        self, frame: Frame, prompt: str, scene: Scene, action: str, checkpoint: Callable[[], None]
+    ) -> tuple[str, Callable[[], float | None]]:
+        """The plan, and a call that asks the model how confident it is."""
+
+
+def _writer_of(domain: Domain, settings: PlannerSettings) -> _Writer:
+    # Imported late, so that the nodes which only pass drafts on load neither.
+    if settings.server.url:
+        from wary.planning._served import ServedModel
+
+        return ServedModel(domain, settings)
+    from wary.planning._local import LocalModel
+
+    return LocalModel(domain, settings)
+
+
 class Planner:
     def __init__(self, domain: Domain, settings: PlannerSettings) -> None:
         phrasebook(domain)  # A sentence of the domain's that cannot be read fails here.
         self._domain, self._settings = domain, settings
-        # Imported late, so that the nodes which only pass drafts on load neither.
-        if settings.server.url:
-            from wary.planning._server import Server
-
-            self._server = Server(settings.server)
-        else:
-            from wary.planning._local import LocalModel
-
-            self._local = LocalModel(settings)
+        self._writer = _writer_of(domain, settings)
 
     def watch(self, frame: Frame) -> None:
         """Does ahead of a command what the picture alone allows. It is used if the view stays."""
-        if not self._settings.server.url:
-            self._local.watch(frame, preamble_of(self._domain, self._settings))
+        self._writer.watch(frame)
 
     def plan(
         self,
@@ -54,17 +65,7 @@ class Planner:
 
         `checkpoint` is called before each pass of the model, and cancels the work by raising.
         """
-        domain, settings = self._domain, self._settings
-        action, prompt = leg.manoeuvre(domain), prompt_for(domain, settings, scene, leg, broken)
-        if settings.server.url:
-            from wary.planning._served import ServedConversation
-
-            served = ServedConversation(self._server, settings, frame, prompt, checkpoint)
-            text = served.write_plan(domain, scene, action)
-            return Draft(text, served.confidence(text) if with_confidence else None)
-        conversation = self._local.conversation(frame, prompt, checkpoint)
-        text = write_plan(
-            conversation, domain, scene, action, settings.decoding, settings.max_new_tokens
-        )
-        confidence = conversation.confidence(text, CONFIDENCE_QUESTION) if with_confidence else None
-        return Draft(text, confidence)
+        action = leg.manoeuvre(self._domain)
+        prompt = prompt_for(self._domain, self._settings, scene, leg, broken)
+        text, confidence = self._writer.write(frame, prompt, scene, action, checkpoint)
+        return Draft(text, confidence() if with_confidence else None)

@@ -6,8 +6,6 @@ from wary._wording import facts_in_words
 from wary.command import Leg
 from wary.domain import Domain
 from wary.domain._loader import GROUNDED, UNDERSTOOD
-from wary.errors import BadInputError
-from wary.language._command import read_command
 from wary.profile import PlannerSettings
 from wary.scene import Scene, State
 
@@ -43,10 +41,3 @@ def prompt_for(
     lines = [_task(domain, settings, scene, leg.in_words(domain))]
     lines += [f"Your last plan broke this rule: {says[name]}" for name in broken if name in says]
     return "\n".join([preamble_of(domain, settings), "", *lines, "Plan:"])
-
-
-def task_bank(domain: Domain) -> list[Leg]:
-    legs = [read_command(domain, task).legs[0] for task in domain.tasks]
-    if not legs or not all(leg.action and domain.actions[leg.action].moves for leg in legs):
-        raise BadInputError(f"domain {domain.name}: tasks: each has to name one manoeuvre")
-    return legs

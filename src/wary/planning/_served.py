@@ -27,7 +27,22 @@ def _numbered(sentences: list[str]) -> str:
     return "\n".join(f"{number}. {text}" for number, text in enumerate(sentences, 1))
 
 
-class ServedConversation:
+class ServedModel:
+    def __init__(self, domain: Domain, settings: PlannerSettings) -> None:
+        self._domain, self._settings, self._server = domain, settings, Server(settings.server)
+
+    def watch(self, frame: Frame) -> None:
+        """A server keeps nothing for us."""
+
+    def write(
+        self, frame: Frame, prompt: str, scene: Scene, action: str, checkpoint: Callable[[], None]
+    ) -> tuple[str, Callable[[], float | None]]:
+        conversation = _Conversation(self._server, self._settings, frame, prompt, checkpoint)
+        text = conversation.write_plan(self._domain, scene, action)
+        return text, lambda: conversation.confidence(text)
+
+
+class _Conversation:
     def __init__(
         self,
         server: Server,

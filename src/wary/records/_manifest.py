@@ -7,7 +7,7 @@ from typing import Any
 from wary import __version__
 from wary._files import digest, read_bytes, read_json, read_text
 from wary._hub import model_id
-from wary._schema import Section, check_format, validate
+from wary._schema import Section, versioned
 from wary.profile import TRAINED_FILES, Profile, RecordSettings, shown_settings
 
 FORMAT = 1
@@ -52,9 +52,7 @@ def manifest_of(profile: Profile) -> Manifest:
 
 
 def read_manifest(folder: Path) -> Manifest:
-    content = read_json(folder / MANIFEST)
-    check_format(content, FORMAT, folder / MANIFEST)
-    return validate(Manifest, content, folder / MANIFEST)
+    return versioned(Manifest, read_json(folder / MANIFEST), FORMAT, folder / MANIFEST)
 
 
 def records_folder(settings: RecordSettings) -> Path:

@@ -23,7 +23,7 @@ from wary.perception._calibration import scene_from
 from wary.perception._evidence import weigh
 from wary.perception._quality import fault_of
 from wary.perception._surveyor import load_trained_parts
-from wary.planning._prompt import task_bank
+from wary.planning._tasks import task_bank
 from wary.profile import Profile
 from wary.records._manifest import record_folders
 from wary.records._record import open_records

@@ -14,7 +14,7 @@ from wary.errors import BadInputError
 from wary.gate._calibration import fit_decision_calibration
 from wary.planning._adapter import add_lora, save_adapter
 from wary.planning._identity import planner_identity, procedure_identity
-from wary.planning._prompt import task_bank
+from wary.planning._tasks import task_bank
 from wary.profile import PlannerSettings, Profile, load_profile
 from wary.refine import _pool as pool
 from wary.refine._options import RefineOptions

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from wary._files import read_yaml
 from wary._resources import find_config
-from wary._schema import Section, check_format, validate
+from wary._schema import Section, versioned
 
 FORMAT = 1
 
@@ -96,6 +96,4 @@ class Scenario(Section):
 
 def load_scenario(name_or_path: str | Path) -> Scenario:
     path = find_config("scenario", name_or_path)
-    content = read_yaml(path)
-    check_format(content, FORMAT, path)
-    return validate(Scenario, content, path)
+    return versioned(Scenario, read_yaml(path), FORMAT, path)

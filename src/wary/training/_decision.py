@@ -19,7 +19,7 @@ from wary.mission._machine import Mission
 from wary.perception._surveyor import load_trained_parts, surveyed_scene
 from wary.planning import Draft, Planner
 from wary.planning._identity import planner_identity, procedure_identity
-from wary.planning._prompt import task_bank
+from wary.planning._tasks import task_bank
 from wary.profile import Profile
 from wary.scene import Scene
 from wary.steps import Step

@@ -1,0 +1,51 @@
+"""Makes a path of the poses that a robot is driven through."""
+
+import math
+from dataclasses import dataclass, field
+
+from wary._schema import validate
+from wary.motion._geometry import Pose
+from wary.motion._route_file import Junction, TaughtPath
+
+_SPACING_M = 0.1
+
+
+@dataclass
+class Lesson:
+    """One path while it is driven. Marks are a hold line and its branch's end, in turn."""
+
+    points: list[tuple[float, float]] = field(default_factory=list)
+    marks: list[int] = field(default_factory=list)
+
+    def hear(self, pose: Pose) -> None:
+        place = (round(pose.x_m, 3), round(pose.y_m, 3))
+        if not all(map(math.isfinite, place)):
+            return
+        # What is driven backward is taken back, since the robot only ever drives forward.
+        while len(self.points) > max([1, *(mark + 1 for mark in self.marks)]):
+            if pose.sees(*self.points[-1])[0] < _SPACING_M / 2:
+                break
+            self.points.pop()
+        if not self.points or -pose.sees(*self.points[-1])[0] >= _SPACING_M:
+            self.points.append(place)
+
+    def mark(self) -> str:
+        here = len(self.points) - 1
+        if here < 0 or (len(self.marks) % 2 and here < self.marks[-1] + 3):
+            return "Drive on before the next mark."
+        self.marks.append(here)
+        if len(self.marks) % 2:
+            return "A hold line. Mark again where the branch ends, beyond the junction."
+        return "The end of the branch."
+
+    def path(self) -> TaughtPath | None:
+        """A branch that was not ended ends with the path."""
+        if len(self.points) < 3:
+            return None
+        marks = [*self.marks, len(self.points) - 1]
+        pairs = zip(marks[::2], marks[1::2], strict=False)
+        junctions = tuple(Junction(line=line, end=end) for line, end in pairs if end > line)
+        points = (*self.points,)
+        if self.marks and self.marks[-1] == marks[-1] and len(self.marks) % 2:
+            points = points[:-1]  # It must not pass for open road up to and over the line.
+        return validate(TaughtPath, {"points": points, "junctions": junctions}, "the odometry")
