@@ -77,6 +77,15 @@ def test_a_batch_goes_on_past_bad_rows(cli, tmp_path):
     assert "did you mean 'unsure'" in misspelt["error"]
 
 
+def test_a_json_list_is_told_from_one_bad_row(cli, tmp_path):
+    good = {"sees": [], "command": "Take the turn."}
+    (tmp_path / "list.json").write_text(json.dumps([good, good], indent=1))
+    (tmp_path / "rows.jsonl").write_text(f"[1]\n{json.dumps(good)}\n")
+    assert "one JSON list" in cli("clarify", "--batch", "list.json").err
+    bad, kept = json_lines(cli("clarify", "--batch", "rows.jsonl").out)
+    assert ("line 1" in bad["error"], kept["category"]) == (True, "DIRECTION")
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
