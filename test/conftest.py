@@ -10,6 +10,7 @@ import pytest
 from support import DOMAIN, PROFILE, data
 from wary.cli import main
 from wary.perception import read_image
+from wary.perception._surveyor import Surveyor
 from wary.profile import load_profile
 from wary.scene import State
 from wary.training._coco import read_coco

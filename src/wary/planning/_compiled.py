@@ -28,7 +28,7 @@ from wary.profile import PlannerSettings
 _log = logging.getLogger(__name__)
 # Raised whenever the converter writes something else.
 _LAYOUT = 1
-# Each adapter has a conversion of its own, of 0.3 GB.
+# Each adapter has a conversion of its own, of 0.6 GB.
 _KEPT_CONVERSIONS = 3
 _CHECKPOINT_MS = 50
 
@@ -62,13 +62,14 @@ class CompiledModel:
         with (cache_folder() / "planners.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)  # Two stacks may start at once.
             folder, core = _converted(settings, openvino.get_version()), openvino.Core()
+            # Compiling takes seconds at each start, and its result fits one kind of processor.
+            kept = folder / digest(core.get_property("CPU", "FULL_DEVICE_NAME"))
+            core.set_property("CPU", {"ENABLE_CPU_PINNING": False, "CACHE_DIR": str(kept)})
+            self._eye, self._reader = (
+                core.compile_model(folder / f"{part}.xml", "CPU").create_infer_request()
+                for part in ("eye", "reader")
+            )
         self.chat = Chat(**read_json(folder / "chat.json"))
-        self._eye, self._reader = (
-            core.compile_model(
-                folder / f"{part}.xml", "CPU", {"ENABLE_CPU_PINNING": False}
-            ).create_infer_request()
-            for part in ("eye", "reader")
-        )
 
     def see(self, frame: Frame, checkpoint: Callable[[], None] = lambda: None) -> Embeddings:
         side_px = self._eye.get_input_tensor().shape[0]
