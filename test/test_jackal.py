@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from types import SimpleNamespace
 
 import pytest
-from sensor_msgs.msg import JointState
+from sensor_msgs.msg import CameraInfo, JointState
 from std_msgs.msg import Float64MultiArray
 from trajectory_msgs.msg import JointTrajectory
 
@@ -99,10 +99,12 @@ def test_the_doctor_names_each_fault_and_its_remedy(perceiver):
         lenient = ("nodes=perception,base", "executor.max_odometry_age_s=1")
         assert findings(graph, *lenient) == ""
         robot.clock_error_s = 3.0
+        graph.node.create_publisher(CameraInfo, "sensors/camera_0/color/camera_info", 1)
         told = findings(
             graph,
             "base.dialect=twist",
             "topics.odometry=odom",
+            "topics.camera_info=camera_info",
             "topics.joy=platform/emergency_stop/x",
             "topics.scan=joy_teleop/joy",
             "planner.model=no/such-model",
@@ -110,6 +112,7 @@ def test_the_doctor_names_each_fault_and_its_remedy(perceiver):
     assert "s ahead of our clock; synchronise" in told
     assert "listens for geometry_msgs/msg/TwistStamped; set base.dialect" in told
     assert "platform/odom/filtered; set topics.odometry" in told
+    assert "color/camera_info; set topics.camera_info" in told
     assert "is sensor_msgs/msg/Joy, not sensor_msgs/msg/LaserScan" in told
     assert "no/such-model not downloaded; run `wary models pull`" in told
 

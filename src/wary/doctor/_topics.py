@@ -11,7 +11,7 @@ from typing import Any
 from nav_msgs.msg import Odometry
 from rclpy.qos import DurabilityPolicy
 from rosgraph_msgs.msg import Clock
-from sensor_msgs.msg import JointState, Joy, LaserScan
+from sensor_msgs.msg import CameraInfo, JointState, Joy, LaserScan
 from std_msgs.msg import Bool
 
 from wary._images import Frame
@@ -20,6 +20,7 @@ from wary._optional import needed
 from wary.camera._encodings import frame_of
 from wary.doctor import Finding
 from wary.errors import BadInputError
+from wary.nodes._convert import field_of_view_deg_of
 from wary.nodes._definitions import type_name
 from wary.nodes._frames import image_type
 from wary.nodes._node import LATCHED, SENSOR
@@ -88,6 +89,10 @@ class TopicCheck:
         for own in self._inputs.values():
             qos = LATCHED if own.is_latched else SENSOR
             self._node.create_subscription(own.kind, own.topic, partial(self._hear, own), qos)
+        self._infos: list[Any] = []
+        self._node.create_subscription(
+            CameraInfo, profile.topics.camera_info, self._infos.append, SENSOR
+        )
         topics = [self._node.resolve_topic_name(own.topic) for own in self._inputs.values()]
         until_s = time.monotonic() + _DISCOVERY_S
         while time.monotonic() < until_s and not all(map(self._node.count_publishers, topics)):
@@ -122,6 +127,8 @@ class TopicCheck:
             topic = self._node.resolve_topic_name(own.topic)
             yield Finding(topic, *(self._mismatch(own, topic) or self._content(own)))
         profile = self._profile
+        if "topics.image" in self._inputs:
+            yield self._lens()
         if profile.executor.odometry == "topic":
             yield self._output(
                 "topics.velocity", profile.topics.velocity, velocity_types(profile.base.dialect)
@@ -132,6 +139,20 @@ class TopicCheck:
                 profile.topics.pan_command,
                 [PAN_TYPES[profile.looks.pan_driver]],
             )
+
+    def _lens(self) -> Finding:
+        """A robot can do without CameraInfo, but every distance follows from the field of view."""
+        topics, resolved = self._profile.topics, self._node.resolve_topic_name
+        topic = resolved(topics.camera_info)
+        if angle_deg := self._infos and field_of_view_deg_of(self._infos[-1]):
+            return Finding(topic, f"the lens sees {angle_deg:.0f} degrees")
+        assumed_deg = self._profile.camera.field_of_view_deg
+        assumed = f"it gives no lens, so camera.field_of_view_deg ({assumed_deg:g}) counts"
+        camera = resolved(topics.image).removesuffix("/compressed")
+        for folder in (camera.rpartition("/")[0], camera):
+            if (beside := f"{folder}/camera_info") != topic and self._node.count_publishers(beside):
+                return Finding(topic, assumed, f"there is {beside}; set topics.camera_info")
+        return Finding(topic, assumed)
 
     def _remedy_for_missing(self, key: str, topic: str, kinds: list[Any]) -> str:
         wanted = {type_name(kind) for kind in kinds}

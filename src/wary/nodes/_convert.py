@@ -33,6 +33,13 @@ def image_message(frame: Frame, header: Any) -> Any:
     return message
 
 
+def field_of_view_deg_of(info: Any) -> float | None:
+    """An uncalibrated camera sends zeros."""
+    if not (info.k[0] > 0 and info.width):
+        return None
+    return 2 * math.degrees(math.atan2(info.width / 2, info.k[0]))
+
+
 def camera_info_message(frame: Frame, header: Any, field_of_view_deg: float) -> Any:
     height, width = frame.shape[:2]
     focal_px = width / 2 / math.tan(math.radians(field_of_view_deg) / 2)
