@@ -18,7 +18,6 @@ _PLAINLY_SEEN = 0.9
 @dataclass(frozen=True)
 class Doubt:
     cause: Literal["frame", "score", "facts", "landmark"]
-    facts: tuple[str, ...]
     reason: str
 
 
@@ -36,17 +35,17 @@ def doubt_about(domain: Domain, scene: Scene, leg: Leg, profile: Profile) -> Dou
     """
     unsure, threshold = scene.named(State.UNSURE), profile.perception.threshold
     if scene.fault:
-        return Doubt("frame", unsure, f"I cannot use the camera's picture: {scene.fault}.")
+        return Doubt("frame", f"I cannot use the camera's picture: {scene.fault}.")
     if leg.action is None:
         return None  # What matters depends on the manoeuvre, so the question comes first.
     if not scene.score >= threshold:
         reason = f"I am not sure what I see: the score is {scene.score:.2f}, under {threshold:g}."
-        return Doubt("score", unsure, reason)
+        return Doubt("score", reason)
     if leg.landmark and not scene.shows(domain, leg.landmark):
         landmark = domain.landmarks[leg.landmark]
-        return Doubt("landmark", landmark.facts, f"I do not see the {landmark.says}.")
+        return Doubt("landmark", f"I do not see the {landmark.says}.")
     if len(scene.settled(domain)[1]) > MAX_UNSURE_FACTS:
-        return Doubt("facts", unsure, f"I am unsure of over {MAX_UNSURE_FACTS} things.")
+        return Doubt("facts", f"I am unsure of over {MAX_UNSURE_FACTS} things.")
     may_go = {
         world: keeps_rules(domain, (Step(leg.action),), [world], leg.action, safety_only=True)
         for world in scene.plausible(domain)
@@ -58,7 +57,7 @@ def doubt_about(domain: Domain, scene: Scene, leg: Leg, profile: Profile) -> Dou
     if not deciding:
         return None
     reason = f"I cannot tell whether there is {facts_in_words(domain, deciding, 'or')}."
-    return Doubt("facts", deciding, reason)
+    return Doubt("facts", reason)
 
 
 def _is_borderline(domain: Domain, scene: Scene, fact: str) -> bool:

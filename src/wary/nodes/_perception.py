@@ -17,7 +17,7 @@ from wary._messages import seconds
 from wary.camera._encodings import frame_of
 from wary.domain import load_domain
 from wary.errors import BadInputError
-from wary.nodes._convert import image_message, scene_message
+from wary.nodes._convert import field_of_view_deg_of, image_message, scene_message
 from wary.nodes._frames import image_type
 from wary.nodes._goals import Goal, Worker, serve
 from wary.nodes._node import LATCHED, NEWEST, RELIABLE, WaryNode
@@ -116,15 +116,14 @@ class PerceptionNode(WaryNode):
         self._lookout.is_resting = status.phase != "executing"
 
     def _on_info(self, info: Any) -> None:
-        if info.k[0] > 0 and info.width:  # An uncalibrated camera sends zeros.
-            self._angles_deg[FRONT] = 2 * math.degrees(math.atan2(info.width / 2, info.k[0]))
+        self._angles_deg[FRONT] = field_of_view_deg_of(info) or self._angles_deg[FRONT]
 
     def _on_goal(self, goal: Goal) -> None:
         if self._goal:
             self._give_up("A newer request has replaced this one.")
         self._goal = goal
         self._gives_up_s = time.monotonic() + self.profile.perception.frame_timeout_s
-        self._lookout.request(again=bool(goal.request.cause), now_s=self.now_s())
+        self._lookout.request(again=goal.request.again, now_s=self.now_s())
         goal.report(status="Waiting for a new frame.")
         self._poll()
 

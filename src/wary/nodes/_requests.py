@@ -115,9 +115,7 @@ class Requests:
         n = request.request
         match request:
             case m.Observe(doubt=doubt):
-                goal = action.Observe.Goal(
-                    **({"cause": doubt.cause, "facts": doubt.facts} if doubt else {})
-                )
+                goal = action.Observe.Goal(again=doubt is not None)
                 return Call("perception", n, goal, lambda result: self._observed(n, result))
             case m.Clarify(command=command, scene=scene):
                 asked = srv.Clarify.Request(
