@@ -74,6 +74,15 @@ class Robot:
             self.trace.append((self.time_s, self.pose, self.progress.velocity))
         return self
 
+    def roll_to(self, x_m):
+        """By joystick, while no plan runs."""
+        while abs(x_m - self.pose.x_m) > 0.1:
+            self.pose = self.pose.then(math.copysign(0.1, x_m - self.pose.x_m), 0)
+            self.time_s += 2 * STEP_S
+            self.executor.around.hear_odometry(self.pose, self.time_s)
+            self.executor.see(self.scene(), self.time_s)
+        return self
+
     @property
     def stands(self):
         return self.progress.velocity == STILL

@@ -36,15 +36,16 @@ class Course:
         self._turn_rad = math.radians(domain.actions[str(leg.action)].motion.turn_deg)
         named = set(domain.landmarks[leg.landmark].facts) if leg.landmark else set()
         self._marks, self._since_s, self._beyond_m = domain.line_facts(), approved.stamp_s, 0.0
+        self._last_lane_m, self._awaited = landmarks.lane_m, landmarks.awaited
         found = self._first(named & self._marks or self._marks)
         self._junction = found if found and found.is_sure and not leg.distance_m else None
         self.landmark = self._junction or (None if self._turn_rad else found)
         self.hold_m = 0.0
-        lead_m = 0.0
+        self._lead_m = 0.0
         if settings.source == "landmark":
             places_m = (seen.ahead_m for seen in approved.objects if named & set(seen.facts))
-            lead_m = min(filter(math.isfinite, places_m), default=0.0)
-        self.route = Route(start, self._plain_pieces(leg, lead_m))
+            self._lead_m = min(filter(math.isfinite, places_m), default=0.0)
+        self.route = Route(start, self._plain_pieces(leg, self._lead_m))
         self._lay(0.0)
         self.refine(0.0)
 
@@ -56,7 +57,7 @@ class Course:
             own
             for own in self._landmarks.known
             if own.facts & facts
-            and own.seen_s >= self._since_s
+            and (own.seen_s >= self._since_s or own is self._awaited)
             and self._place(own)[0] > self._beyond_m
         ]
         beside = [o for o in ahead if abs(self._place(o)[1]) <= _MAX_ASIDE * self._settings.lane_m]
@@ -69,16 +70,14 @@ class Course:
         return self._start.sees(landmark.place.x_m, landmark.place.y_m)
 
     def _lane_m(self, landmark: Landmark) -> float:
-        """From how far aside the landmark stands, while the robot is where it was put in its lane.
+        """From how far aside the landmark stands.
 
-        Past one junction its own drift is the larger part of that, so the width carries over.
+        Past one junction the robot's own drift is part of that, so the last width counts half.
         """
-        for known in self._landmarks.known:
-            if known.entered_lane_m:
-                return known.entered_lane_m
         usual_m = self._settings.lane_m
         seen_m = 2 * (abs(self._place(landmark)[1]) - self._settings.from_edge_m)
-        return min(max(seen_m, usual_m * (1 - _LANE_TOLERANCE)), usual_m * (1 + _LANE_TOLERANCE))
+        seen_m = min(max(seen_m, usual_m * (1 - _LANE_TOLERANCE)), usual_m * (1 + _LANE_TOLERANCE))
+        return (seen_m + (self._last_lane_m or seen_m)) / 2
 
     def _plain_pieces(self, leg: Leg, lead_m: float) -> list[Piece]:
         if not self._turn_rad:
@@ -113,15 +112,19 @@ class Course:
         """With each scene. A nearer landmark that comes into view holds the robot first."""
         if self.landmark is None:
             return
-        if along_m > self.hold_m + self._settings.commit_m:
-            if self.landmark.is_sure:
-                self.landmark.entered_lane_m = self._lane_m(self.landmark)
+        # A line that turns out to lie a whole lane further on has not been crossed after all.
+        line_m = max(self.hold_m, self._line_m(self.landmark) - self._settings.lane_m)
+        if along_m > line_m + self._settings.commit_m:
+            self._landmarks.awaited = self._awaited = None
+            if self.landmark is self._junction:
+                self._landmarks.lane_m = self._lane_m(self.landmark)
             return
         found = self._first(self._marks)
         if found and (found.is_sure or not self.landmark.is_sure):
             is_nearer = self._line_m(found) < self._line_m(self.landmark) - self._settings.lane_m
             if is_nearer or self.landmark not in self._landmarks.known:
                 self.landmark = found
+        self._landmarks.awaited = self.landmark if self.landmark.is_sure else None
         old_m = self.hold_m
         self._lay(min(along_m, old_m))
         if old_m - along_m < _SETTLED_M and 0 < self.hold_m - old_m < _SETTLED_M:
@@ -138,7 +141,7 @@ class Course:
             self.hold_m = along_m
             return True
         last, junction = self.landmark, self._junction
-        if last is junction if junction else self._turn_rad:
+        if last is junction if junction else self._turn_rad and along_m >= self._lead_m:
             return False
         self._beyond_m, self._since_s = along_m, now_s
         if junction and self._line_m(junction) - along_m < self._settings.lane_m:
@@ -152,6 +155,8 @@ class Course:
             found = self._first(self._marks) or junction
         if found is None or found is last:
             return False
+        if self._turn_rad and not junction and self._line_m(found) > self._lead_m:
+            return False  # The route turns off before it.
         self.landmark = (
             junction if junction and self._line_m(found) > self._line_m(junction) else found
         )

@@ -1,5 +1,6 @@
 """Carries out one approved plan along its route, under the monitor."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -9,7 +10,8 @@ from wary.motion._bystanders import Bystanders
 from wary.motion._course import Course
 from wary.motion._geometry import STILL, Velocity
 from wary.motion._monitor import Monitor
-from wary.motion._speed import next_velocity
+from wary.motion._route import Route
+from wary.motion._speed import next_velocity, stoppable_speed_mps
 from wary.motion._surroundings import Surroundings
 from wary.motion._ways import NoWayError, WayCourse
 from wary.profile import Profile
@@ -17,7 +19,8 @@ from wary.scene import Scene, State
 from wary.steps import Step
 
 _ARRIVED_M = 0.03
-_MAX_OFF_ROUTE_M = 1.0
+# Further off than the first, the way back to the route has to be free as well.
+_ON_ROUTE_M, _MAX_OFF_ROUTE_M = 0.1, 1.0
 _MIN_STANDSTILL_S = 1.0
 # The wheels stand a little later than the command does.
 _COMING_TO_REST_S = 0.4
@@ -66,7 +69,11 @@ class Follower:
         if scene.stamp_s <= self._approved.stamp_s:
             return
         if course := self._course:
+            old_m = course.hold_m
             course.refine(self._along_m)
+            if course.landmark and course.hold_m > old_m + self._profile.route.lane_m / 2:
+                course.landmark.is_served = False  # Where the robot stood was no line.
+                self._monitor.forget_serving()
             pose = self._around.odometer.at(scene.stamp_s)
             course.route.locate(self._around.odometer.pose)
             scene = self._bystanders.excusing(scene, pose, course.route)
@@ -83,6 +90,7 @@ class Follower:
             return self.stand(self._failure, "failed")
         fault = self._around.fault(now_s)
         self._faulty_s = self._faulty_s + elapsed_s if fault else 0.0
+        self._waited_s += elapsed_s
         if fault:
             is_over = self._faulty_s > settings.fault_timeout_s
             return self.stand(fault, "failed" if is_over else None)
@@ -97,10 +105,10 @@ class Follower:
         if self._along_m >= course.route.length_m - _ARRIVED_M:
             return self.stand("Done.", "done")
         progress = self._advance(course, now_s, elapsed_s)
-        self._waited_s += elapsed_s
         if self._along_m > self._furthest_m + _ARRIVED_M:
             self._furthest_m, self._waited_s = self._along_m, 0.0
         if self._waited_s > settings.max_wait_s:
+            self._around.landmarks.awaited = None  # The operator is told, and has the next word.
             why = progress.status if progress.velocity == STILL else "The robot does not move."
             return self.stand(f"Blocked for {settings.max_wait_s:g} s. {why}", "blocked")
         return progress
@@ -113,7 +121,8 @@ class Follower:
             )
         # The approved scene may hold what only a further look could see.
         around.landmarks.see(approved, around.odometer.at(approved.stamp_s))
-        return Course(
+        awaited = around.landmarks.awaited
+        course = Course(
             self._domain,
             self._profile.route,
             around.landmarks,
@@ -121,6 +130,9 @@ class Follower:
             approved,
             around.odometer.pose,
         )
+        if awaited and course.landmark is awaited:
+            self._monitor.expect(awaited.sure_facts)
+        return course
 
     def _advance(self, course: Course | WayCourse, now_s: float, elapsed_s: float) -> Progress:
         scene, along_m = self._around.scene, self._along_m
@@ -131,6 +143,8 @@ class Follower:
             and course.take_next_line(along_m, scene.stamp_s)
         ):
             self._monitor.forget_line()
+            if course.landmark:
+                self._monitor.expect(course.landmark.sure_facts)
             crossed = False
         at_line = not crossed and along_m >= course.hold_m - _ARRIVED_M
         self._count_standstill(course, elapsed_s if at_line and not self._speed_mps else None)
@@ -147,16 +161,16 @@ class Follower:
             return replace(self.stand(held), calls=self._service_due())
 
         limit_m = min(course.hold_m, course.route.length_m) if held else course.route.length_m
+        odometer = self._around.odometer
+        blind_m = math.hypot(*odometer.at(scene.stamp_s).sees(odometer.pose.x_m, odometer.pose.y_m))
         velocity = next_velocity(
             self._profile,
             self._speed_mps,
             min(limit_m - along_m, free_m) - _ARRIVED_M / 2,
-            course.route.curvature_per_m(
-                self._around.odometer.pose, self._profile.route.look_ahead_m
-            ),
+            self._curvature_per_m(course),
             now_s - scene.stamp_s,
             elapsed_s,
-            self._bystanders.speed_limit_mps,
+            min(self._bystanders.speed_limit_mps, stoppable_speed_mps(self._settings, blind_m)),
         )
         self._speed_mps = velocity.forward_mps
         before_line = along_m < course.hold_m - _ARRIVED_M < course.route.length_m
@@ -173,8 +187,17 @@ class Follower:
     def _objection(self, crossing_line: bool) -> str:
         return self._monitor.objection(self._action, crossing_line)
 
+    def _curvature_per_m(self, course: Course | WayCourse) -> float:
+        pose = self._around.odometer.pose
+        return course.route.curvature_per_m(pose, self._profile.route.look_ahead_m)
+
     def _free_ahead(self, course: Course | WayCourse) -> tuple[float, str]:
-        room_m, what = self._around.obstacles.nearest(course.route, self._settings.half_width_m)
+        routes, pose = [course.route], self._around.odometer.pose
+        if course.route.locate(pose)[1] > _ON_ROUTE_M:
+            arc_m = self._profile.route.look_ahead_m
+            routes.append(Route(pose, [(arc_m, arc_m * self._curvature_per_m(course))], 0.0))
+        nearest, half_width_m = self._around.obstacles.nearest, self._settings.half_width_m
+        room_m, what = min(nearest(route, half_width_m) for route in routes)
         return room_m - self._settings.obstacle_gap_m, what
 
     def _count_standstill(self, course: Course | WayCourse, stood_s: float | None) -> None:

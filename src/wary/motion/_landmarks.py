@@ -29,15 +29,22 @@ class Landmark:
     pull: Points = field(default_factory=lambda: np.zeros(2))
     confidence: float = 0.0
     facts: set[str] = field(default_factory=set)
-    is_sure: bool = False
+    sure_facts: set[str] = field(default_factory=set)
     is_served: bool = False
-    entered_lane_m: float | None = None
+
+    @property
+    def is_sure(self) -> bool:
+        return bool(self.sure_facts)
 
 
 class Landmarks:
+    """`awaited` is the one whose line the last plan did not cross, and `lane_m` the last width."""
+
     def __init__(self, domain: Domain, scale: float) -> None:
         self._domain, self._scale = domain, scale
         self.known: list[Landmark] = []
+        self.awaited: Landmark | None = None
+        self.lane_m: float | None = None
 
     def see(self, scene: Scene, pose: Pose) -> None:
         sure = set(scene.named(State.PRESENT))
@@ -48,27 +55,25 @@ class Landmarks:
             if not facts or not math.isfinite(seen.ahead_m):
                 continue
             place = pose.then(seen.ahead_m * self._scale, seen.left_m * self._scale)
-            landmark = next((k for k in self.known if _is_same(pose, k.place, place)), None)
-            if landmark is None and not updated:
+            # Each that fits: two that began apart may have turned out to be one thing.
+            fitting = [k for k in self.known if _is_same(pose, k.place, place)]
+            if not fitting and not updated:
                 # The likeliest box is the thing on its bearing, however wrong one of the sizes is.
-                landmark = next(
-                    (
-                        k
-                        for k in self.known
-                        if _apart_rad(pose, k.place, place) < _SAME_BEARING_RAD / 2
-                    ),
-                    None,
-                )
-            if landmark is None:
-                self.known.append(landmark := Landmark(place, scene.stamp_s))
-            if landmark not in updated:
-                updated.append(landmark)
+                most_rad = _SAME_BEARING_RAD / 2
+                fitting = [k for k in self.known if _apart_rad(pose, k.place, place) < most_rad][:1]
+            if not fitting:
+                self.known += (fitting := [Landmark(place, scene.stamp_s)])
+            fresh = [landmark for landmark in fitting if landmark not in updated]
+            for landmark in fresh:
                 _refine(landmark, pose, place, seen)
                 landmark.seen_s = scene.stamp_s
                 landmark.facts |= facts
-                # A sure fact vouches only for its likeliest object.
-                landmark.is_sure |= bool(facts & sure)
+                landmark.sure_facts |= facts & sure
+            updated += fresh
+            if fresh:  # A sure fact vouches only for its likeliest object.
                 sure -= {state for fact in facts for state in self._states_with(fact)}
+        for landmark in self.known:  # Once it is passed, the next approach has to stop again.
+            landmark.is_served &= pose.sees(landmark.place.x_m, landmark.place.y_m)[0] > 0
         self.known = [
             k
             for k in self.known

@@ -1,6 +1,7 @@
 """Checks the safety rules against every new scene, and remembers what has not been cleared."""
 
 from collections import Counter
+from collections.abc import Set
 
 from wary._wording import facts_in_words
 from wary.command import Leg
@@ -54,9 +55,24 @@ class Monitor:
         if Step(action) not in self._served:
             self._served += (Step(action),)
 
+    def expect(self, facts: Set[str]) -> None:
+        """These were seen at the line ahead, so they hold whether or not they are still in view."""
+        variables = self._domain.variables
+        self._variables |= {
+            name for name, own in variables.items() if not facts.isdisjoint(own.cycle)
+        }
+        for name in (name for name in facts if not self._domain.variable_of(name)):
+            self._was_present.add(name)
+            self._last_possible_s.setdefault(name, self.scene.stamp_s)
+
+    def forget_serving(self) -> None:
+        self._served = ()
+
     def forget_line(self) -> None:
         """A junction lies behind the robot, and the next one holds it afresh."""
         self._variables, self._was_present, self._served = set(), set(), ()
+        for name in self._domain.line_facts():
+            self._last_possible_s.pop(name, None)
         self._remember(self.scene)
 
     def _belief(self, name: str) -> State:
@@ -73,11 +89,13 @@ class Monitor:
                 return now if known else State.UNSURE
         if now == State.PRESENT or not clearing or name not in self._last_possible_s:
             return now
+        agreed = self._in_a_row[State.ABSENT][name] >= self._agreeing
         if clearing.gone_for_s:
             long_enough = self.scene.stamp_s - self._last_possible_s[name] >= clearing.gone_for_s
-            agreed = self._in_a_row[State.ABSENT][name] >= self._agreeing
             return State.ABSENT if long_enough and agreed else State.UNSURE
-        return State.PRESENT if name in self._was_present else now
+        if name in self._was_present:
+            return State.PRESENT
+        return State.ABSENT if agreed else State.UNSURE
 
     def is_met(self, condition: Condition) -> bool:
         if condition.holds:

@@ -23,6 +23,13 @@ def sighted_speed_mps(settings: ExecutorSettings, scene_age_s: float) -> float:
     return math.sqrt(blind_mps**2 + 2 * braking_mps2 * settings.sight_m) - blind_mps
 
 
+def stoppable_speed_mps(settings: ExecutorSettings, driven_m: float) -> float:
+    """As that, by the way really driven since: a robot that slows has come further."""
+    # Two ticks' way short, since the speed follows its limit late.
+    left_m = settings.sight_m - driven_m - 2 * settings.max_speed_mps / settings.rate_hz
+    return math.sqrt(2 * settings.max_acceleration_mps2 * max(left_m, 0.0))
+
+
 def next_velocity(
     profile: Profile,
     speed_mps: float,
