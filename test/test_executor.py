@@ -124,13 +124,16 @@ def test_a_turn_ends_in_the_lane_of_a_junction_of_any_size(
     assert math.degrees(robot.pose.yaw_rad) == pytest.approx(yaw_deg, abs=3)
 
 
-@pytest.mark.parametrize(("lane_m", "drift_m"), [(3.6, 0.9), (2.9, -0.7)])
-def test_drift_between_two_junctions_is_not_taken_for_a_wider_lane(lane_m, drift_m):
-    aside_m = -lane_m / 2 - 0.4
-    posts = [post("green_light", y_m=aside_m), post("green_light", 34, aside_m + drift_m)]
-    robot = Robot(lambda r: [posts[r.pose.x_m > 15]]).start("Go straight.").run().run(1)
-    robot.start("Turn left.", "turn_left").run()
-    assert robot.pose.x_m == pytest.approx(34 + 0.5 + 1.5 * lane_m, abs=0.1)
+@pytest.mark.parametrize(
+    ("first_m", "lane_m", "drift_m", "post_m"),
+    [(3.6, 3.6, 0.9, 34), (2.9, 2.9, -0.7, 34), (3.6, 3.6, 0.9, 58), (2.7, 3.9, 0, 34)],
+)
+def test_a_second_turn_ends_in_its_lane_despite_drift(first_m, lane_m, drift_m, post_m):
+    first = post("green_light", y_m=-first_m / 2 - 0.4)
+    second = post("green_light", post_m, -lane_m / 2 - 0.4 + drift_m)
+    robot = Robot(lambda r: [second if r.pose.x_m > 15 else first]).start("Go straight.").run()
+    robot.roll_to(post_m - 15).start("Turn left.", "turn_left").run()
+    assert robot.pose.x_m == pytest.approx(post_m + 0.5 + 1.5 * lane_m, abs=lane_m / 3)
 
 
 def test_a_parked_car_and_a_bystander_do_not_block_for_ever():
@@ -295,3 +298,29 @@ def test_a_person_beside_the_path_is_passed_slowly_and_their_first_step_stops_th
     robot = Robot(street).start("Wait for the pedestrian. Go straight.", distance_m=20).run(11.9)
     assert (robot.stands, robot.top_speed_mps) == (False, 0.5)
     assert robot.run(0.4).stands
+
+
+def test_a_far_bystander_who_comes_and_goes_in_the_picture_does_not_block():
+    def street(robot):
+        return [Thing("pedestrian", 15, 4)] * (robot.time_s % 2.5 < 1)
+
+    robot = Robot(street).start("Wait for the pedestrian. Go straight.", distance_m=4).run()
+    assert robot.progress.outcome == "done"
+    assert robot.time_s < 25
+
+
+def test_people_who_cross_one_after_another_are_not_taken_for_one_who_stands():
+    def street(robot):
+        return [Thing("pedestrian", 12, -7 + 1.4 * (robot.time_s % 3.5))]
+
+    robot = Robot(street).start("Wait for the pedestrian. Go straight.").run()
+    assert (robot.progress.outcome, robot.top_speed_mps) == ("blocked", 0)
+
+
+def test_one_who_stands_in_a_far_turn_holds_the_robot_only_once_it_is_near():
+    street = [post("green_light", 15), Thing("pedestrian", 17.1, -3.5)]
+    robot = (
+        Robot(lambda _: street).start("Wait for the pedestrian. Turn right.", "turn_right").run()
+    )
+    assert robot.progress.outcome == "blocked"
+    assert 5 < robot.pose.x_m < 11

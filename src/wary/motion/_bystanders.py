@@ -13,6 +13,8 @@ _ACROSS_M, _ACROSS_PER_M, _ALONG_SHARE = 0.3, 0.03, 0.2
 # From one scene to the next a first step shows sooner, unless the robot's own turn blurs it.
 _STEP_M, _STEP_PER_M, _STEADY_RAD = 0.15, 0.012, 0.02
 _MISSING_S = 1.5
+# A far one comes and goes in the picture, and would never be known to stand if it were forgotten.
+_FAR_M, _FAR_MISSING_S = 10.0, 15.0
 
 
 @dataclass
@@ -20,10 +22,14 @@ class _Stander:
     """`place` is where it was first seen. `viewer` is where the robot was when it saw it last."""
 
     place: Pose
-    since_s: float
     seen_s: float
     last_place: Pose
     viewer: Pose
+    stood_s: float = 0.0
+
+    def is_remembered(self, stamp_s: float) -> bool:
+        is_far = math.hypot(*self.viewer.sees(self.place.x_m, self.place.y_m)) >= _FAR_M
+        return stamp_s - self.seen_s <= (_FAR_MISSING_S if is_far else _MISSING_S)
 
 
 def _strayed_m(viewer: Pose, place: Pose, seen: SeenObject) -> tuple[float, float]:
@@ -59,12 +65,13 @@ class Bystanders:
         """The scene without the facts that only harmless objects stand for."""
         facts, self.speed_limit_mps = dict(scene.facts), math.inf
         for name, standers in self._standers.items():
-            standers[:] = [own for own in standers if scene.stamp_s - own.seen_s <= _MISSING_S]
+            standers[:] = [own for own in standers if own.is_remembered(scene.stamp_s)]
             behind_it = [seen for seen in scene.objects if name in seen.facts]
             verdicts = [self._is_harmless(name, s, scene.stamp_s, pose, route) for s in behind_it]
             if verdicts and all(verdicts):
                 facts[name] = State.ABSENT
-            if standers and (harmless := self._domain.facts[name].harmless):
+            is_passing = any(scene.stamp_s - own.seen_s <= _MISSING_S for own in standers)
+            if is_passing and (harmless := self._domain.facts[name].harmless):
                 self.speed_limit_mps = min(self.speed_limit_mps, harmless.pass_at_mps or math.inf)
         return replace(scene, facts=facts)
 
@@ -77,9 +84,14 @@ class Bystanders:
         place = pose.then(seen.ahead_m, seen.left_m)
         stander = next((own for own in standers if _is_there(pose, own, seen)), None)
         if stander is None:
-            stander = _Stander(place, stamp_s, stamp_s, place, pose)
+            stander = _Stander(place, stamp_s, place, pose)
             standers.append(stander)
+        if (unseen_s := stamp_s - stander.seen_s) <= _MISSING_S:
+            stander.stood_s += unseen_s
         stander.seen_s, stander.last_place, stander.viewer = stamp_s, place, pose
         outline = pose.across(seen.ahead_m, seen.left_m, seen.width_m)
-        is_off_path = math.isinf(route.room_m(outline, harmless.off_path_m))
-        return is_off_path and stamp_s - stander.since_s >= harmless.still_for_s
+        # Far off, a turn is laid too roughly to say that it meets one who stands beside the road.
+        is_aside = abs(seen.left_m) - seen.width_m / 2 > harmless.off_path_m
+        room_m = route.room_m(outline, harmless.off_path_m)
+        is_off_path = math.isinf(room_m) or (is_aside and room_m > _FAR_M)
+        return is_off_path and stander.stood_s >= harmless.still_for_s
