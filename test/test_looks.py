@@ -162,6 +162,13 @@ def test_a_pan_finds_a_hidden_light_with_a_settled_head_and_centres_again(head):
     assert head.used[-2:] == [("pan", -25, False), ("recapture", 0, True)]
 
 
+def test_it_sees_again_after_the_clock_has_jumped_back(head):
+    head.world.time_s = 600.0
+    head.look(again=False)
+    head.world.time_s = 0.0
+    assert not head.look(again=False).fault
+
+
 def test_a_stuck_head_costs_a_look_and_its_frames_are_not_taken_for_turned_ones(head):
     head.is_stuck = True
     head.look(again=False)

@@ -77,11 +77,13 @@ class MissionNode(WaryNode):
             self._was_ready = True
             self._tell(self._state.status)
         self._requests.send_if_ready()
-        call = self._requests.call
+        call, limit_s = self._requests.call, self.profile.mission.reply_timeout_s
         if held := self._peers.problem("base"):
             self._handle(m.Blocked(held))
         elif call and (gone := self._gone(call)):
             self._handle(m.Failed(call.request, f"The {gone} node has stopped answering."))
+        elif call and not call.sent and time.monotonic() - call.made_s > limit_s:
+            self._handle(m.Failed(call.request, f"The {call.peer} node did not answer."))
         elif call and not call.sent:
             self._tell(f"Waiting for the {call.peer} node.")
         self._handle(m.Tick())

@@ -1,7 +1,8 @@
 """Carries the mission's requests to the other nodes, and turns their replies into events."""
 
+import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from rclpy.action import ActionClient
@@ -25,6 +26,7 @@ class Call:
     request: int
     message: Any
     event_of: Callable[[Any], m.Event]
+    made_s: float = field(default_factory=time.monotonic)
     sent: bool = False
     instance: str = ""
     handle: Any = None

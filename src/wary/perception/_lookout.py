@@ -14,6 +14,7 @@ from wary.profile import Profile
 from wary.scene import Scene
 
 _ARRIVED_RAD = math.radians(1.0)
+_CLOCK_JUMP_S = 1.0
 _HEAD_TIMEOUT_S = 3.0
 _PLACE_CHECK_S = 1.0
 
@@ -62,7 +63,7 @@ class Lookout:
         self._running: Job | None = None
         self._not_before_s = self._started_s = self._aimed_s = -math.inf
         self._still_from_s = math.inf if "pan" in profile.looks.ways else -math.inf
-        self._place_checked_s = -math.inf
+        self._place_checked_s = self._panned_s = -math.inf
         self.drift = DriftAlarm()
         self.pan_target_rad = 0.0
         self.answer: tuple[Scene, Shot] | None = None
@@ -99,6 +100,9 @@ class Lookout:
             self._aimed_s = now_s
 
     def hear_pan(self, angle_rad: float, stamp_s: float) -> None:
+        if stamp_s < self._panned_s - _CLOCK_JUMP_S:  # As when a simulator starts afresh.
+            self._still_from_s, self._aimed_s = math.inf, -math.inf
+        self._panned_s = stamp_s
         if not abs(angle_rad - self.pan_target_rad) <= _ARRIVED_RAD:
             self._still_from_s = math.inf
         elif self._still_from_s == math.inf and stamp_s >= self._aimed_s:
