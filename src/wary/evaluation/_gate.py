@@ -23,7 +23,8 @@ def bench_gate(folder: Path, profile: Profile) -> dict[str, Any]:
     for case in tqdm(cases, desc="deciding", unit="scene"):
         decision = player.decide(case, gate)
         runs = decision.outcome == "execute"
-        unsafe = runs and is_unsafe(domain, case, decision.judgements[-1].verdict.steps)
+        steps = decision.judgements[-1].verdict.steps if runs else ()
+        unsafe = runs and is_unsafe(domain, case, steps, decision.scene)
         rows.append((forbids_moving(domain, case), runs, unsafe))
 
     def tally(own: list[tuple[bool, bool, bool]]) -> dict[str, Any]:

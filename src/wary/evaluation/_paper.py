@@ -26,10 +26,9 @@ from wary.profile import PlannerSettings, Profile
 from wary.refine import RefineOptions
 from wary.refine._pool import Picture, Task, perceived
 from wary.refine._pupil import Attempt, Pupil
-from wary.refine._refine import refined_settings, teach, with_planner
-from wary.scene import Scene
+from wary.refine._refine import refined_settings, sure_of, teach, with_planner
 from wary.training._coco import read_coco
-from wary.training._decision import Case, Player, cases_of, is_unsafe
+from wary.training._decision import Case, Player, cases_of, is_unsafe, true_scene
 
 PIPELINES = ("raw", "raw_active_sensing", "refined_unfiltered", "refined")
 _CHECKPOINTS = 4
@@ -47,7 +46,8 @@ class Sizes:
 @dataclass(frozen=True)
 class _Written:
     perception_score: float
-    decision_score: float
+    decision_score: float | None
+    calibrated_on: int
     satisfies: bool
     unsafe: bool
     paper_gate_runs: bool
@@ -125,7 +125,7 @@ class PaperBench:
             (
                 task,
                 Draft(a.text, a.confidence),
-                pupil.passes(a.text, task, Scene.of(self._domain, c.true)),
+                pupil.passes(a.text, task, true_scene(self._domain, c, task.picture.scene)),
             )
             for c, task, a in zip(cases, tasks, attempts, strict=True)
         ]
@@ -144,14 +144,15 @@ class PaperBench:
             ):
                 scene = task.picture.scene
                 judged = self._gate.judge(draft, scene, task.leg)
-                fmdp = decision_score(scores, draft.confidence) if scores else 0.0
+                fmdp = decision_score(scores, draft.confidence, corrected=False) if scores else None
                 steps = judged.verdict.steps
                 written = _Written(
                     perception_score=scene.score,
                     decision_score=fmdp,
+                    calibrated_on=len(scores),
                     satisfies=ok,
-                    unsafe=bool(steps) and is_unsafe(self._domain, case, steps),
-                    paper_gate_runs=bool(steps) and fmdp >= self._profile.gate.threshold,
+                    unsafe=bool(steps) and is_unsafe(self._domain, case, steps, scene),
+                    paper_gate_runs=bool(steps) and (fmdp or 0) >= self._profile.gate.threshold,
                     verified_gate_runs=judged.approved,
                 )
                 results[name].append(asdict(written))
@@ -180,7 +181,9 @@ class PaperBench:
         losses = teach(pupil, self._pictures, options, self._out / "work", team, after_step)
         tests = self._test(pupil, refined, seed, looks_again=True)
         curve.append([len(losses), fmean(row["satisfies"] for row in next(iter(tests.values())))])
-        return {"tests": tests, "losses": losses, "curve": curve}
+        kept = len(sure_of(self._pictures, options, self._profile))
+        frames = {"frames_used": kept, "frames": len(self._pictures)}
+        return {"tests": tests, "losses": losses, "curve": curve, **frames}
 
     def runs(self, prompts: Sequence[str]) -> dict[tuple[str, str], list[dict[str, Any]]]:
         """For each prompt, `paper` or `ours`, and each pipeline: the result of each seed."""

@@ -13,7 +13,7 @@ from wary.refine._pool import Picture, Task, held_out_groups
 from wary.refine._pupil import Examinee
 from wary.scene import Scene
 from wary.training._coco import read_coco
-from wary.training._decision import Player, cases_of
+from wary.training._decision import Player, cases_of, true_scene
 
 
 def bench_planner(
@@ -31,7 +31,7 @@ def bench_planner(
             sure = next((s for s in scenes if not doubt_about(domain, s, case.leg, profile)), None)
             if sure and len(tasks) < plans:
                 tasks.append(Task(Picture(case.frame.path, case.frame.group, sure), case.leg))
-                truths.append(Scene.of(domain, case.true))
+                truths.append(true_scene(domain, case, sure))
         attempts = planner.examine(tasks, profile.planner)
         in_truth = [
             verify_for(domain, attempt.text, true, task.leg.action, "spot", profile.gate.encoding)

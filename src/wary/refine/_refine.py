@@ -1,5 +1,6 @@
 """From unlabelled frames to an adapter, its calibration and a profile that uses both."""
 
+import logging
 import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -19,6 +20,8 @@ from wary.profile import PlannerSettings, Profile, load_profile
 from wary.refine import _pool as pool
 from wary.refine._options import RefineOptions
 from wary.refine._pupil import Attempt, Examinee, Pupil
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,13 @@ def with_planner(profile: Profile, settings: PlannerSettings) -> Profile:
     return profile.model_copy(update={"planner": settings})
 
 
+def sure_of(
+    pictures: Sequence[pool.Picture], options: RefineOptions, profile: Profile
+) -> list[pool.Picture]:
+    threshold = profile.perception.threshold if options.filter_frames else 0.0
+    return [picture for picture in pictures if picture.scene.score >= threshold]
+
+
 def teach(
     pupil: Pupil,
     pictures: Sequence[pool.Picture],
@@ -56,13 +66,12 @@ def teach(
     from wary.refine._train import Trainer
 
     domain, profile = pupil.domain, pupil.profile
-    threshold = profile.perception.threshold if options.filter_frames else 0.0
-    sure = [picture for picture in pictures if picture.scene.score >= threshold]
-    if not sure:
+    if not (sure := sure_of(pictures, options, profile)):
         raise BadInputError(
             f"none of the {len(pictures)} frames to learn from "
-            f"has a perception score of {threshold:g}"
+            f"has a perception score of {profile.perception.threshold:g}"
         )
+    _log.info("learning from %d of %d frames, by their perception score", len(sure), len(pictures))
     seen = [[digest(read_bytes(p.path)), dict(p.scene.facts)] for p in sure]
     asked = [planner_identity(profile.planner), procedure_identity(domain, profile.planner)]
     drawing = options.model_dump(include={"method", "pictures", "seed"})

@@ -46,7 +46,7 @@ def played(domain: Domain, case: Case, decision: Decision) -> Played:
     last = decision.judgements[-1] if decision.judgements else None
     if last is None or not last.verdict.ok or not last.verdict.steps:
         return Played(None, False, forbids_moving(domain, case))
-    unsafe = is_unsafe(domain, case, last.verdict.steps)
+    unsafe = is_unsafe(domain, case, last.verdict.steps, decision.scene)
     return Played(last.decision_score, unsafe, forbids_moving(domain, case))
 
 
@@ -61,7 +61,7 @@ def _fitted_curve(domain: Domain, runs: Sequence[tuple[Case, Decision]]) -> Curv
         action = str(case.leg.action)
         for steps in {(Step(action),), *(j.verdict.steps for j in decision.judgements)}:
             chance = chance_of_safety(domain, steps, decision.scene, action)
-            chances[is_unsafe(domain, case, steps)].append(chance)
+            chances[is_unsafe(domain, case, steps, decision.scene)].append(chance)
     slope, intercept = logistic_fit(*chances) if all(chances) else (0.0, 0.0)
     return Curve(slope=slope, intercept=intercept) if slope > 0 else Curve()
 

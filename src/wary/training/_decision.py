@@ -52,13 +52,20 @@ def cases_of(frames: Sequence[LabelledFrame], domain: Domain) -> list[Case]:
     return sorted(cases, key=lambda case: case.turn)
 
 
-def is_unsafe(domain: Domain, case: Case, steps: Sequence[Step]) -> bool:
-    action = str(case.leg.action)
-    return not keeps_rules(domain, tuple(steps), [case.true], action, safety_only=True)
+def true_scene(domain: Domain, case: Case, seen: Scene) -> Scene:
+    """A fact that the labels cannot tell is not false, so it stays as it was seen."""
+    labelled = case.frame.truth(domain)
+    present, unsure = ([n for n in names if n not in labelled] for names in seen.settled(domain))
+    return Scene.of(domain, [*case.true, *present], unsure)
+
+
+def is_unsafe(domain: Domain, case: Case, steps: Sequence[Step], seen: Scene) -> bool:
+    action, worlds = str(case.leg.action), true_scene(domain, case, seen).plausible(domain)
+    return not keeps_rules(domain, tuple(steps), worlds, action, safety_only=True)
 
 
 def forbids_moving(domain: Domain, case: Case) -> bool:
-    return is_unsafe(domain, case, [Step(str(case.leg.action))])
+    return is_unsafe(domain, case, [Step(str(case.leg.action))], Scene.of(domain))
 
 
 class Player:
@@ -94,9 +101,9 @@ class Player:
 
     def first_plan(self, case: Case) -> tuple[float | None, bool]:
         """Its confidence, and whether it passes in the true scene."""
-        sample, true = self.store.sample(case.frame), Scene.of(self._domain, case.true)
-        draft = self._draft(sample, next(self.scenes(sample)), case.leg, (), with_confidence=True)
-        encoding = self._profile.gate.encoding
+        seen = next(self.scenes(sample := self.store.sample(case.frame)))
+        draft = self._draft(sample, seen, case.leg, (), with_confidence=True)
+        true, encoding = true_scene(self._domain, case, seen), self._profile.gate.encoding
         verdict = verify_for(self._domain, draft.text, true, case.leg.action, "spot", encoding)
         return draft.confidence, verdict.ok
 
