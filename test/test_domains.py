@@ -1,5 +1,7 @@
 """A second domain in YAML alone, and `wary domain check`."""
 
+import re
+
 import pytest
 
 from support import ROOT
@@ -35,6 +37,11 @@ def test_the_check_finds_a_bad_rule(cli, tmp_path, ltl, finding):
     ran = cli("domain", "check", "mine.yaml")
     assert ran.status == 1
     assert finding in ran.out
+
+
+def test_the_check_names_a_task_that_does_not_move(cli, tmp_path):
+    (tmp_path / "mine.yaml").write_text(re.sub(r"tasks:(.|\n )*", "tasks: [Stop.]", INDOOR))
+    assert "names no manoeuvre" in cli("domain", "check", "mine.yaml").out
 
 
 @pytest.mark.parametrize(

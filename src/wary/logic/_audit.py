@@ -79,7 +79,7 @@ def audit(domain: Domain) -> list[str]:
                 findings.setdefault(
                     names,
                     f'{listed(names)} {what} "{task}" with no valid plan '
-                    f"where the robot sees {seen}.",
+                    f"that the facts' `step` sentences can make, where the robot sees {seen}.",
                 )
     for name in domain.rules:
         if name not in fired:
@@ -92,6 +92,8 @@ def _wording_faults(domain: Domain) -> Iterator[str]:
         command = read_command(domain, task)
         if command.leftover or not all(leg.action for leg in command.legs):
             yield f'The task "{task}" is not understood.'
+        elif not domain.actions[str(command.legs[0].action)].moves:
+            yield f'The task "{task}" names no manoeuvre.'
     for number, example in enumerate(domain.examples, start=1):
         try:
             verdict = verify(example.plan, Scene.of(domain, example.sees), example.command, domain)
