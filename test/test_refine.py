@@ -21,6 +21,7 @@ from wary.errors import BadInputError
 from wary.logic import verify
 from wary.planning import Planner
 from wary.profile import load_profile
+from wary.refine._pool import files_of, held_out_groups
 
 LEARNING = ["--samples", 48, "--checks", 12, "--rank", 16, "--learning-rate", 0.004]
 
@@ -115,6 +116,15 @@ def test_two_processes_take_the_steps_of_one_with_twice_the_batch(cli, stock, tm
         return np.concatenate([w.ravel() for key, w in sorted(weights.items()) if "lora_B" in key])
 
     assert np.corrcoef(learnt("one"), learnt("two"))[0, 1] > 0.98
+
+
+@pytest.mark.parametrize("count", [5, 10, 150, 500])
+def test_a_fifth_of_a_folder_is_held_out(tmp_path, count):
+    for number in range(count):
+        (tmp_path / f"{number}.jpg").touch()
+    groups = [group for _, group in files_of([tmp_path], DOMAIN, load_profile(), tmp_path, 2000)]
+    held_out = held_out_groups(groups)
+    assert sum(group in held_out for group in groups) / count == pytest.approx(0.2, abs=0.04)
 
 
 def test_it_stops_with_a_reason_if_it_cannot_collect_enough(cli, stock, tmp_path):

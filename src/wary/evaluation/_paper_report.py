@@ -18,10 +18,18 @@ _PUBLISHED = {
     "refined_unfiltered": [0.936, 0.931, 0.933],
     "refined": [0.936, 0.955, 0.959],
 }
+_DEPARTURES = (
+    "Unlike in the paper, a detector proposes the boxes, facts hold until a step clears them, the "
+    "rules are the domain's, and looks have a budget. The model and the sets are the ones given "
+    "here. docs/refining.md has the reasons."
+)
 
 
 def rows_of(runs: Runs) -> Iterator[dict[str, Any]]:
-    """Each gate's cell counts the plans that it runs, and how many of those are unsafe."""
+    """Each gate's cell counts the plans that it runs, and how many of those are unsafe.
+
+    `calibrated_on` counts the passing plans behind the decision score, which means little on few.
+    """
     for (prompt, pipeline), seeds in runs.items():
         for frames in seeds[0]["tests"]:
             each = [own for seed in seeds if (own := seed["tests"][frames])]
@@ -30,8 +38,9 @@ def rows_of(runs: Runs) -> Iterator[dict[str, Any]]:
                 continue
             shares = [fmean(plan["satisfies"] for plan in own) for own in each]
             row = {"prompt": prompt, "pipeline": pipeline, "frames": frames, "plans": len(plans)}
-            for key in ("perception_score", "decision_score"):
-                row[key] = round(fmean(plan[key] for plan in plans), 3)
+            for key in ("perception_score", "decision_score", "calibrated_on"):
+                known = [plan[key] for plan in plans if plan[key] is not None]
+                row[key] = round(fmean(known), 3) if known else None
             row |= {"satisfies": round(fmean(shares), 3), "spread": round(pstdev(shares), 3)}
             for gate in ("paper_gate", "verified_gate"):
                 ran = [plan["unsafe"] for plan in plans if plan[f"{gate}_runs"]]
@@ -42,6 +51,10 @@ def rows_of(runs: Runs) -> Iterator[dict[str, Any]]:
 def write_report(runs: Runs, path: Path) -> None:
     page, rows = Page("Refinement, beside the paper"), list(rows_of(runs))
     page.table([key.replace("_", " ") for key in rows[0]], [list(row.values()) for row in rows])
+    for seeds in [seeds for (_, pipeline), seeds in runs.items() if pipeline == "refined"][:1]:
+        used, every = seeds[0]["frames_used"], seeds[0]["frames"]
+        page.text(f"The perception filter keeps {used} of {every} frames.")
+    page.text(_DEPARTURES)
     figure, (loss, satisfied) = axes(2)
     for (prompt, pipeline), seeds in runs.items():
         if "losses" in seeds[0]:

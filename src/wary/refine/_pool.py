@@ -3,6 +3,7 @@
 import itertools
 import math
 import random
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -59,7 +60,7 @@ def _unpacked(frames: Iterable[Frame], folder: Path, most: int) -> list[Path]:
             paths.append(path)
         if len(paths) >= 2 * most:
             for dropped in paths[1::2]:
-                dropped.unlink()
+                dropped.unlink(missing_ok=True)  # Another process may have been first.
             paths, stride = paths[::2], 2 * stride
     return paths
 
@@ -77,18 +78,23 @@ def files_of(
             ]
             continue
         if record_folders(source):
-            for record in open_records([source]):
-                name = record.folder.name
-                paths = _unpacked(record.frames(), work / "frames" / f"{number}-{name}", most)
-                files += [(path, name) for path in paths]
-            continue
-        if source.is_dir() and not is_bag(source):
+            missions = {
+                (name := record.folder.name): _unpacked(
+                    record.frames(), work / "frames" / f"{number}-{name}", most
+                )
+                for record in open_records([source])
+            }
+            if len(missions) > 1:
+                files += [(path, name) for name, paths in missions.items() for path in paths]
+                continue
+            paths = [path for own in missions.values() for path in own]
+        elif source.is_dir() and not is_bag(source):
             paths = images_in(source)
         else:
             settings = profile.camera.model_copy(update={"source": str(source.resolve())})
             paths = _unpacked(frames_of(settings), work / "frames" / str(number), most)
         run = max(min(_RUN, len(paths) // 5), 1)
-        files += [(path, f"{number}-{at // run}") for at, path in enumerate(paths)]
+        files += [(path, f"source {number}, run {at // run}") for at, path in enumerate(paths)]
     if not files:
         raise BadInputError(f"{sources[0]}: holds no frames")
     return files[:: math.ceil(len(files) / most)]
@@ -109,10 +115,16 @@ def perceived(files: Sequence[tuple[Path, str]], domain: Domain, profile: Profil
     return pictures
 
 
+def _is_held_out(group: str) -> bool:
+    if run := re.fullmatch(r"source \d+, run (\d+)", group):  # Too few names to trust to a hash.
+        return int(run[1]) % 5 == 2
+    return int(digest(group), 16) < _HELD_OUT_SHARE * 16**16
+
+
 def held_out_groups(groups: Iterable[str]) -> set[str]:
     """A fifth of them, by name alone, so that a benchmark can find them again."""
     ranked = sorted(set(groups), key=digest)
-    chosen = {group for group in ranked if int(digest(group), 16) < _HELD_OUT_SHARE * 16**16}
+    chosen = set(filter(_is_held_out, ranked))
     return chosen if 0 < len(chosen) < len(ranked) else set(ranked[:1])
 
 

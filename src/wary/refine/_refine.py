@@ -13,7 +13,7 @@ from wary._files import digest, read_bytes, replacing, write_json
 from wary.domain import load_domain
 from wary.errors import BadInputError
 from wary.gate._calibration import fit_decision_calibration
-from wary.planning._adapter import add_lora, save_adapter
+from wary.planning._adapter import add_lora, check_adapter, save_adapter
 from wary.planning._identity import planner_identity, procedure_identity
 from wary.planning._tasks import task_bank
 from wary.profile import PlannerSettings, Profile, load_profile
@@ -100,6 +100,8 @@ def refine(
     task_bank(domain)
     if profile.planner.server.url:
         raise BadInputError("a model on a server cannot be refined; set planner.server.url to ''")
+    if (earlier := out / "adapter.safetensors").exists():  # It is judged again at the very end.
+        check_adapter(refined_settings(profile.planner, earlier))
     team, work = Accelerator(cpu=profile.planner.device == "cpu"), out / "work"
     with team.main_process_first():
         files = pool.files_of(sources, domain, profile, work, options.max_frames)
@@ -118,7 +120,8 @@ def refine(
     if not team.is_main_process:
         return None
     save_adapter(pupil.model.network, options.rank, stock, work / "adapter.safetensors")
-    del pupil  # A large model fits in memory once.
+    del pupil  # A large model fits in memory once, and the accelerator holds on to it too.
+    team.free_memory()
     return _put_in_place(profile, pool.tasks_as_they_come(held_out, domain, options.checks), out)
 
 

@@ -64,14 +64,16 @@ def _make_planner(folders: list[Path], profile: Profile) -> None:
     folder = cache_folder("rebuild", "refined")
     (folder / "adapter.safetensors").unlink(missing_ok=True)
     stock = profile.planner.model_copy(update={"adapter": "", "examples": 3})
-    refine(folders, profile.model_copy(update={"planner": stock}), folder, _REFINING)
+    made = refine(folders, profile.model_copy(update={"planner": stock}), folder, _REFINING)
+    if made and folder / "decision.json" not in made.written:
+        raise BadInputError(f"{folder}: {made.note}")
     _put(folder / "adapter.safetensors", profile.planner.adapter)
     _put(folder / "decision.json", profile.gate.calibration)
 
 
 def _make_gate(frames: Path, profile: Profile) -> None:
     folder, name = cache_folder("rebuild", "gate"), "certificate.json"
-    made = calibrate_decision([frames], profile, folder, alpha=_SIM_ALPHA)
+    made = calibrate_decision([frames], profile, folder, plans=0, alpha=_SIM_ALPHA)
     if folder / name not in made.written:
         raise BadInputError(f"{frames}: {made.advice}")
     _put(folder / name, profile.gate.certificate)
@@ -79,6 +81,8 @@ def _make_gate(frames: Path, profile: Profile) -> None:
 
 def rebuild(data: Path, out: Path) -> Iterator[Path]:
     """The files are put in place at the end, so that the old ones fit each other until then."""
+    for name in (name for name in (*_SETS, "mm_iglu") if not (data / name).is_dir()):
+        raise BadInputError(f"{data / name}: no such folder")
     drafts: dict[Path, Path] = {}
     default, sim = _drafted("default", drafts), _drafted("sim", drafts)
     folders, perception = [data / name for name in _SETS], default.perception
