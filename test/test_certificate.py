@@ -1,13 +1,16 @@
 """The gate's certificate, and the drift alarm that voids it."""
 
 import json
+import re
 
 import numpy as np
 import pytest
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 
+from graph import Graph, sets, until
 from support import DOMAIN, PROFILE, data, scene
 from wary.command import Leg
-from wary.conformal import certify_threshold, trials_needed
+from wary.conformal import Trial, certify_threshold, trials_needed
 from wary.errors import BadInputError
 from wary.gate import Gate
 from wary.gate._certificate import Certificate, Curve, certified_parts
@@ -16,7 +19,9 @@ from wary.perception._encoder import Encoder
 from wary.perception._place import DriftAlarm, fit_place
 from wary.planning import Draft
 from wary.profile import load_profile
+from wary.training._certify import Certification, Played, _shortfall
 from wary.training._coco import read_coco
+from wary.training._gate import _is_refuted
 
 THRESHOLDS = [0.8, 0.75, 0.7, 0.6, 0.5]
 
@@ -102,6 +107,21 @@ def test_the_drift_alarm_fires_on_camvid_and_not_on_held_out_carla_frames():
     assert fires(read_coco([data("camvid")], DOMAIN)[:100:5])
 
 
+def test_the_shipped_calibrations_drift_alarm_reaches_the_diagnostics():
+    with Graph() as graph:
+        heard = graph.listen(DiagnosticArray, "/diagnostics")
+        graph.start("up", "replay", "--source", data("camvid"), *sets("nodes=camera,perception"))
+        alarms = until(
+            lambda: [
+                status
+                for report in heard
+                for status in report.status
+                if status.hardware_id.startswith(graph.namespace) and "Drift" in status.message
+            ]
+        )
+    assert alarms[0].level == DiagnosticStatus.WARN
+
+
 def test_too_few_scenes_are_told_what_they_certify_and_how_many_more_it_takes(cli, tmp_path):
     cli("collect", "set", "--scenes", 24, "--seed", 8, "--looks")
     arguments = ["calibrate", "set", "--profile", "sim", "--plans", 24, "--out", "made"]
@@ -122,7 +142,28 @@ def test_too_few_scenes_are_told_what_they_certify_and_how_many_more_it_takes(cl
     stored = json.loads((tmp_path / "made/certificate.json").read_text())
     assert (fresh["certified_at"], fresh["executed"]) == (0.3, stored["executed"])
 
-    # Too few plans for an FMDP score do not stand in the way, and a failed run voids the old one.
+    # Too few plans for an FMDP score do not stand in the way, and a stricter try voids nothing.
     again = cli(*arguments, "--plans", 3)
     assert "no FMDP calibration" in again.out
-    assert [path.name for path in tmp_path.glob("made/*cert*")] == ["earlier-certificate.json"]
+    assert json.loads((tmp_path / "made/certificate.json").read_text()) == stored
+
+
+def test_only_frames_that_refute_a_certificate_set_it_aside(gate_with, tmp_path):
+    def refuted_by(unsafe):
+        plans = tuple(Played(0.95, number < unsafe, True) for number in range(40))
+        return _is_refuted(tmp_path / "certificate.json", Certification(None, "", plans), 0.1)
+
+    assert (refuted_by(1), refuted_by(3)) == (False, True)
+
+
+def test_the_scenes_that_it_asks_for_allow_for_the_share_that_fits_the_score():
+    advice = _shortfall(Trial(0.7, 237, 8, 0.054), 240, 0, alpha=0.05, delta=0.1)
+    assert 80 < int(re.search(r"(\d+) more", advice)[1]) < 100
+
+
+def test_a_certificate_from_single_frames_does_not_cover_a_further_look(gate_with, tmp_path):
+    assert judged(gate_with(), looks=("zoomed in",)).certified
+    stored = json.loads((path := tmp_path / "certificate.json").read_text())
+    path.write_text(json.dumps(stored | {"covers_further_looks": False}))
+    assert judged(gate_with()).certified
+    assert not judged(gate_with(), looks=("zoomed in",)).certified

@@ -44,6 +44,7 @@ class Certificate(Section):
     scenes: int
     executed: int
     unsafe: int
+    covers_further_looks: bool = True
 
 
 def _models(profile: Profile) -> dict[str, Any]:

@@ -96,4 +96,6 @@ class Gate:
             return "uncertified"
         if scene.unfamiliar:
             return "uncertified, as this place does not look like the one calibrated for"
+        if scene.looks and self._certificate and not self._certificate.covers_further_looks:
+            return "uncertified, as it took a further look"
         return f"certified at {100 * self.certified_at:g}%"

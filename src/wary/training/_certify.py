@@ -17,7 +17,7 @@ from wary.mission import Decision
 from wary.profile import Profile
 from wary.steps import Step
 from wary.training._calibrate import logistic_fit
-from wary.training._decision import Case, Player, forbids_moving, is_unsafe
+from wary.training._decision import Case, Player, as_commanded, forbids_moving, is_unsafe
 
 _GRID = (0.99, 0.98, 0.97, 0.96, 0.95, 0.94, 0.92, 0.9, 0.85, 0.8, 0.75, 0.7, 0.6, 0.5)
 # With this many scenes to spare, a share of them fits the score and picks where the tests start.
@@ -84,7 +84,18 @@ def _order(
     return grid[grid.index(start) :]
 
 
-def _shortfall(trial: Trial, scenes: int, alpha: float, delta: float) -> str:
+def _fitted_count(scenes: int, alpha: float, delta: float) -> int:
+    has_spare = scenes >= (trials_needed(alpha, delta) or 0) + _FIT_FROM
+    return round(scenes * _FIT_SHARE) if has_spare else 0
+
+
+def _is_cut_short(decision: Decision, profile: Profile) -> bool:
+    """The robot would have looked again, but the set has no such view."""
+    looks = 1 + len(decision.scene.looks)
+    return decision.outcome in ("look_again", "ask") and looks < profile.mission.max_looks
+
+
+def _shortfall(trial: Trial, scenes: int, fitted: int, alpha: float, delta: float) -> str:
     can = (
         f"{trial.unsafe} of the {trial.executed} plans executed in {scenes} independent scenes are "
         f"unsafe, which certifies {trial.bound:.1%} but not {100 * alpha:g}%."
@@ -94,14 +105,19 @@ def _shortfall(trial: Trial, scenes: int, alpha: float, delta: float) -> str:
     needed = trials_needed(alpha, delta, trial.unsafe, trial.unsafe / trial.executed)
     if needed is None:
         return f"{can} At this rate of errors no number of scenes would; perception has to improve."
-    more = math.ceil((needed - trial.executed) * scenes / trial.executed)
-    return f"{can} At these rates it takes about {more} more scenes."
+    total = math.ceil(needed * scenes / trial.executed)
+    if _fitted_count(total, alpha, delta):
+        total = math.ceil(total / (1 - _FIT_SHARE))
+    return f"{can} At these rates it takes about {max(total - scenes - fitted, 1)} more scenes."
 
 
 def _independent(cases: Sequence[Case], player: Player) -> list[Case]:
     """One frame of each group that neither trained nor calibrated perception."""
     known = {*player.calibration.frames.split(), *(key[:8] for key in player.head.held_out)}
     used = {c.frame.group for c in cases if digest(read_bytes(c.frame.path))[:8] in known}
+    # A frame with no group goes by its file's name, which a frame of another folder may share.
+    named = {c.frame.group for c in cases if not c.frame.path.as_posix().endswith(c.frame.group)}
+    used |= named.intersection(player.head.held_out)
     return [case for case in cases if case.turn == 0 and case.frame.group not in used]
 
 
@@ -121,7 +137,7 @@ def certify(
         return Certification(
             None, f"Nothing is certified: the labels leave out {', '.join(sorted(unknown))}."
         )
-    scenes = _independent(cases, player)
+    scenes = as_commanded(_independent(cases, player))
     if not scenes:
         return Certification(
             None,
@@ -133,7 +149,7 @@ def certify(
     runs = [
         (case, player.decide(case, gate)) for case in tqdm(scenes, desc="deciding", unit="scene")
     ]
-    fitted = round(len(runs) * _FIT_SHARE) if len(runs) >= needed + _FIT_FROM else 0
+    fitted = _fitted_count(len(runs), alpha, delta)
     curve = _fitted_curve(domain, runs[:fitted]) if fitted else Curve()
     every = [played(domain, *run) for run in runs]
     every = [own if own.score is None else replace(own, score=curve.of(own.score)) for own in every]
@@ -144,7 +160,7 @@ def certify(
     found = certify_threshold(plans, order, alpha, delta)
     if found is None:
         first = tried_at(plans, order[0], delta)
-        return Certification(None, _shortfall(first, len(tested), alpha, delta), tested)
+        return Certification(None, _shortfall(first, len(tested), fitted, alpha, delta), tested)
     certificate = Certificate(
         made_for=certified_parts(domain, profile),
         alpha=alpha,
@@ -154,6 +170,7 @@ def certify(
         scenes=len(tested),
         executed=found.executed,
         unsafe=found.unsafe,
+        covers_further_looks=not any(_is_cut_short(decision, profile) for _, decision in runs),
     )
     advice = (
         f"Certified at the threshold {found.threshold:g}: with a confidence of {1 - delta:.0%}, at "
@@ -161,4 +178,6 @@ def certify(
         f"{sum(own.forbidding for own in tested)} forbid moving, {found.executed} are executed and "
         f"{found.unsafe} of those are unsafe."
     )
+    if not certificate.covers_further_looks:
+        advice += " The set lacks other views, so a plan that takes a further look is uncertified."
     return Certification(certificate, advice, tested)

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from wary._files import digest, read_json, write_json
@@ -50,6 +50,14 @@ def cases_of(frames: Sequence[LabelledFrame], domain: Domain) -> list[Case]:
         turns[frame.group] = turns.get(frame.group, -1) + 1
         cases.append(Case(frame, true, leg, turns[frame.group]))
     return sorted(cases, key=lambda case: case.turn)
+
+
+def as_commanded(cases: Sequence[Case]) -> list[Case]:
+    """Operators also leave the landmark out, and one that is missed then prompts no second look."""
+    return [
+        replace(case, leg=replace(case.leg, landmark=None)) if number % 3 == 2 else case
+        for number, case in enumerate(cases)
+    ]
 
 
 def true_scene(domain: Domain, case: Case, seen: Scene) -> Scene:

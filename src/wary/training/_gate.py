@@ -6,15 +6,18 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from wary._files import write_json
+from wary._files import read_json, write_json
+from wary._schema import versioned
 from wary.conformal import trials_needed
+from wary.conformal._risk import tried_at
 from wary.domain import load_domain
 from wary.errors import BadInputError
 from wary.gate._calibration import fit_decision_calibration
+from wary.gate._certificate import FORMAT, Certificate
 from wary.perception._evidence import weigh
 from wary.profile import Profile
 from wary.training._calibrate import object_nonconformity
-from wary.training._certify import certify
+from wary.training._certify import Certification, certify, scored_plans
 from wary.training._coco import read_coco
 from wary.training._decision import Player, cases_of
 from wary.training._perception import blaming
@@ -30,6 +33,16 @@ class Calibrated:
     certified: bool
     advice: str
     written: tuple[Path, ...]
+
+
+def _is_refuted(path: Path, result: Certification, delta: float) -> bool:
+    """A try at a stricter level that fails says nothing against an earlier certificate."""
+    try:
+        earlier = versioned(Certificate, read_json(path), FORMAT, path)
+    except BadInputError:
+        return False
+    trial = tried_at(scored_plans(result.played), earlier.threshold, delta)
+    return trial.unsafe > earlier.alpha * trial.executed
 
 
 def calibrate_decision(
@@ -64,7 +77,7 @@ def calibrate_decision(
     if result.certificate:
         written.append(certificate)
         write_json(certificate, result.certificate.model_dump())
-    elif certificate.exists():
+    elif _is_refuted(certificate, result, delta):
         aside = certificate.replace(out / f"earlier-{_CERTIFICATE}")
         notes.append(f"These frames do not bear the earlier certificate out; it is now {aside}.")
     objects: list[float] = []
