@@ -27,10 +27,12 @@ def settings(**changes):
     return PROFILE.planner.model_copy(update=changes)
 
 
-def decoding(planner, how):
+def decoding(planner, how, most_tokens=12):
     """The same weights, decoded another way."""
     other = copy.copy(planner)
-    other._settings = planner._settings.model_copy(update={"decoding": how, "max_new_tokens": 12})
+    other._writer = writer = copy.copy(planner._writer)
+    changes = {"decoding": how, "max_new_tokens": most_tokens}
+    writer._settings = writer._settings.model_copy(update=changes)
     return other
 
 
@@ -205,6 +207,5 @@ def test_a_missing_gpu_is_an_error_and_no_silent_switch(monkeypatch):
 
 
 def test_the_shipped_adapter_keeps_the_rules_with_no_shield(smolvlm):
-    planner, seen = copy.copy(smolvlm), scene("stop_sign", "car")
-    planner._settings = settings(decoding="free")
+    planner, seen = decoding(smolvlm, "free", most_tokens=96), scene("stop_sign", "car")
     assert verify(planner.plan(tiles(), seen, Leg("turn_right")).text, seen, "Turn right.").ok
