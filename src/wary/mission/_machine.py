@@ -164,7 +164,8 @@ def _observed(state: Mission, now_s: float) -> Result:
     if doubt and state.looks < profile.mission.max_looks:
         return _look(state, doubt, now_s)
     if doubt and doubt.cause != "landmark":
-        return _finish(state, "unsure", f"{doubt.reason} I stay put after {state.looks} looks.")
+        looks = f"{state.looks} look{'s' * (state.looks != 1)}"
+        return _finish(state, "unsure", f"{doubt.reason} I stay put after {looks}.")
     looked = f"I {listed(list(dict.fromkeys(state.scene.looks)))}. " if state.scene.looks else ""
     seen = facts_in_words(state.domain, state.scene.named(State.PRESENT))
     state = _enter(state, Phase.CLARIFYING, f"{looked}I see {seen}.", now_s)

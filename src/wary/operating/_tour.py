@@ -57,9 +57,7 @@ class Tour:
             scratch.write_text("")
         self.operator = Operator(profile.network, _START_S)
         node = self.operator.node
-        node.create_subscription(
-            msg.Heartbeat, "wary/heartbeat", lambda beat: self._heard.add(beat.node), 50
-        )
+        node.create_subscription(msg.Heartbeat, "wary/heartbeat", self._hear, 50)
         node.create_subscription(
             msg.Scene, "wary/scene", lambda _: self._heard.add("a scene"), RELIABLE
         )
@@ -70,6 +68,11 @@ class Tour:
     def __exit__(self, *_: object) -> None:
         stop(self._running)
         self.operator.close()
+
+    def _hear(self, beat: Any) -> None:
+        self._heard.add(beat.node)
+        if beat.node == "mission" and not beat.problem:
+            self._heard.add("a ready mission")
 
     def _tell_console(self, address: Any) -> None:
         print(f"The console is at {with_token(address.data)}", file=sys.stderr, flush=True)
@@ -114,8 +117,10 @@ class Tour:
         self._heard.discard("sim")
         self._start("sim")
         self._wait_for(set(self.profile.nodes))
-        self._heard.discard("a scene")
-        self._wait_for({"a scene"})
+        # The mission node may find a new simulator later than we do.
+        signs = {"a scene", "a ready mission"}
+        self._heard -= signs
+        self._wait_for(signs)
         self.operator.trigger("wary/arm")
 
     def drive(self, scenario: Scenario, tell: Callable[[str], None]) -> tuple[Score, list[str]]:
