@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from wary._schema import suggestion
-from wary.errors import BadInputError
+from wary.errors import BadInputError, UnavailableError
 
 
 def shipped(*parts: str) -> Path:
@@ -19,7 +19,7 @@ def find_config(kind: str, name_or_path: str | Path, beside: Path | None = None)
     known = {path.stem: path for path in shipped("config", f"{kind}s").glob("*.yaml")}
     if isinstance(name_or_path, str) and name_or_path.lower() in known:
         return known[name_or_path.lower()]
-    path = (beside or Path()) / Path(name_or_path).expanduser()
+    path = (beside or Path()) / os.path.expanduser(name_or_path)
     if not os.path.exists(path):
         raise BadInputError(
             f"{name_or_path}: no such file, and no shipped {kind} of that name"
@@ -30,7 +30,12 @@ def find_config(kind: str, name_or_path: str | Path, beside: Path | None = None)
 
 def cache_folder(*parts: str) -> Path:
     """A folder for what can be made again: converted models and extracted features."""
-    default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "wary"
-    folder = Path(os.environ.get("WARY_CACHE") or default).joinpath(*parts)
-    folder.mkdir(parents=True, exist_ok=True)
+    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    folder = Path(os.environ.get("WARY_CACHE") or Path(home, "wary")).joinpath(*parts)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UnavailableError(
+            f"{folder}: cannot be made: {error.strerror}; set WARY_CACHE to a folder of your own"
+        ) from error
     return folder

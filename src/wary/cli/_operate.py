@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from wary._signals import end_as_on_ctrl_c
 from wary.cli import _options as options
-from wary.cli._before import require_ros
+from wary.operating._before import require_ros
 
 if TYPE_CHECKING:
     from wary.operating._operator import Operator
@@ -113,10 +113,9 @@ def _follow(operator: "Operator", text: str, given: list[str]) -> tuple[str, str
 
 def _command(arguments: argparse.Namespace) -> int:
     end_as_on_ctrl_c()
-    text = " ".join(arguments.text).encode(errors="replace").decode()
     with _operator(arguments) as operator:
         try:
-            outcome, reason = _follow(operator, text, arguments.answer)
+            outcome, reason = _follow(operator, " ".join(arguments.text), arguments.answer)
         except KeyboardInterrupt:
             operator.cancel()
             outcome, reason = "cancelled", "Cancelled by the operator."

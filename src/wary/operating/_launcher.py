@@ -9,6 +9,7 @@ import time
 from collections.abc import Mapping, Sequence
 
 from wary.errors import BAD_INPUT_STATUS
+from wary.nodes._network import free_dead_segments
 from wary.nodes._processes import Process, processes_of
 from wary.profile import load_profile
 
@@ -51,6 +52,7 @@ def stop(running: Running) -> None:
         except subprocess.TimeoutExpired:
             process.kill()
             process.wait()
+    free_dead_segments()
 
 
 class Stack:

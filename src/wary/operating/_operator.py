@@ -13,6 +13,7 @@ from rclpy.signals import SignalHandlerOptions
 from std_msgs.msg import Empty, String
 from std_srvs.srv import Trigger
 from wary_ros.action import Command
+from wary_ros.msg import Heartbeat
 
 from wary.errors import UnavailableError
 from wary.nodes._network import configure_dds
@@ -21,6 +22,11 @@ from wary.profile import NetworkSettings
 _REPLY_S = 10.0
 _ALIVE_S = 0.1
 _MISSION = "the mission node of `wary up`"
+
+
+def _sendable(text: str) -> str:
+    """Bytes that are not UTF-8 come from the command line as lone surrogates."""
+    return text.encode(errors="replace").decode()
 
 
 class Operator:
@@ -38,6 +44,8 @@ class Operator:
         alive = self.node.create_publisher(Empty, "wary/alive", 1)
         self.node.create_timer(_ALIVE_S, lambda: self._goal and alive.publish(Empty()))
         self._result: Any = None
+        self._beats: Any = None
+        self._missions: set[str] = set()
 
     def close(self) -> None:
         rclpy.shutdown()
@@ -74,13 +82,21 @@ class Operator:
         def connected() -> bool:
             return bool(self._commands.server_is_ready() and self._answers.get_subscription_count())
 
+        self._beats = self._beats or self.node.create_subscription(
+            Heartbeat, "wary/heartbeat", self._on_beat, 10
+        )
         self.spin_until(connected, self._wait_s, _MISSION)
-        self._goal = self._commands.send_goal_async(Command.Goal(text=text), on_feedback)
+        self._goal = self._commands.send_goal_async(Command.Goal(text=_sendable(text)), on_feedback)
         self.spin_until(self._goal.done, _REPLY_S, _MISSION)
         self._result = self._goal.result().get_result_async()
+        self._missions.clear()
+
+    def _on_beat(self, beat: Any) -> None:
+        if beat.node == "mission":
+            self._missions.add(beat.instance)
 
     def answer(self, text: str) -> None:
-        self._answers.publish(String(data=text))
+        self._answers.publish(String(data=_sendable(text)))
 
     def poll(self) -> tuple[str, str] | None:
         """The outcome and its reason, once the mission has ended."""
@@ -89,7 +105,8 @@ class Operator:
             lambda: self._result.done() or self._commands.server_is_ready(), 1.0, _MISSION
         )
         if not self._result.done():
-            return None
+            is_lost = len(self._missions) > 1  # The new one knows nothing of the command.
+            return ("failed", "The mission node has started afresh.") if is_lost else None
         result = self._result.result().result
         return result.outcome, result.reason
 

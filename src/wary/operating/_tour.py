@@ -27,6 +27,7 @@ from wary.sim._scorer import Score
 _log = logging.getLogger(__name__)
 _START_S = 300.0
 _MAX_ORDER_S = 300.0
+_DISCOVERY_S = 1.5  # The nodes may find a new simulator this much later than we do.
 
 
 class Tour:
@@ -117,7 +118,9 @@ class Tour:
         self._heard.discard("sim")
         self._start("sim")
         self._wait_for(set(self.profile.nodes))
-        # The mission node may find a new simulator later than we do.
+        found_s = time.monotonic()
+        while time.monotonic() < found_s + _DISCOVERY_S:
+            self.operator.spin(0.05)
         signs = {"a scene", "a ready mission"}
         self._heard -= signs
         self._wait_for(signs)
