@@ -17,6 +17,7 @@ from wary.blocks._data import read_split
 from wary.blocks._facts import facts_of
 from wary.blocks._wording import is_grounded
 from wary.clarify import Clarifier, answered, question_about, read_command
+from wary.errors import BadInputError
 from wary.profile import load_profile
 
 WORLD = BlockWorld.of([(0, 0, 0, "red"), (1, 0, 0, "red"), (0, 1, 0, "orange")])
@@ -75,7 +76,7 @@ def test_the_command_line_takes_blocks_or_a_description(cli, tmp_path):
     )
     assert (asked["category"], "no green blocks" in asked["question"]) == ("BLOCK MISSING", True)
     assert (clear["ask"], clear["question"]) == (False, None)
-    assert "not 'blocs'" in wrong["error"]
+    assert "unknown key 'blocs'; did you mean 'blocks'" in wrong["error"]
 
 
 def test_the_benchmark_beats_its_baselines(cli):
@@ -160,3 +161,19 @@ def test_a_question_that_the_model_adds_is_settled_by_a_yes():
     assert question.text == "Have I got it right? Turn left?"
     confirmed = answered(DOMAIN, command, question, "yes")
     assert (confirmed.legs, wary_of_all.question_about(confirmed, scene())) == (command.legs, None)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "There is a red block, two blue blocks and 2 more red blocks.",
+        "There are 3 red and 2 blue blocks",
+    ],
+)
+def test_a_description_in_ones_own_words_is_counted_right(words):
+    assert {c: n for c, n in BlockWorld.described(words).counts.items() if n} == {
+        "red": 3,
+        "blue": 2,
+    }
+    with pytest.raises(BadInputError, match="'green' needs a count"):
+        BlockWorld.described(f"{words} and some green blocks")

@@ -8,6 +8,7 @@ import yaml
 from support import DOMAIN, PROFILE, ROOT
 from wary.domain import load_domain
 from wary.errors import BadInputError
+from wary.nodes._parameters import profile_from
 from wary.profile import load_profile
 
 DRIVING = (ROOT / "config/domains/driving.yaml").read_text()
@@ -37,6 +38,10 @@ def complaint(load, path):
         ("height_m: 1.7", "height_m: tall", "facts.pedestrian.height_m"),
         ("  clear_road:", "  stop_sign:", "'stop_sign' stands twice"),
         ("format: 1", "format: 99", "upgrade wary"),
+        ("format: 1", "Format: 99", "upgrade wary"),
+        ("G(red_light -> !moving)", "! F(red_light & moving)", "starts with ! needs quotes"),
+        ("G(red_light -> !moving)", "!moving W !red_light", "starts with ! needs quotes"),
+        ("name: driving", "name: 4x4", "'4x4' is no name"),
         ("name: driving", "name: [driving", "not valid YAML"),
         ("How many {things}?", "How many {things.__class__}?", "questions.number"),
     ],
@@ -61,6 +66,11 @@ def test_a_domain_saved_on_windows_reads_the_same(tmp_path, encoding):
         ("executor: {max_speed_mps: .nan}", "executor.max_speed_mps"),
         ("planner: {decoding: lucky}", "planner.decoding"),
         ("extends: mine.yaml", "extends itself"),
+        ("extend: robot", "did you mean 'extends'"),
+        ("gate.threshold: 0.9", "write `gate: {threshold: ...}`"),
+        ("gate: {threshold: 0.9}\nGate: {checker: spot}", "'Gate' stands twice"),
+        ("topics: {image: front-camera/image}", "topics.image: 'front-camera/image' is no ROS"),
+        ("network: {namespace: caf\u00e9}", "is no ROS name"),
     ],
 )
 def test_a_wrong_profile_is_told_the_cause(tmp_path, text, cause):
@@ -73,6 +83,28 @@ def test_a_profile_as_people_write_it(tmp_path):
     assert (profile.gate.threshold, profile.gate.checker) == (0.9, "nusmv")
     assert (profile.camera.loop, profile.camera.rate_hz) == (True, 0.01)
     assert profile.base == PROFILE.base
+
+
+def test_names_and_lists_of_choices_ignore_case(tmp_path):
+    text = DRIVING.replace("name: driving", "name: Driving").replace("[stop_sign]", "[Stop_Sign]")
+    assert load_domain(saved(tmp_path, text)) == DOMAIN
+    looks = load_profile("default", {"looks.ways": ["Zoom", " pan"]}).looks
+    assert looks.ways == ("zoom", "pan")
+
+
+def test_a_parameter_file_gives_each_robot_its_own(tmp_path):
+    text = "".join(
+        f"/{robot}/executor: {{ros__parameters: {{executor.max_speed_mps: {speed}}}}}\n"
+        for robot, speed in (("one", 0.2), ("two", 1.0))
+    )
+    file = ["--params-file", str(saved(tmp_path, text))]
+    for where in (["-r", "__ns:=/one"], ["-p", "network.namespace:=one"]):
+        assert profile_from("executor", [*file, *where]).executor.max_speed_mps == 0.2
+    with pytest.raises(BadInputError, match="it has executor in /one"):
+        profile_from("executor", file)
+    saved(tmp_path, text.replace("ros__", "ros_"))
+    with pytest.raises(BadInputError, match="not under a node's ros__parameters"):
+        profile_from("executor", file)
 
 
 def test_a_profiles_paths_count_from_its_own_folder(tmp_path):

@@ -6,6 +6,7 @@ import json
 import logging
 import os
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +14,7 @@ from typing import Any, TypeVar
 
 import yaml
 
+from wary._schema import identifier
 from wary.errors import BadInputError
 
 _log = logging.getLogger(__name__)
@@ -46,7 +48,7 @@ def each_readable(paths: Sequence[Path], read: Callable[[Path], _T]) -> Iterator
 
 
 def read_text(path: Path) -> str:
-    """UTF-8 or UTF-16 with or without a mark, else Windows-1252; any line ending."""
+    """UTF-8, or UTF-16 with its mark, else Windows-1252; any line ending."""
     data = read_bytes(path)
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
@@ -62,14 +64,21 @@ def read_text(path: Path) -> str:
 class _Loader(yaml.SafeLoader):
     """Leaves `on`, `no` and `1e-2` as text for the schema to type, and refuses a repeated key."""
 
+    def fetch_tag(self) -> None:
+        """YAML would swallow the `!` of `! F crash`, and so turn the rule into its opposite."""
+        if self.prefix(2) != "!!":
+            problem = "a value that starts with ! needs quotes"
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=self.get_mark())
+        super().fetch_tag()
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
         seen = set()
         for key, _ in node.value:
             if isinstance(key, yaml.ScalarNode):
-                if key.value in seen:
+                if identifier(key.value) in seen:
                     problem = f"the key '{key.value}' stands twice"
                     raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
-                seen.add(key.value)
+                seen.add(identifier(key.value))
         return super().construct_mapping(node, deep)
 
 
@@ -90,8 +99,14 @@ def read_yaml(path: Path) -> dict[str, Any]:
 
 
 def parse_json(text: str, where: str) -> dict[str, Any]:
+    def once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if len(content := dict(pairs)) < len(pairs):
+            key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+            raise BadInputError(f"{where}: the key '{key}' stands twice")
+        return content
+
     try:
-        return _mapping(json.loads(text), where)
+        return _mapping(json.loads(text, object_pairs_hook=once_each), where)
     except (json.JSONDecodeError, RecursionError) as error:
         raise BadInputError(f"{where}: not valid JSON: {error}") from error
 
@@ -120,15 +135,25 @@ def _mapping(content: object, where: str) -> dict[str, Any]:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path that takes the place of `path` once the block has ended well."""
+def replacing(path: Path, syncs: bool = True) -> Iterator[Path]:
+    """Yield a scratch path that takes the place of `path` once the block has ended well.
+
+    Unless it `syncs`, a power cut can leave the file empty.
+    """
     if os.path.isdir(path):
         raise BadInputError(f"{path}: cannot be written: it is a folder")
-    scratch = path.with_name(f".{path.stem}.{os.getpid()}.part{path.suffix}")
+    target = Path(os.path.realpath(path))
+    scratch = target.with_name(f".{path.stem}.{os.getpid()}.part{path.suffix}")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if os.path.exists(path) and not path.is_file():  # A pipe, or /dev/null.
+            yield path
+            return
+        target.parent.mkdir(parents=True, exist_ok=True)
         yield scratch
-        scratch.replace(path)
+        if syncs:
+            with scratch.open("rb") as file:
+                os.fsync(file.fileno())
+        scratch.replace(target)
     except OSError as error:
         raise BadInputError(f"{path}: cannot be written: {error.strerror or error}") from error
     finally:
@@ -136,8 +161,8 @@ def replacing(path: Path) -> Iterator[Path]:
             scratch.unlink()
 
 
-def write_json(path: Path, content: object) -> None:
-    with replacing(path) as scratch:
+def write_json(path: Path, content: object, syncs: bool = True) -> None:
+    with replacing(path, syncs) as scratch:
         scratch.write_text(json.dumps(content, indent=1) + "\n", encoding="utf-8")
 
 

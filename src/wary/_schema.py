@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -19,8 +20,24 @@ def identifier(text: object) -> str:
     return "_".join(str(text).lower().replace("-", " ").split())
 
 
+@lru_cache(1024)
+def _meant_by(key: str, known: frozenset[str]) -> str:
+    """The key that this one is a slip for. `command_id` is no slip for `command`."""
+    close = difflib.get_close_matches(key, known, n=1, cutoff=0.8)
+    return close[0] if close and not key.endswith("_id") else ""
+
+
+def _as_chosen(value: object, annotation: object) -> object:
+    if not isinstance(value, str):
+        return value
+    return identifier(value) if identifier(value) in get_args(annotation) else value.strip()
+
+
 class Section(BaseModel):
-    """A frozen part of a file. Keys may differ in case, and a list of one may be bare."""
+    """A frozen part of a file. Keys may differ in case, and a list of one may be bare.
+
+    One that ignores other keys still refuses a near miss of a key that it lacks.
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
@@ -29,22 +46,24 @@ class Section(BaseModel):
     def _tidy(cls, raw: Any) -> Any:
         if not isinstance(raw, dict):
             return raw
-        tidy = {}
+        tidy, fields = {}, cls.model_fields
         for written, value in raw.items():
             key = identifier(written)
-            if key not in cls.model_fields:
-                if cls.model_config["extra"] == "ignore":
+            if key not in fields:
+                meant = _meant_by(key, frozenset(fields))
+                is_slip = meant and meant not in map(identifier, raw)
+                if cls.model_config["extra"] == "ignore" and not is_slip:
                     continue
-                raise ValueError(f"unknown key '{written}'{suggestion(key, cls.model_fields)}")
+                raise ValueError(f"unknown key '{written}'{suggestion(key, fields)}")
             if key in tidy:
                 raise ValueError(f"the key '{key}' stands twice")
-            annotation = cls.model_fields[key].annotation
-            if get_origin(annotation) is tuple and (value is None or isinstance(value, str)):
-                value = [value] if value else []
-            elif isinstance(value, str):
-                choices = [choice for choice in get_args(annotation) if isinstance(choice, str)]
-                value = identifier(value) if identifier(value) in choices else value.strip()
-            tidy[key] = value
+            annotation = fields[key].annotation
+            if get_origin(annotation) is tuple and isinstance(value, str | list | None):
+                items = value if isinstance(value, list) else [value] * bool(value)
+                value = [_as_chosen(item, get_args(annotation)[0]) for item in items]
+            elif get_origin(annotation) is dict and value is None:
+                value = {}
+            tidy[key] = _as_chosen(value, annotation)
         return tidy
 
 
@@ -67,7 +86,8 @@ def validate(schema: type[_S], content: object, where: object) -> _S:
 
 def check_format(content: dict[str, Any], newest: int, where: object) -> None:
     """Run before validation, so that a newer file is called newer and not malformed."""
-    version = str(content.get("format", newest)).strip()
+    # A file that names none is of the first format, however many have come since.
+    version = str({identifier(key): own for key, own in content.items()}.get("format", 1)).strip()
     if version not in [str(known) for known in range(1, newest + 1)]:
         cure = "upgrade wary" if version.isdecimal() else f"write `format: {newest}`"
         raise BadInputError(

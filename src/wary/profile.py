@@ -1,16 +1,17 @@
 """A profile: every setting of the stack, as a YAML file that extends the default one."""
 
 import copy
+import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from wary._files import read_yaml
 from wary._resources import find_config, shipped
-from wary._schema import Section, check_format, identifier, validate
+from wary._schema import Section, check_format, identifier, suggestion, validate
 from wary.errors import BadInputError
 
 __all__ = ["Profile", "load_profile", "with_overrides"]
@@ -21,6 +22,19 @@ _Positive = Annotated[float, Field(gt=0)]
 _Share = Annotated[float, Field(ge=0, le=1)]
 _Angle = Annotated[float, Field(gt=0, lt=180)]
 _Device = Literal["auto", "cpu", "cuda"]
+
+
+def _ros_name(name: str) -> str:
+    if not re.fullmatch(r"(/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*)?", name, re.ASCII):
+        raise ValueError(
+            f"'{name}' is no ROS name: each part between slashes takes letters, digits and _, "
+            "and starts with no digit"
+        )
+    return name
+
+
+_RosName = Annotated[str, AfterValidator(_ros_name)]
+_Topic = Annotated[str, Field(min_length=1), AfterValidator(_ros_name)]
 
 
 class CameraSettings(Section):
@@ -35,7 +49,7 @@ class CameraSettings(Section):
 
 
 class SideCamera(Section):
-    topic: str = Field(min_length=1)
+    topic: _Topic
     yaw_deg: float = Field(ge=-180, le=180)
     field_of_view_deg: _Angle
 
@@ -188,24 +202,24 @@ class RecordSettings(Section):
 
 
 class TopicSettings(Section):
-    image: str = Field(min_length=1)
-    camera_info: str = Field(min_length=1)
-    odometry: str = Field(min_length=1)
-    velocity: str = Field(min_length=1)
-    clock: str = Field(min_length=1)
-    scan: str
-    joint_states: str = Field(min_length=1)
-    pan_command: str = Field(min_length=1)
-    emergency_stop: str
-    joy: str
-    vehicle_info: str = Field(min_length=1)
-    map: str = Field(min_length=1)
+    image: _Topic
+    camera_info: _Topic
+    odometry: _Topic
+    velocity: _Topic
+    clock: _Topic
+    scan: _RosName
+    joint_states: _Topic
+    pan_command: _Topic
+    emergency_stop: _RosName
+    joy: _RosName
+    vehicle_info: _Topic
+    map: _Topic
 
 
 class NetworkSettings(Section):
     discovery: Literal["loopback", "subnet"]
     clock: Literal["wall", "sim"]
-    namespace: str = Field(pattern=r"^(/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*)?$")
+    namespace: _RosName
 
 
 NodeName = Literal[
@@ -308,6 +322,10 @@ def _layers(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
         raise BadInputError(f"{path}: the profile extends itself")
     own = _with_plain_keys(read_yaml(path))
     check_format(own, FORMAT, path)
+    known = [*Profile.model_fields, "extends"]
+    for key in (key for key in own if key not in known):
+        nested = f"; write `{key.replace('.', ': {', 1)}: ...}}`" if "." in key else ""
+        raise BadInputError(f"{path}: unknown key '{key}'{nested or suggestion(key, known)}")
     # The shipped profiles name files from the top of the installation.
     is_shipped = path.parent == shipped("config", "profiles").resolve()
     own = _anchored(own, shipped() if is_shipped else path.parent, path.parent)
@@ -343,7 +361,7 @@ def _anchored(content: dict[str, Any], folder: Path, domain_folder: Path) -> dic
     for section, key in (*_FILES, *_MAYBE_FILES):
         settings = content.get(section)
         if isinstance(settings, dict) and isinstance(settings.get(key), str) and settings[key]:
-            path = folder / Path(settings[key]).expanduser()
+            path = folder / os.path.expanduser(settings[key])
             if (section, key) in _FILES or path.exists():
                 settings[key] = str(path)
     return content

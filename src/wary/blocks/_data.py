@@ -1,7 +1,6 @@
 """Rows of MM-IGLU, and of a user's batch file in the same form."""
 
 import csv
-import difflib
 import io
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +8,7 @@ from pathlib import Path
 from pydantic import ConfigDict, Field
 
 from wary._files import json_lines, parse_json, read_text
-from wary._schema import Section, identifier, validate
+from wary._schema import Section, validate
 from wary.blocks._world import Block, BlockWorld
 from wary.errors import BadInputError
 
@@ -17,7 +16,7 @@ MAX_COMMAND_CHARACTERS = 2000
 
 
 class _Fields(Section):
-    model_config = ConfigDict(extra="ignore")
+    model_config = ConfigDict(extra="ignore", coerce_numbers_to_str=True)
 
     command: str = Field(min_length=1, max_length=MAX_COMMAND_CHARACTERS)
     description: str | None = None
@@ -43,23 +42,14 @@ class Row:
 
 
 def row_of(line: str, where: str, folder: Path) -> Row:
-    content = parse_json(line, where)
-    own = validate(_Fields, content, where)
+    own = validate(_Fields, parse_json(line, where), where)
     try:
         if own.blocks is not None:
             world = BlockWorld.of(own.blocks)
         elif own.description:
             world = BlockWorld.described(own.description)
         else:
-            near = [
-                k
-                for k in content
-                if difflib.get_close_matches(identifier(k), ["blocks", "description"])
-            ]
-            raise BadInputError(
-                "give the world as 'blocks' or 'description'"
-                + "".join(f", not '{k}'" for k in near[:1])
-            )
+            raise BadInputError("give the world as 'blocks' or 'description'")
     except BadInputError as error:
         raise BadInputError(f"{where}: {error}") from error
     image = folder / own.image if own.image else None

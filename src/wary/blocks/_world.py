@@ -13,6 +13,7 @@ from wary.errors import BadInputError
 COLOURS = ("blue", "yellow", "green", "orange", "purple", "red")
 _WEST_EDGE = -5
 MAX_BLOCKS = 11 * 11 * 9
+_MAX_CHARACTERS = 5000
 
 Block = tuple[int, int, int, str]
 """x, y, z and the colour; y is the height, and 0 is the ground."""
@@ -20,7 +21,15 @@ Block = tuple[int, int, int, str]
 
 @cache
 def _numbers() -> dict[str, int]:
-    return {num2words(n).replace("-", " "): n for n in range(1, MAX_BLOCKS + 1)} | {"no": 0}
+    spelt = {num2words(n).replace("-", " "): n for n in range(1, MAX_BLOCKS + 1)}
+    return spelt | {"no": 0, "zero": 0, "a": 1, "an": 1, "a single": 1}
+
+
+def _count_ending(words: list[str], colour: str) -> int:
+    for ending in (" ".join(words[at:]) for at in range(len(words))):
+        if ending in _numbers() or (ending.isdecimal() and len(ending) < 5):
+            return int(_numbers().get(ending, ending))
+    raise BadInputError(f"description: '{colour}' needs a count before it, as in 'two {colour}'")
 
 
 @dataclass(frozen=True)
@@ -46,21 +55,15 @@ class BlockWorld:
         >>> BlockWorld.described("There are no blue blocks, twenty-one red blocks").counts["red"]
         21
         """
-        text, counts = description.lower().replace("-", " "), dict.fromkeys(COLOURS, 0)
-        found = re.findall(rf"((?:\w+ ){{1,5}}?)({'|'.join(COLOURS)}) blocks?", text[:5000])
-        for amount, colour in found:
-            words = amount.split()
-            endings = (" ".join(words[at:]) for at in range(len(words)))
-            counts[colour] = next(
-                (
-                    int(e) if e.isdecimal() else _numbers()[e]
-                    for e in endings
-                    if e.isdecimal() or e in _numbers()
-                ),
-                0,
-            )
-        if not found:
+        if len(description) > _MAX_CHARACTERS:
+            raise BadInputError(f"description: it is longer than {_MAX_CHARACTERS} characters")
+        words = re.findall(r"\w+|[,.;]", re.sub(r"\bmore\b", "", description.lower()))
+        if not set(words) & set(COLOURS):
             raise BadInputError("description: it counts no blocks of any colour")
+        counts = dict.fromkeys(COLOURS, 0)
+        for at, colour in enumerate(words):
+            if colour in COLOURS:
+                counts[colour] += _count_ending(words[max(at - 6, 0) : at], colour)
         return cls(counts)
 
     def description(self) -> str:

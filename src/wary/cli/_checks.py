@@ -21,7 +21,9 @@ def add_to(commands: options.Commands) -> None:
     verify = options.subcommand(commands, "verify", "model-check a plan against the rules", _verify)
     _add_case(verify, "plan", "the plan's text, or - to read it from standard input")
     verify.add_argument(
-        "--command", help="what was asked; without it, no rule about that is checked"
+        "--command",
+        help="what was asked, of which a plan makes the first leg; "
+        "without it, no rule about that is checked",
     )
     verify.add_argument("--smv", type=Path, metavar="FILE", help="also write the model for NuSMV")
     options.add_logic(verify)
@@ -52,13 +54,18 @@ def _add_case(parser: argparse.ArgumentParser, name: str, meaning: str) -> None:
 
 
 def _run_batch(
-    path: Path, read: Callable[[str, str], _T], check: Callable[[_T], dict[str, Any]]
+    arguments: argparse.Namespace,
+    read: Callable[[str, str], _T],
+    check: Callable[[_T], dict[str, Any]],
 ) -> int:
     """A plan that fails is a result like any other; only a bad row changes the exit status."""
     from wary._files import json_lines
 
+    for option in ("smv", "command", "sees", "unsure", "description"):
+        if getattr(arguments, option, None):
+            raise BadInputError(f"--{option} is for one case, not for a batch")
     status = options.DONE
-    for where, line in json_lines(path):
+    for where, line in json_lines(arguments.batch):
         try:
             case = read(line, where)
             try:
@@ -113,9 +120,7 @@ def _verify(arguments: argparse.Namespace) -> int:
         }
 
     if arguments.batch:
-        if arguments.smv:
-            raise BadInputError("--smv takes one plan, not a batch")
-        return _run_batch(arguments.batch, case_of, check)
+        return _run_batch(arguments, case_of, check)
     row = check(_case(arguments, read_text(Path("-")) if arguments.plan == "-" else arguments.plan))
     if arguments.json:
         options.print_json(row)
@@ -151,7 +156,7 @@ def _clarify(arguments: argparse.Namespace) -> int:
         }
 
     if arguments.batch:
-        return _run_batch(arguments.batch, case_of, check)
+        return _run_batch(arguments, case_of, check)
     return _print_question(check(_case(arguments)), arguments.json)
 
 
@@ -173,7 +178,7 @@ def _clarify_blocks(arguments: argparse.Namespace) -> int:
         }
 
     if arguments.batch:
-        return _run_batch(arguments.batch, partial(row_of, folder=arguments.batch.parent), check)
+        return _run_batch(arguments, partial(row_of, folder=arguments.batch.parent), check)
     given = json.dumps({"command": arguments.command, "description": arguments.description})
     return _print_question(check(row_of(given, "the command line", Path())), arguments.json)
 

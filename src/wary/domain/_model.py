@@ -1,14 +1,22 @@
 """The schema of a domain file. docs/domains.md explains each key."""
 
+import re
 from typing import Annotated, Literal
 
-from pydantic import ConfigDict, Field, StringConstraints, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
-from wary._schema import Section
+from wary._schema import Section, identifier
 
 FORMAT = 1
 
-Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$")]
+
+def _name(written: object) -> str:
+    if not (isinstance(written, str) and re.fullmatch("[a-z][a-z0-9_]*", identifier(written))):
+        raise ValueError(f"{written!r} is no name: use letters, digits and _, with a letter first")
+    return identifier(written)
+
+
+Name = Annotated[str, BeforeValidator(_name)]
 Text = Annotated[str, StringConstraints(min_length=1)]
 Phrases = tuple[Text, ...]
 

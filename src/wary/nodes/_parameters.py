@@ -26,11 +26,27 @@ def dotted(settings: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, An
             yield f"{prefix}{key}", value
 
 
-def _in_file(path: Path, node: str) -> Iterator[tuple[str, Any]]:
+def _in_file(path: Path, node: str, namespace: str | None) -> Iterator[tuple[str, Any]]:
+    """With no `namespace` yet, only the parts that are for any."""
+    strangers, is_named = [], False
     for key, value in dotted(read_yaml(path)):
         owner, _, name = key.partition(".ros__parameters.")
-        if name and fnmatch(node, owner.replace(".", "/").rpartition("/")[2]):
+        if not name and value is not None:
+            raise BadInputError(f"{path}: '{key}' is not under a node's ros__parameters")
+        place, _, named = owner.replace(".", "/").strip("/").rpartition("/")
+        if not (name and fnmatch(node, named)):
+            continue
+        if not place.strip("*/"):
             yield name, value
+        elif namespace is not None and fnmatch(namespace.strip("/"), place):
+            is_named = True
+            yield name, value
+        else:
+            strangers.append(place)
+    if strangers and namespace is not None and not is_named:
+        raise BadInputError(
+            f"{path}: it has {node} in /{strangers[0]}, but the node is in /{namespace.strip('/')}"
+        )
 
 
 def _on_command_line(rule: str, node: str) -> Iterator[tuple[str, Any]]:
@@ -47,12 +63,20 @@ def _on_command_line(rule: str, node: str) -> Iterator[tuple[str, Any]]:
 
 def profile_from(node: str, ros_arguments: Sequence[str]) -> Profile:
     """The parameter `profile` names it, and each other parameter overrides one of its keys."""
+    remapped = [rule.partition("__ns:=")[2] for rule in ros_arguments if "__ns:=" in rule]
+    if remapped or "--params-file" not in ros_arguments:
+        return _profile_in(next(iter(remapped), None), node, ros_arguments)
+    namespace = _profile_in(None, node, ros_arguments).network.namespace
+    return _profile_in(namespace, node, ros_arguments)
+
+
+def _profile_in(namespace: str | None, node: str, ros_arguments: Sequence[str]) -> Profile:
     parameters: dict[str, Any] = {}
     for option, value in pairwise(ros_arguments):
         if option in ("-p", "--param"):
             parameters.update(_on_command_line(value, node))
         elif option == "--params-file":
-            parameters.update(_in_file(Path(value), node))
+            parameters.update(_in_file(Path(value), node, namespace))
     profile = str(parameters.pop("profile", "default"))
     return load_profile(
         profile, {k: v for k, v in parameters.items() if not k.startswith(_ROS_OWN)}

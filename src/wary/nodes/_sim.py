@@ -64,7 +64,7 @@ class SimNode(WaryNode):
 
     def _report(self) -> None:
         if self.profile.sim.report:
-            write_json(Path(self.profile.sim.report), asdict(self._scorer.score))
+            write_json(Path(self.profile.sim.report), asdict(self._scorer.score), syncs=False)
 
     def _on_velocity(self, message: Any) -> None:
         twist = getattr(message, "twist", message)
