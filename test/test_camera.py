@@ -37,6 +37,11 @@ def mosaic(pattern):
     return raw
 
 
+def semi_planar():
+    planes = cv2.cvtColor(FRAME, cv2.COLOR_RGB2YUV_YV12)
+    return np.vstack([planes[:240], planes[240:].reshape(2, -1).T.reshape(120, 320)])
+
+
 def source(path, **changes):
     return list(frames_of(PROFILE.camera.model_copy(update={"source": str(path), **changes})))
 
@@ -54,6 +59,10 @@ MESSAGES = {
     "uyvy": message(cv2.cvtColor(FRAME, cv2.COLOR_RGB2YUV_UYVY), "yuv422"),
     "yuy2": message(cv2.cvtColor(FRAME, cv2.COLOR_RGB2YUV_YUY2), "yuv422_yuy2"),
     **{p: message(mosaic(p), f"bayer_{p}8") for p in ("rggb", "bggr", "gbrg", "grbg")},
+    "nv21": SimpleNamespace(**vars(message(semi_planar(), "nv21")) | {"height": 240}),
+    "compressed bayer": SimpleNamespace(
+        format="bayer_rggb8; png compressed ", data=cv2.imencode(".png", mosaic("rggb"))[1]
+    ),
     "png": SimpleNamespace(format="png", data=cv2.imencode(".png", FRAME[..., ::-1])[1]),
 }
 
@@ -67,6 +76,7 @@ def test_every_encoding_gives_the_same_picture(name):
     ("fields", "cause"),
     [
         ({"encoding": "32FC1"}, "depth image"),
+        ({"format": "16UC1; png compressed"}, "depth image"),
         ({"encoding": "nv99"}, "does not read the encoding 'nv99'"),
         ({"data": b"short"}, "do not make a 320x240"),
         ({"height": 0}, "320x0"),
@@ -92,9 +102,10 @@ def test_files_with_rotation_palette_or_alpha_read_like_plain_ones(tmp_path):
         (None, "no such file"),
         (b"", "empty"),
         (b"not a picture", "not an image"),
+        (cv2.imencode(".tiff", np.ones((64, 64), np.float32))[1].tobytes(), "depth image"),
         (cv2.imencode(".jpg", FRAME)[1].tobytes()[:3000], "broken image"),
     ],
-    ids=["missing", "empty", "text", "cut off"],
+    ids=["missing", "empty", "text", "depth", "cut off"],
 )
 def test_a_bad_image_file_is_named(tmp_path, content, cause):
     if content is not None:
@@ -106,8 +117,9 @@ def test_a_bad_image_file_is_named(tmp_path, content, cause):
 def test_a_folder_plays_in_natural_order_past_stray_files(tmp_path):
     for number in (10, 2):
         Image.fromarray(tiles(seed=number)).save(tmp_path / f"caf\u00e9 {number}.PNG")
-    for stray in ("notes.txt", "._1.png", "broken.jpg"):
+    for stray in ("notes.txt", "._1.png", "broken.jpg", "metadata.yaml"):
         (tmp_path / stray).write_text("stray")
+    (tmp_path / "images").mkdir()
     np.testing.assert_array_equal(source(tmp_path), [tiles(seed=2), tiles(seed=10)])
 
 
@@ -119,6 +131,32 @@ def test_a_video_plays(tmp_path):
         writer.write(FRAME[..., ::-1].copy())
     writer.release()
     assert [differs_by(frame) < 10 for frame in source(tmp_path / "v.avi")] == [True] * 3
+
+
+def test_a_text_is_no_video(tmp_path):
+    (tmp_path / "notes.txt").write_text("Turn left at the light.\n" * 999)
+    with pytest.raises(BadInputError, match=r"notes\.txt"):
+        source(tmp_path / "notes.txt")
+
+
+def test_a_bag_plays_past_a_broken_frame_and_up_to_a_cut(tmp_path):
+    store, kind = get_typestore(Stores.ROS2_HUMBLE), "sensor_msgs/msg/CompressedImage"
+    header = store.types["std_msgs/msg/Header"](
+        store.types["builtin_interfaces/msg/Time"](0, 0), ""
+    )
+    png = cv2.imencode(".png", FRAME[..., ::-1])[1].ravel()
+    with rosbag2.Writer(
+        path := tmp_path / "run", version=9, storage_plugin=rosbag2.StoragePlugin.MCAP
+    ) as writer:
+        connection = writer.add_connection("/front", kind, typestore=store)
+        for at, content in enumerate([png[:99], png, png[:99], png, png]):
+            image = store.types[kind](header, "png", content)
+            writer.write(connection, at, store.serialize_cdr(image, kind))
+    assert len(source(path)) == 3
+    (path / "metadata.yaml").write_text("")
+    (file,) = path.glob("*.mcap")
+    file.write_bytes(file.read_bytes()[:-50])
+    np.testing.assert_array_equal(source(path), [FRAME] * 3)
 
 
 @pytest.mark.parametrize("name", ["aruco_images.bag", "ait_images", "ait_images/images.bag_0.db3"])

@@ -120,6 +120,11 @@ def test_replay_lists_only_what_changes(cli, driven, options, kinds):
     assert summary["decisions"] >= 5
 
 
+def test_a_replay_in_a_domain_that_lacks_the_landmark_says_so(cli, driven):
+    ran = cli("replay", driven, "--profile", "indoor")
+    assert (ran.status, "cannot be replayed" in ran.err) == (2, True), ran.err
+
+
 def test_exported_frames_certify_nothing_until_they_are_corrected(cli, driven, tmp_path):
     (counts,) = json_lines(cli("export", driven, "--out", tmp_path, "--share", 1, "--json").out)
     assert counts == {"train": 0, "calibration": 1, "passes_needed": 45}

@@ -6,9 +6,10 @@ from datetime import datetime, timezone
 import pytest
 
 from support import PROFILE
+from wary._mcap import Entry, Topic, entries_of
 from wary.errors import BadInputError
 from wary.profile import load_profile
-from wary.records._bag import BAG, Entry, Topic, entries_of
+from wary.records._bag import BAG, DAMAGED
 from wary.records._manifest import MANIFEST, manifest_of
 from wary.records._record import open_records
 from wary.records._shelf import Shelf
@@ -48,14 +49,39 @@ def test_a_bag_that_is_still_written_is_not_mended(tmp_path):
     assert list(tmp_path.glob("*/metadata.yaml"))
 
 
+@pytest.mark.parametrize("is_damaged", [False, True])
+def test_mending_keeps_what_lies_beyond_damage(tmp_path, is_damaged):
+    begun(shelf := Shelf(tmp_path, 1e9), 1, count=200)[0].abandon()
+    bag = next(tmp_path.glob(f"*/{BAG}"))
+    content = bag.read_bytes()[:-9]
+    content = content[:500] + b"\xff" * 500 + content[1000:] if is_damaged else content
+    bag.write_bytes(content)
+    shelf.mend()
+    assert [path.read_bytes() for path in tmp_path.glob(f"*/{DAMAGED}")] == [content] * is_damaged
+
+
+def test_a_record_that_is_named_twice_opens_once(tmp_path):
+    begun(Shelf(tmp_path, 1e9), 1)[0].finish()
+    assert len(list(open_records([*tmp_path.iterdir(), tmp_path]))) == 1
+
+
+def test_a_damaged_message_hides_no_other(tmp_path):
+    bag, _ = begun(Shelf(tmp_path, 1e9), 1, count=0)
+    for data in (b"\xff", b"\0\1\0\0\3\0\0\0ok\0"):
+        bag.add(Entry(Topic("/wary/answer", TOPIC.type, TOPIC.definition), 0, data))
+    bag.finish()
+    (record,) = open_records([tmp_path])
+    assert [heard.message.data for heard in record.heard("answer")] == ["ok"]
+
+
 def test_the_budget_takes_the_oldest_and_never_the_users_own(tmp_path):
     for day in range(1, 6):
         begun(Shelf(tmp_path, 1e9), day)[0].finish()
     renamed, annotated, oldest, *newest = sorted(tmp_path.iterdir())
     size_bytes = sum(file.stat().st_size for file in oldest.iterdir())
-    renamed = renamed.rename(tmp_path / "the good run")
-    (annotated / "notes.txt").write_text("mine")
-    assert Shelf(tmp_path, 3.5 * size_bytes).make_room()
+    renamed = renamed.rename(tmp_path / f"{renamed.name} in GRAZ")
+    (annotated / "notes.txt").symlink_to("a file that is gone")
+    assert Shelf(tmp_path, 2.5 * size_bytes).make_room()
     assert set(tmp_path.iterdir()) == {renamed, annotated, *newest}
     assert not Shelf(tmp_path, 1).make_room()
 

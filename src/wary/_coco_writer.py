@@ -4,10 +4,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from PIL import Image
-
-from wary._files import replacing, write_json
-from wary._images import Frame
+from wary._files import write_json
+from wary._images import Frame, save_frame
 from wary.errors import BadInputError
 from wary.scene import Box
 
@@ -26,8 +24,7 @@ class CocoWriter:
         """Gives the image's id. `view` makes it a further look at another image."""
         number, (height_px, width_px) = len(self.images) + 1, frame.shape[:2]
         name = f"{'looks' if view else 'images'}/{number:06}.jpg"
-        with replacing(self._folder / name) as scratch:
-            Image.fromarray(frame).save(scratch, quality=95, subsampling=0)
+        save_frame(frame, self._folder / name)
         size = {"width": width_px, "height": height_px}
         self.images.append({"id": number, "file_name": name, **size, "group": group, **view})
         for label, (left, top, right, bottom) in labels:

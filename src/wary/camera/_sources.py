@@ -1,5 +1,6 @@
 """Opens whatever `camera.source` names."""
 
+import logging
 import os
 import re
 from collections.abc import Iterator
@@ -13,6 +14,8 @@ from wary._images import IMAGE_SUFFIXES, Frame, images_in, read_image
 from wary.camera._bags import bag_frames, is_bag
 from wary.errors import BadInputError
 from wary.profile import CameraSettings, without_password
+
+_log = logging.getLogger(__name__)
 
 
 def is_live(source: str) -> bool:
@@ -48,7 +51,14 @@ def _captured(source: int | str) -> Iterator[Frame]:
     cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
     capture = cv2.VideoCapture(source)
     try:
+        if capture.get(cv2.CAP_PROP_FOURCC) == cv2.VideoWriter.fourcc(*"ansi"):
+            raise BadInputError(f"{source}: a text, not a video")  # FFmpeg would draw it.
+        count, stated = 0, capture.get(cv2.CAP_PROP_FRAME_COUNT)
         while (read := capture.read())[0]:
+            count += 1
             yield np.asarray(cv2.cvtColor(read[1], cv2.COLOR_BGR2RGB), np.uint8)
+        # The stated count can be an estimate.
+        if 0 < count < 0.9 * stated and not is_live(str(source)):
+            _log.warning("%s: the video breaks off after %d of %d frames", source, count, stated)
     finally:
         capture.release()

@@ -17,13 +17,14 @@ from sensor_msgs.msg import CompressedImage, Image
 from wary_ros import msg
 
 from wary._images import encode_image
+from wary._mcap import Entry, Topic
 from wary.camera._encodings import frame_of
 from wary.errors import BadInputError
 from wary.nodes._definitions import definition_of, type_name
 from wary.nodes._frames import NewestImage
 from wary.nodes._node import LATCHED, SENSOR, Peers, WaryNode
 from wary.profile import Profile
-from wary.records._bag import BagWriter, Entry, Topic
+from wary.records._bag import BagWriter
 from wary.records._manifest import manifest_of, records_folder
 from wary.records._shelf import Shelf
 

@@ -3,35 +3,19 @@
 import contextlib
 import fcntl
 import os
+import shutil
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 import yaml
-from mcap import records
-from mcap.stream_reader import StreamReader
 from mcap.writer import Writer
 
 from wary._files import replacing
+from wary._mcap import Entry, Topic, entries_of
 
 BAG, METADATA = "mission.mcap", "metadata.yaml"
-
-
-@dataclass(frozen=True)
-class Topic:
-    """`definition` is the type's text, with those of the types that it holds."""
-
-    name: str
-    type: str
-    definition: str
-
-
-@dataclass(frozen=True)
-class Entry:
-    topic: Topic
-    time_ns: int
-    data: bytes
+DAMAGED = f"{BAG}.damaged"
 
 
 class BagWriter:
@@ -104,59 +88,43 @@ class BagWriter:
         }
 
 
-def entries_of(path: Path) -> Iterator[Entry]:
-    """All that is whole, from a file that may end anywhere."""
-    schemas: dict[int, records.Schema] = {}
-    topics: dict[int, Topic] = {}
-    size_bytes = path.stat().st_size
-    with path.open("rb") as file:
-        stream, pending = iter(StreamReader(file, record_size_limit=size_bytes).records), None
-        while True:
-            try:
-                record = next(stream)
-            except Exception:  # A file that is cut off fails in a way of its own at each byte.
-                return
-            if pending:  # The reader hands a short message over as if it were whole.
-                yield pending
-            pending = None
-            if isinstance(record, records.Schema):
-                schemas[record.id] = record
-            elif isinstance(record, records.Channel) and record.schema_id in schemas:
-                schema = schemas[record.schema_id]
-                topics[record.id] = Topic(
-                    record.topic, schema.name, schema.data.decode(errors="replace")
-                )
-            elif isinstance(record, records.Message) and record.channel_id in topics:
-                pending = Entry(topics[record.channel_id], record.log_time, record.data)
+@contextlib.contextmanager
+def _holding(bag: Path) -> Iterator[bool]:
+    """False while a recorder is writing it."""
+    with bag.open("rb") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            is_held = True
+        except BlockingIOError:
+            is_held = False
+        yield is_held
 
 
 def is_being_written(folder: Path) -> bool:
     if not (folder / BAG).exists():
         return False
-    with (folder / BAG).open("rb") as file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return True
-    return False
+    with _holding(folder / BAG) as is_held:
+        return not is_held
 
 
 def mend(folder: Path) -> bool:
     """Gives a bag that was cut off the ending that other tools need. False if it needs none."""
-    bag = folder / BAG
+    bag, scratch = folder / BAG, folder / f".{BAG}.part"
     if (folder / METADATA).exists() or not bag.exists():
         return False
-    with bag.open("rb") as held:
-        try:
-            fcntl.flock(held, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:  # Another recorder is still writing it.
+    with _holding(bag) as is_held:
+        if not is_held:
             return False
-        scratch = folder / f".{BAG}.part"
         scratch.unlink(missing_ok=True)
-        writer = BagWriter(scratch)
+        writer, largest_bytes = BagWriter(scratch), 1024
         try:
             for entry in entries_of(bag):
                 writer.add(entry)
+                largest_bytes = max(largest_bytes, len(entry.data))
+            writer.sync()
+            # A cut costs two messages at most. Beyond damage lies more, which may yet be saved.
+            if bag.stat().st_size - scratch.stat().st_size > 2 * largest_bytes:
+                shutil.copyfile(bag, folder / DAMAGED)
             writer.finish()
         finally:
             writer.abandon()

@@ -1,5 +1,6 @@
 """Opens records, whole or cut off."""
 
+import logging
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,15 +12,17 @@ from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from wary._files import digest, each_readable, replacing
 from wary._images import Frame
+from wary._mcap import Topic, entries_of
 from wary._messages import seconds
 from wary._resources import cache_folder, shipped
 from wary._schema import validate
 from wary.camera._encodings import frame_of
 from wary.errors import BadInputError
 from wary.profile import Profile, load_profile, with_overrides
-from wary.records._bag import BAG, Topic, entries_of
+from wary.records._bag import BAG
 from wary.records._manifest import MANIFEST, read_manifest, record_folders
 
+_log = logging.getLogger(__name__)
 DECISION_IMAGE, FILM = "decision_image/compressed", "film/compressed"
 
 
@@ -50,8 +53,9 @@ class Record:
                     stores[topic] = get_typestore(Stores.EMPTY)
                     stores[topic].register(get_types_from_msg(topic.definition, topic.type))
                 message = stores[topic].deserialize_cdr(entry.data, topic.type)
-            except Exception as error:  # The parser's errors have no common kind.
-                raise BadInputError(f"{self.folder / BAG}: {topic.name} is damaged") from error
+            except Exception:  # The parser's errors have no common kind.
+                _log.warning("%s: a message on %s is damaged; skipped", self.folder, topic.name)
+                continue
             yield Heard(name, entry.time_ns / 1e9, message)
 
     @cached_property
@@ -66,10 +70,18 @@ class Record:
         """The one that the scene with this stamp was decided on."""
         images = self._decision_images.items()
         image = next((own for at_s, own in images if abs(at_s - stamp_s) < 1e-5), None)
-        return None if image is None else frame_of(image, self.folder)
+        return None if image is None else self._frame(image)
+
+    def _frame(self, image: Any) -> Frame | None:
+        try:
+            return frame_of(image, self.folder)
+        except BadInputError as error:
+            _log.warning("%s; skipped", error)
+            return None
 
     def frames(self) -> Iterator[Frame]:
-        return (frame_of(h.message, self.folder) for h in self.heard(DECISION_IMAGE, FILM))
+        frames = (self._frame(heard.message) for heard in self.heard(DECISION_IMAGE, FILM))
+        return (frame for frame in frames if frame is not None)
 
     def profile(self) -> Profile:
         """With the rules of the time. A shipped file is found in this installation."""
@@ -89,9 +101,13 @@ class Record:
 
 
 def open_records(paths: Sequence[Path]) -> Iterator[Record]:
+    """Each once, however often it is named."""
+    opened: set[Path] = set()
     for path in paths:
         if not os.path.exists(path):
             raise BadInputError(f"{path}: no such folder")
         if not (folders := record_folders(path.parent if path.name in (BAG, MANIFEST) else path)):
             raise BadInputError(f"{path}: holds no record: there is no {MANIFEST} in it")
+        folders = [own for own in map(Path.resolve, folders) if own not in opened]
+        opened.update(folders)
         yield from each_readable(folders, Record)

@@ -10,6 +10,7 @@ from wary._images import Frame
 from wary._messages import command_of, judgement_of, scene_of
 from wary.clarify import Clarifier
 from wary.domain import load_domain
+from wary.errors import BadInputError
 from wary.gate import Gate, Judgement
 from wary.mission._doubt import doubt_about, leg_to_look_for
 from wary.perception import Perceiver
@@ -37,6 +38,12 @@ def _in_words(judgement: Judgement) -> str:
     return f"{'approved' if judgement.approved else 'refused'}: {' '.join(judgement.plan.split())}"
 
 
+def _optics(profile: Profile) -> tuple[object, ...]:
+    camera = profile.camera
+    mount = camera.field_of_view_deg, camera.height_m, camera.ahead_m, camera.pitch_deg
+    return *mount, profile.perception.runtime
+
+
 class Replayer:
     """A part that is the same as in the record gives what it gave then, unless `reruns` is set."""
 
@@ -51,7 +58,7 @@ class Replayer:
 
     @cached_property
     def _planner(self) -> Planner:
-        return Planner(self._domain, self.profile.planner)
+        return Planner(self._domain, self.profile)
 
     def _differs(self, record: Record, section: str) -> bool:
         then = record.manifest.models | record.manifest.files
@@ -62,6 +69,7 @@ class Replayer:
         then = record.profile()
         domain = load_domain(then.domain)
         sees_anew = self._differs(record, "perception") or domain.facts != self._domain.facts
+        sees_anew |= _optics(then) != _optics(self.profile)
         wording = {
             "decoding",
             "facts_in_prompt",
@@ -85,12 +93,13 @@ class Replayer:
                 scenes[scene.stamp_s] = replace(fresh, stamp_s=scene.stamp_s)
             return scenes.get(scene.stamp_s, scene)
 
+        self._check_legs(record)
         offered: list[str] = []
         last: Judgement | None = None
         for heard in record.events:
             event, kind = heard.message, getattr(heard.message, "kind", heard.name)
             if kind == "junction":
-                offered = list(event.actions)
+                offered = [name for name in event.actions if name in self._domain.actions]
                 continue
             if kind == "look":
                 leg = leg_to_look_for(self._domain, command_of(event))
@@ -114,6 +123,14 @@ class Replayer:
                 continue
             at_s = round(heard.time_s - record.events[0].time_s, 2)
             yield Decision(record.folder.name, at_s, kind, was, now)
+
+    def _check_legs(self, record: Record) -> None:
+        try:
+            for heard in record.events:
+                for leg in command_of(heard.message).legs if heard.name == "event" else ():
+                    leg.check(self._domain)
+        except BadInputError as error:
+            raise BadInputError(f"{record.folder}: cannot be replayed: {error}") from error
 
     def _frame(self, record: Record, scene: Scene) -> Frame | None:
         if (frame := record.frame_at(scene.stamp_s)) is None:
