@@ -33,6 +33,30 @@ def coco_folder(folder, **changes):
     return folder
 
 
+def boxed(*bbox):
+    return {"annotations": [{"image_id": 1.0, "category_id": 1, "bbox": bbox}]}
+
+
+@pytest.mark.parametrize(
+    ("file", "pictures"),
+    [("annotations/instances_train2017.json", "train2017"), ("labels.json", "data")],
+)
+def test_other_tools_layouts(tmp_path, file, pictures):
+    coco_folder(tmp_path, **boxed(160, 24, 16, 48))
+    (tmp_path / "images").rename(tmp_path / pictures)
+    (tmp_path / file).parent.mkdir(exist_ok=True)
+    (tmp_path / "_annotations.coco.json").rename(tmp_path / file)
+    assert read_coco([tmp_path], DOMAIN)[0].path == tmp_path / pictures / "a b.png"
+
+
+def test_boxes_on_a_photograph_that_lies_on_its_side_are_refused(tmp_path):
+    turned = Image.Exif()
+    turned[0x0112] = 6
+    Image.fromarray(tiles()).save(coco_folder(tmp_path) / "images/a b.png", exif=turned)
+    with pytest.raises(BadInputError, match="is 240x320 once it stands upright"):
+        read_coco([tmp_path], DOMAIN)
+
+
 def test_coco_as_people_export_it(tmp_path):
     lit, empty = read_coco([coco_folder(tmp_path)], DOMAIN)
     assert lit.labels[0].box == (0.5, 0.1, 0.55, 0.3)
@@ -44,9 +68,16 @@ def test_coco_as_people_export_it(tmp_path):
     ("changes", "cause"),
     [
         ({"images": []}, "images"),
-        ({"images": [{"id": 1, "file_name": "x.png", "width": 9, "height": 9}]}, "'x.png' is miss"),
+        (
+            {"images": [{"id": 1, "file_name": "x.png", "width": 999, "height": 99}]},
+            "'x.png' is miss",
+        ),
         ({"annotations": [{"image_id": 7, "category_id": 1, "bbox": [0] * 4}]}, "unknown image_id"),
         ({"annotations": [{"image_id": 1, "category_id": 1, "bbox": [0]}]}, "bbox"),
+        (boxed(0.4, 0.4, 0.1, 0.2), "give them in pixels"),
+        (boxed(3000, 2000, 40, 120), "outside the image"),
+        ({"info": {"Exhaustive": "traffic lihgt red"}}, "did you mean 'traffic_light_red'"),
+        ({"info": {"exhaustiv": []}}, "did you mean 'exhaustive'"),
     ],
 )
 def test_a_wrong_coco_file_is_named_with_the_cause(tmp_path, changes, cause):

@@ -10,11 +10,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from PIL import Image
 from tqdm import tqdm
 
-from wary._files import digest, read_bytes, replacing
-from wary._images import Frame, decode_image, images_in
+from wary._files import digest, read_bytes
+from wary._images import Frame, decode_image, images_in, save_frame
 from wary.camera._bags import is_bag
 from wary.camera._sources import frames_of
 from wary.command import Leg
@@ -30,6 +29,7 @@ from wary.records._manifest import record_folders
 from wary.records._record import open_records
 from wary.scene import Scene
 from wary.training._coco import read_coco
+from wary.training._coco_file import is_coco
 from wary.training._features import FeatureStore
 
 # Where no group is given, this many frames in a row count as near copies.
@@ -55,8 +55,7 @@ def _unpacked(frames: Iterable[Frame], folder: Path, most: int) -> list[Path]:
     paths, stride = list[Path](), 1
     for number, frame in enumerate(tqdm(frames, desc="reading frames", unit="frame")):
         if number % stride == 0:
-            with replacing(path := folder / f"{number:08}.jpg") as scratch:
-                Image.fromarray(frame).save(scratch, quality=95, subsampling=0)
+            save_frame(frame, path := folder / f"{number:08}.jpg")
             paths.append(path)
         if len(paths) >= 2 * most:
             for dropped in paths[1::2]:
@@ -71,7 +70,7 @@ def files_of(
     """Each frame with its group. Of a COCO folder only the groups are used, never the labels."""
     files: list[tuple[Path, str]] = []
     for number, source in enumerate(sources):
-        if (source / "annotations.json").is_file():
+        if is_coco(source):
             files += [
                 (frame.path, frame.group)
                 for frame in read_coco([source], domain, uses_labels=False)

@@ -23,6 +23,7 @@ from wary.training._coco import LabelledFrame
 
 # Raise this when the code changes what is extracted, so that old caches are left aside.
 _EXTRACTION = 1
+_ALTERED_PX = 2048
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,9 @@ class Sample:
 
 def _altered(frame: Frame, random: np.random.Generator) -> Frame:
     """Mirrored, and with the exposure, white balance, haze and softness of another camera."""
+    if (scale := _ALTERED_PX / max(frame.shape)) < 1:  # It takes 75 bytes for each pixel.
+        shrunk = cv2.resize(frame, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        frame = np.asarray(shrunk, np.uint8)
     pixels: NDArray[Any] = (frame[:, ::-1] / 255) ** random.uniform(0.6, 1.6)
     pixels = pixels * random.uniform(0.7, 1.4) * random.uniform(0.88, 1.12, 3)
     haze = random.uniform(0, 0.3)
