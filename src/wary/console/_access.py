@@ -3,6 +3,7 @@
 import hmac
 import ipaddress
 import os
+import re
 import secrets
 from collections.abc import Collection
 from urllib.parse import quote, urlsplit
@@ -17,8 +18,11 @@ _SHORTEST = 12
 def console_token() -> str:
     """It is kept, so that a page finds its way back after a restart."""
     if given := os.environ.get(_VARIABLE):
-        if len(given) < _SHORTEST:
-            raise BadInputError(f"{_VARIABLE} has to have {_SHORTEST} characters or more")
+        # A browser sends any other character in a header otherwise than in an address.
+        if not re.fullmatch(f"[!-~]{{{_SHORTEST},}}", given):
+            raise BadInputError(
+                f"{_VARIABLE} has to have {_SHORTEST} ASCII characters or more, and no space"
+            )
         return given
     path = cache_folder("console") / "token"
     if not (path.exists() and path.stat().st_size >= _SHORTEST):

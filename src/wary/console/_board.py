@@ -8,6 +8,7 @@ from wary._messages import command_of, or_none
 from wary.command import Leg
 from wary.domain import Domain
 from wary.logic._verify import rules_in_force
+from wary.motion._follower import MOVING, TO_THE_LINE
 from wary.profile import Profile
 
 SILENT_S = 2.0
@@ -34,6 +35,7 @@ class Board:
         self._command, self._outcome = "", ""
         self._legs: tuple[Leg, ...] = ()
         self._gone_m = self._turned_rad = self._speed_mps = 0.0
+        self._is_past_line = False
 
     def hear_event(self, event: Any) -> None:
         if event.kind == "command":
@@ -42,7 +44,7 @@ class Board:
             self._legs = ()
         elif event.kind == "clarify" and not event.result:
             self._legs = command_of(event).unrolled(self._domain).legs
-            self._gone_m = self._turned_rad = 0.0
+            self._gone_m, self._turned_rad, self._is_past_line = 0.0, 0.0, False
         elif event.kind == "end":
             self._outcome = event.result
 
@@ -53,6 +55,8 @@ class Board:
         self._speed_mps = forward_mps if math.isfinite(forward_mps) else 0.0
         self._gone_m += forward_mps * elapsed_s
         self._turned_rad += turn_radps * elapsed_s
+        said = self.status.text if self.status else ""
+        self._is_past_line |= said.startswith(MOVING) and said != TO_THE_LINE
 
     def rest_of_command(self) -> str:
         """What is left of a mission that was broken off, in words; empty if that is not plain."""
@@ -63,8 +67,8 @@ class Board:
             if not (left_m := round(first.distance_m - self._gone_m, 1)) > 0:
                 return ""
             first = replace(first, distance_m=left_m)
-        elif not abs(self._turned_rad) < _TURNED_RAD:
-            return ""
+        elif self._is_past_line or not abs(self._turned_rad) < _TURNED_RAD:
+            return ""  # The same words would now mean the next junction.
         return " Then ".join(leg.in_words(self._domain) for leg in (first, *later))
 
     def _health(self, now_s: float) -> list[dict[str, str]]:
@@ -121,7 +125,7 @@ class Board:
         """The executor names the standstill that it is at. On the way there, it is the first."""
         said = self.status.text
         named = (at for at, own in enumerate(verdict.steps) if own.text and own.text in said)
-        is_early = said.startswith(("Approved", "Looking")) or "up to the line" in said
+        is_early = said.startswith(("Approved", "Looking")) or said == TO_THE_LINE
         return 0 if is_early else next(named, len(verdict.steps) - 1)
 
     def _seen(self, now_s: float) -> dict[str, Any] | None:

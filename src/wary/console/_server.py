@@ -8,6 +8,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 from typing import Any, Protocol
 
@@ -58,6 +59,7 @@ class ConsoleServer:
         self._html, self._policy = _page()
         self._ordered_s: deque[float] = deque(maxlen=_MAX_ORDERS_PER_S)
         self._drawing = asyncio.Lock()
+        self._stopping = ThreadPoolExecutor()  # A stop waits behind no other order.
         self._loop = asyncio.new_event_loop()
         self.port = self._loop.run_until_complete(self._listen())
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
@@ -119,7 +121,7 @@ class ConsoleServer:
         return web.json_response(self._robot.state(is_watched="watching" in request.query))
 
     async def _get_picture(self, request: web.Request) -> web.Response:
-        async with self._drawing:  # However many pages ask, a stop finds a free thread.
+        async with self._drawing:  # However many pages ask, an order finds a free thread.
             jpeg = await asyncio.to_thread(self._robot.picture, request.match_info["name"])
         return (
             web.Response(body=jpeg, content_type="image/jpeg") if jpeg else web.Response(status=204)
@@ -138,5 +140,6 @@ class ConsoleServer:
                 raise web.HTTPBadRequest(
                     text='Send JSON such as {"text": "Go straight."}.'
                 ) from None
-        is_done, words = await asyncio.to_thread(self._robot.obey, order, text.replace("\0", " "))
+        threads, text = self._stopping if order == "stop" else None, text.replace("\0", " ")
+        is_done, words = await self._loop.run_in_executor(threads, self._robot.obey, order, text)
         return web.json_response({"ok": is_done, "message": words}, status=200 if is_done else 409)

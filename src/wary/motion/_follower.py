@@ -25,6 +25,9 @@ _MIN_STANDSTILL_S = 1.0
 # The wheels stand a little later than the command does.
 _COMING_TO_REST_S = 0.4
 
+MOVING = "Moving: "
+TO_THE_LINE = f"{MOVING}up to the line."
+
 Ending = Literal["done", "blocked", "failed", "refused", "cancelled", "shadow"]
 
 
@@ -174,8 +177,8 @@ class Follower:
         )
         self._speed_mps = velocity.forward_mps
         before_line = along_m < course.hold_m - _ARRIVED_M < course.route.length_m
-        doing = "up to the line" if before_line else self._domain.actions[self._action].says
-        return Progress(velocity, f"Moving: {doing}.")
+        manoeuvre = f"{MOVING}{self._domain.actions[self._action].says}."
+        return Progress(velocity, TO_THE_LINE if before_line else manoeuvre)
 
     def _is_let_past(self, course: Course | WayCourse) -> bool:
         """A signal with no line of its own does not hold afresh while it lets the robot go."""
