@@ -178,6 +178,19 @@ def test_backing_up_takes_the_path_back():
     assert path.points[-1][0] == pytest.approx(end.x_m, abs=0.11)
 
 
+@pytest.mark.parametrize("turn_deg", [135, 180])
+def test_a_turn_on_the_spot_takes_no_path_back(turn_deg):
+    before, end = taught((5, 0.0))
+    past = (before.points[-1][0] + 0.09 - end.x_m, 0.0)
+    path, _ = taught((5, 0.0), past, (0, math.radians(turn_deg)), (-0.01, 0.0), (3, 0.0))
+    assert path.points[: len(before.points) - 1] == before.points[:-1]
+
+
+def test_a_jump_of_the_odometry_ends_the_path_and_loses_none_of_it():
+    path, _ = taught((5, 0.0), (300, 0.0), (1, 0.0))
+    assert path == taught((5, 0.0))[0]
+
+
 def test_a_route_with_a_jump_is_refused(tmp_path):
     (tmp_path / "r.yaml").write_text("format: 1\npaths: [{points: [[0, 0], [1, 0], [9, 0]]}]")
     with pytest.raises(BadInputError, match=r"r\.yaml.*jumps 8\.0 m"):

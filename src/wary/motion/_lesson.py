@@ -5,29 +5,43 @@ from dataclasses import dataclass, field
 
 from wary._schema import validate
 from wary.motion._geometry import Pose
-from wary.motion._route_file import Junction, TaughtPath
+from wary.motion._route_file import MAX_GAP_M, Junction, TaughtPath
 
 _SPACING_M = 0.1
 
 
 @dataclass
 class Lesson:
-    """One path while it is driven. Marks are a hold line and its branch's end, in turn."""
+    """One path while it is driven. Marks are a hold line and its branch's end, in turn.
+
+    It ends where the poses jump, by `jump_m`.
+    """
 
     points: list[tuple[float, float]] = field(default_factory=list)
     marks: list[int] = field(default_factory=list)
+    jump_m: float = 0.0
+    _place: tuple[float, float] | None = None
 
     def hear(self, pose: Pose) -> None:
         place = (round(pose.x_m, 3), round(pose.y_m, 3))
-        if not all(map(math.isfinite, place)):
+        if self.jump_m or not all(map(math.isfinite, place)):
             return
-        # What is driven backward is taken back, since the robot only ever drives forward.
+        before, self._place = self._place or place, place
+        is_beyond = not self.points or -pose.sees(*self.points[-1])[0] >= _SPACING_M
+        gap_m = max(math.dist(place, own) for own in [before, *self.points[-1:] * is_beyond])
+        if gap_m > MAX_GAP_M:
+            self.jump_m = gap_m
+        elif is_beyond:
+            self.points.append(place)
+        elif (backed_m := pose.sees(*before)[0]) > 0:
+            self._take_back(pose, backed_m)
+
+    def _take_back(self, pose: Pose, backed_m: float) -> None:
+        """What was backed over, and no more: after a sharp turn, the whole path lies ahead."""
         while len(self.points) > max([1, *(mark + 1 for mark in self.marks)]):
-            if pose.sees(*self.points[-1])[0] < _SPACING_M / 2:
+            if not _SPACING_M / 2 <= pose.sees(*self.points[-1])[0] <= backed_m + _SPACING_M:
                 break
             self.points.pop()
-        if not self.points or -pose.sees(*self.points[-1])[0] >= _SPACING_M:
-            self.points.append(place)
 
     def mark(self) -> str:
         here = len(self.points) - 1

@@ -1,7 +1,6 @@
 """The file of the routes that were driven once by joystick."""
 
 from pathlib import Path
-from typing import Annotated
 
 import numpy as np
 import yaml
@@ -12,8 +11,7 @@ from wary._schema import Section, versioned
 from wary.motion._geometry import lengths_m
 
 FORMAT = 1
-_MAX_GAP_M = 2.0
-_Metres = Annotated[float, Field(allow_inf_nan=False)]
+MAX_GAP_M = 2.0
 
 
 class Junction(Section):
@@ -24,13 +22,13 @@ class Junction(Section):
 
 
 class TaughtPath(Section):
-    points: tuple[tuple[_Metres, _Metres], ...] = Field(min_length=3)
+    points: tuple[tuple[float, float], ...] = Field(min_length=3)
     junctions: tuple[Junction, ...] = ()
 
     @model_validator(mode="after")
     def _is_whole(self) -> "TaughtPath":
         gaps_m = np.diff(lengths_m(np.array(self.points)))
-        if gaps_m.max() > _MAX_GAP_M:
+        if gaps_m.max() > MAX_GAP_M:
             raise ValueError(f"the path jumps {gaps_m.max():.1f} m after point {gaps_m.argmax()}")
         free = 0
         for junction in self.junctions:

@@ -2,6 +2,7 @@
 
 import os
 import select
+import termios
 import time
 from pathlib import Path
 from typing import Any
@@ -52,15 +53,23 @@ def teach(operator: Operator, profile: Profile, file: Path, button: int, wait_s:
             raise UnavailableError(f"no odometry comes on {topic}")
         operator.spin(0.05)
     signals = note_endings()
+    if os.isatty(0):
+        termios.tcflush(0, termios.TCIFLUSH)  # An early Enter would swap lines and branches' ends.
     print(_HOW, flush=True)
-    while not signals:
+    keyboard = [0]
+    while not (signals or lesson.jump_m):
         operator.spin(0.02)
-        if select.select([0], [], [], 0)[0]:
-            if not (typed := os.read(0, 1024)):
-                break
-            if b"\n" in typed:
+        if select.select(keyboard, [], [], 0)[0]:
+            if b"\n" in (typed := os.read(0, 1024)):
                 print(lesson.mark(), flush=True)
-    if (path := lesson.path()) is None:
+            elif not typed and (os.isatty(0) or lesson.path()):
+                break
+            elif not typed:
+                keyboard = []  # There never was one; the joystick's button is left.
+    if path := lesson.path():
+        write_route(file, [*paths, path])
+        print(f"Path {len(paths) + 1} is in {file}; its hold lines: {len(path.junctions)}.")
+    if lesson.jump_m:
+        raise BadInputError(f"the odometry has jumped {lesson.jump_m:.1f} m; the path ends there")
+    if not path:
         raise BadInputError(f"the robot has not driven forward, so {file} is as it was")
-    write_route(file, [*paths, path])
-    print(f"Path {len(paths) + 1} is in {file}; its hold lines: {len(path.junctions)}.")
