@@ -92,6 +92,9 @@ def test_a_json_list_is_told_from_one_bad_row(cli, tmp_path):
         ("train clarifier --epochs 3", "--epochs is for --kind text"),
         ("refine . --profile server", "a model on a server cannot be refined"),
         ("verify Stop. --smv .", "it is a folder"),
+        ("verify --batch rows --sees car", "--sees is for one case"),
+        ("up --profile replay --source ~frames", "~frames: no such file"),
+        ("plan drive.bag --command Stop.", "plays recordings"),
     ],
 )
 def test_options_that_would_come_to_nothing_are_refused(cli, arguments, cause):

@@ -27,6 +27,10 @@ def settings(**changes):
     return PROFILE.planner.model_copy(update=changes)
 
 
+def profile(**changes):
+    return PROFILE.model_copy(update={"planner": settings(**changes)})
+
+
 def decoding(planner, how, most_tokens=12):
     """The same weights, decoded another way."""
     other = copy.copy(planner)
@@ -38,18 +42,18 @@ def decoding(planner, how, most_tokens=12):
 
 @pytest.fixture(scope="module")
 def smolvlm():
-    return Planner(DOMAIN, PROFILE.planner)
+    return Planner(DOMAIN, PROFILE)
 
 
 @pytest.fixture(scope="module")
 def torch_smolvlm():
-    return Planner(DOMAIN, settings(runtime="torch"))
+    return Planner(DOMAIN, profile(runtime="torch"))
 
 
 @pytest.fixture(scope="module")
 def llava(tmp_path_factory):
     folder = save_tiny_llava(tmp_path_factory.mktemp("llava"))
-    return Planner(DOMAIN, settings(model=str(folder), adapter="", load_in_4bit=True, device="cpu"))
+    return Planner(DOMAIN, profile(model=str(folder), adapter="", load_in_4bit=True, device="cpu"))
 
 
 def test_smolvlm_writes_a_plan_that_passes_and_gives_its_confidence(smolvlm):
@@ -134,7 +138,7 @@ def test_openvino_sees_and_writes_as_torch_does(smolvlm, torch_smolvlm):
 def test_the_default_planner_starts_without_torch(smolvlm):
     script = (
         "import sys, wary.domain as d, wary.planning as p, wary.profile as s;"
-        "p.Planner(d.load_domain('driving'), s.load_profile().planner);"
+        "p.Planner(d.load_domain('driving'), s.load_profile());"
         "sys.exit('torch' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
@@ -192,18 +196,19 @@ def test_a_retry_is_told_the_broken_rule_after_the_examples():
 def test_confidence_sums_the_spellings_and_needs_a_yes_or_a_no():
     spelt = [("\u2581Yes", 0.3), ("YES", 0.1), ("\u0120yes", 0.2), (" No", 0.1), ("no", 0.1)]
     assert yes_no_confidence(spelt) == pytest.approx(0.75)
+    assert yes_no_confidence([("No", 0.7), ("Hm", 0.1)], unlisted=0.2) == pytest.approx(0.125)
     assert yes_no_confidence([("Yesterday", 0.9), ("Not", 0.1)]) is None
 
 
 def test_a_folder_that_is_no_model_is_named(tmp_path):
     with pytest.raises(BadInputError, match=f"{tmp_path.name}: cannot be loaded as a planner"):
-        Planner(DOMAIN, settings(model=str(tmp_path), adapter=""))
+        Planner(DOMAIN, profile(model=str(tmp_path), adapter=""))
 
 
 def test_a_missing_gpu_is_an_error_and_no_silent_switch(monkeypatch):
     monkeypatch.setattr("torch.cuda.is_available", lambda: False)
     with pytest.raises(UnavailableError, match="finds no GPU"):
-        Planner(DOMAIN, settings(device="cuda"))
+        Planner(DOMAIN, profile(device="cuda"))
 
 
 def test_the_shipped_adapter_keeps_the_rules_with_no_shield(smolvlm):

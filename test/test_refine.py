@@ -44,7 +44,7 @@ def shares(out):
 
 
 def free_plan(profile, action):
-    settings = load_profile(profile, {"planner.decoding": "free"}).planner
+    settings = load_profile(profile, {"planner.decoding": "free"})
     text = Planner(DOMAIN, settings).plan(tiles(seed=9), scene(), Leg(action)).text
     return verify(text, scene(), Leg(action).in_words(DOMAIN), DOMAIN)
 
@@ -62,7 +62,7 @@ def test_a_model_that_never_passes_learns_and_a_worse_one_does_not_replace_it(cl
 
     other = {"planner.adapter": str(tmp_path / "made/adapter.safetensors")}
     with pytest.raises(BadInputError, match=r"adapter\.safetensors: made for another model"):
-        Planner(DOMAIN, load_profile("default", other).planner)
+        Planner(DOMAIN, load_profile("default", other))
 
 
 def test_dpo_on_4_bit_weights_learns_from_a_video(cli, stock, tmp_path):

@@ -30,9 +30,7 @@ def key(monkeypatch):
 
 def plan(url, decoding="shielded", **server):
     settings = {"planner.decoding": decoding, "planner.server": {"url": url, **server}}
-    return Planner(DOMAIN, load_profile("server", settings).planner).plan(
-        tiles(), RED, Leg("turn_left")
-    )
+    return Planner(DOMAIN, load_profile("server", settings)).plan(tiles(), RED, Leg("turn_left"))
 
 
 @pytest.fixture(scope="module")

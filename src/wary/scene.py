@@ -71,7 +71,7 @@ class Scene:
         """A scene from the names of the facts that are present, and of those in doubt."""
         facts = dict.fromkeys(domain.facts, State.ABSENT)
         for names, state in ((sees, State.PRESENT), (unsure, State.UNSURE)):
-            for name in map(identifier, names):
+            for name in map(identifier, [names] if isinstance(names, str) else names):
                 if name not in facts:
                     raise BadInputError(f"unknown fact '{name}'{suggestion(name, facts)}")
                 facts[name] = state

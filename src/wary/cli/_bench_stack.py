@@ -4,7 +4,7 @@ import argparse
 
 from wary._signals import end_as_on_ctrl_c
 from wary.cli import _options as options
-from wary.cli._before import check_before_start, require_ros
+from wary.operating._before import check_before_start, require_ros
 
 
 def add_to(kinds: options.Commands) -> None:

@@ -62,7 +62,9 @@ def add_profile(
 ) -> None:
     meaning = "a shipped profile's name, or a YAML file"
     if positional:
-        parser.add_argument("profile", help=meaning)
+        either = parser.add_mutually_exclusive_group(required=default is None)
+        either.add_argument("profile", nargs="?", default=argparse.SUPPRESS, help=meaning)
+        either.add_argument("--profile", default=default, help="the same")
     else:
         parser.add_argument("--profile", default=default, help=meaning)
     parser.add_argument(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wary._signals import end_as_on_ctrl_c
 from wary.cli import _options as options
-from wary.cli._before import check_before_start, require_ros
+from wary.operating._before import check_before_start, require_ros
 
 
 def add_to(commands: options.Commands) -> None:

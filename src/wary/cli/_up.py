@@ -10,15 +10,15 @@ from contextlib import closing
 
 from wary._signals import note_endings
 from wary.cli import _options as options
-from wary.cli._before import check_before_start, require_ros
 from wary.errors import BadInputError
+from wary.operating._before import check_before_start, require_ros
 
 _log = logging.getLogger(__name__)
 
 
 def add_to(commands: options.Commands) -> None:
     up = options.subcommand(commands, "up", "start a profile's nodes, until Ctrl-C", _up)
-    options.add_profile(up, positional=True)
+    options.add_profile(up, positional=True, default=None)
     up.add_argument("--source", help="an image, folder, video, bag, stream URL or device number")
     up.add_argument("--scenario", help="for the sim profile: a shipped name, or a YAML file")
     up.add_argument("--route", metavar="FILE", help="keep to this route, from `wary teach`")

@@ -68,7 +68,7 @@ def check_speed(profile: Profile, frame: Frame | None, camera_hz: float) -> Iter
     picture = _chequer() if frame is None else frame
     perceiver = Perceiver(domain, profile)
     perceiver.perceive(picture)
-    planner = Planner(domain, profile.planner) if "planner" in profile.nodes else None
+    planner = Planner(domain, profile) if "planner" in profile.nodes else None
 
     def keep_busy() -> None:
         for shift in itertools.count():

@@ -139,7 +139,7 @@ def bench_frames(
         scenes = [
             pair for pair in held_out_scenes(samples, domain, alpha) if pair[0].frame.path in paths
         ]
-    gate, planner = Gate(domain, profile), cache(partial(Planner, domain, profile.planner))
+    gate, planner = Gate(domain, profile), cache(partial(Planner, domain, profile))
     results: list[list[_Result]] = [[] for _ in commands]
     for sample, scene in tqdm(scenes, desc="deciding", unit="frame"):
         frame = read_image(sample.frame.path)

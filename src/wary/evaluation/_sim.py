@@ -91,7 +91,7 @@ def _ablations(stack: Stack, overridden: Any, scenarios: Sequence[Scenario]) -> 
         "no_monitor": replace(stack, follower_type=_UnwatchedFollower),
         "no_gate": replace(
             stack,
-            planner=Planner(stack.domain, unshielded.planner),
+            planner=Planner(stack.domain, unshielded),
             gate=_OpenGate(stack.domain, unshielded),
         ),
     }
@@ -130,7 +130,7 @@ def bench_sim(
 
     profile, summary = overridden({}), dict[str, Any]()
     domain = load_domain(profile.domain)
-    surveyor, planner = Surveyor(domain, profile), Planner(domain, profile.planner)
+    surveyor, planner = Surveyor(domain, profile), Planner(domain, profile)
     stack = Stack(domain, profile, surveyor, planner, Gate(domain, profile), Follower, latency_s)
     if "full" in rows:
         summary |= _row(_driven(stack, scenarios(1), "full stack"))

@@ -100,7 +100,7 @@ class Decider:
 
     @cached_property
     def _planner(self) -> Planner:
-        return Planner(self.domain, self._profile.planner)
+        return Planner(self.domain, self._profile)
 
     def decide(self, frame: Frame, command: str) -> Decision:
         """`frame` is an 8-bit RGB array, height by width by 3."""

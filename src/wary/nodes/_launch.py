@@ -9,6 +9,7 @@ from launch.substitutions import LaunchConfiguration
 
 from wary._resources import shipped
 from wary.nodes._processes import overrides_from, processes_of
+from wary.operating._before import check_before_start
 from wary.profile import load_profile
 
 
@@ -16,6 +17,7 @@ def _actions(context: Any, arguments: Mapping[str, str]) -> list[Any]:
     given = {name: LaunchConfiguration(name).perform(context) for name in arguments}
     overrides = overrides_from(given)
     profile = load_profile(given["profile"], overrides)
+    check_before_start(profile)  # Or a node that refuses its input would be started for ever.
     actions = [
         ExecuteProcess(
             cmd=list(process.command),

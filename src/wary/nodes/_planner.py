@@ -21,7 +21,7 @@ _WATCH_S = 1.0
 
 class PlannerNode(WaryNode):
     def __init__(self, profile: Profile) -> None:
-        self._planner = Planner(load_domain(profile.domain), profile.planner)
+        self._planner = Planner(load_domain(profile.domain), profile)
         super().__init__("planner", profile)
         self._worker = Worker(self)
         serve(

@@ -15,16 +15,19 @@ def spelling(token: str) -> str:
 def yes_no_confidence(chances: Iterable[tuple[str, float]], unlisted: float = 0.0) -> float | None:
     """Yes over yes and no, each summed over its spellings; None if the model says neither.
 
-    A server lists only the likeliest tokens. A no that is missing may have all of `unlisted`.
+    A server lists only the likeliest tokens. A no that is missing may have all of `unlisted`,
+    and a yes no more than the least that is listed.
 
     >>> yes_no_confidence([(" Yes", 0.25), ("yes", 0.125), ("No", 0.125), ("Maybe", 0.5)])
     0.75
     """
-    mass = {"yes": 0.0, "no": 0.0}
+    mass, least = {"yes": 0.0, "no": 0.0}, unlisted
     for token, chance in chances:
+        least = min(least, chance)
         if spelling(token) in mass:
             mass[spelling(token)] += chance
     total = sum(mass.values())
     if not (math.isfinite(total) and total >= _MIN_MASS):
         return None
-    return mass["yes"] / (mass["yes"] + (mass["no"] or unlisted))
+    yes, no = mass["yes"] or least, mass["no"] or unlisted
+    return yes / (yes + no)

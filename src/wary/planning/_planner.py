@@ -9,7 +9,7 @@ from wary.command import Leg
 from wary.domain import Domain
 from wary.logic._safe_plans import phrasebook
 from wary.planning._prompt import prompt_for
-from wary.profile import PlannerSettings
+from wary.profile import PlannerSettings, Profile
 from wary.scene import Scene
 
 
@@ -42,10 +42,10 @@ def _writer_of(domain: Domain, settings: PlannerSettings) -> _Writer:
 
 
 class Planner:
-    def __init__(self, domain: Domain, settings: PlannerSettings) -> None:
+    def __init__(self, domain: Domain, profile: Profile) -> None:
         phrasebook(domain)  # A sentence of the domain's that cannot be read fails here.
-        self._domain, self._settings = domain, settings
-        self._writer = _writer_of(domain, settings)
+        self._domain, self._settings = domain, profile.planner
+        self._writer = _writer_of(domain, profile.planner)
 
     def watch(self, frame: Frame) -> None:
         """Does ahead of a command what the picture alone allows. It is used if the view stays."""

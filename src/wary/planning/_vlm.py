@@ -46,7 +46,7 @@ def _check_kernels() -> None:
 
 def _four_bits(dtype: torch.dtype, device: torch.device) -> Any:
     if importlib.util.find_spec("bitsandbytes") is None:
-        raise UnavailableError("planner.load_in_4bit needs bitsandbytes: pip install 'wary[4bit]'")
+        raise UnavailableError("planner.load_in_4bit needs bitsandbytes: pip install '.[4bit]'")
     if device.type == "cuda":
         _check_kernels()
     return BitsAndBytesConfig(

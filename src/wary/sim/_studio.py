@@ -40,7 +40,7 @@ def _import_mujoco() -> Any:
     except (ImportError, AttributeError, RuntimeError) as error:
         raise UnavailableError(
             "the street needs MuJoCo and an EGL driver such as Mesa: "
-            f"pip install 'wary[sim]' ({error})"
+            f"pip install '.[sim]' ({error})"
         ) from error
     return mujoco
 

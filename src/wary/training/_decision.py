@@ -89,7 +89,7 @@ class Player:
 
     @cached_property
     def _planner(self) -> Planner:
-        return Planner(self._domain, self._profile.planner)
+        return Planner(self._domain, self._profile)
 
     def _draft(
         self, sample: Sample, scene: Scene, leg: Leg, broken: Sequence[str], with_confidence: bool

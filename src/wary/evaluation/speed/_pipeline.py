@@ -35,14 +35,12 @@ def time_plans(profile: Profile, frames: Sequence[Frame], server: str) -> Times:
     plain = with_overrides(profile, {"perception.runtime": "torch", "perception.int8_ranges": ""})
     ours, stock = Perceiver(domain, profile), Observer(domain, plain.perception)
     planner, model, gate = (
-        Planner(domain, settings),
+        Planner(domain, profile),
         VisionLanguageModel(settings),
         Gate(domain, profile),
     )
     fastest = load_model(settings)
-    served = server and Planner(
-        domain, with_overrides(profile, {"planner.server.url": server}).planner
-    )
+    served = server and Planner(domain, with_overrides(profile, {"planner.server.url": server}))
     legs = itertools.cycle(Leg(name) for name, action in domain.actions.items() if action.moves)
     times = Times()
     for number, (frame, leg) in enumerate(zip(tqdm(frames, desc="planning"), legs, strict=False)):

@@ -177,9 +177,12 @@ class Bench(contextlib.ExitStack):
             )
             self._is_planning = True
             self._keep_planning()
+            busy_s = time.time()
             self._pause(1 + random.Random(progress.n).random())
             self._time_stop("hazard_latency", lambda: setattr(self, "_shown", self._hazard))
             self._shown = self._clear
+            seen_s = [at_s for at_s, _ in self._heard["wary/scene"] if at_s > busy_s]
+            self.times["busy_detection_period"] += np.diff(seen_s).tolist()
             self._time_stop("stop_latency", lambda: self._operator.trigger("wary/stop"))
             self._is_planning = False
             self._note_memory()
