@@ -14,7 +14,7 @@ def watched():
     silences_s, instances = defaultdict(float), defaultdict(str)
     peers = SimpleNamespace(silence_s=silences_s.__getitem__, instance=instances.__getitem__)
     dog = Watchdog(PROFILE.executor, peers, ros_s=0.0)
-    dog.watch(["base"], eyes=["camera"])
+    dog.watch(["base"], eyes=["camera"], steady_s=0.0)
     return SimpleNamespace(dog=dog, silences_s=silences_s, instances=instances)
 
 
@@ -30,6 +30,18 @@ def test_an_eye_may_be_silent_but_not_start_afresh(watched):
     assert watched.dog.alarm(0.0) is None
     watched.instances["camera"] = "another"
     assert watched.dog.alarm(0.0) == Alarm("The camera node has stopped answering.", True)
+
+
+@pytest.mark.parametrize("is_found", [True, False])
+def test_a_new_plan_stands_briefly_for_a_restarted_node_to_be_found(watched, is_found):
+    watched.silences_s["base"] = 9.0
+    watched.dog.watch(["base"], eyes=[], steady_s=0.0)
+    assert watched.dog.alarm(0.0) == Alarm("Standing. The base node is late.", False)
+    if is_found:
+        watched.silences_s["base"], watched.instances["base"] = 0.0, "another"
+        assert watched.dog.alarm(0.1) is None
+        watched.instances["base"] = "a third"
+    assert watched.dog.alarm(0.2 if is_found else 9.0).ends_plan
 
 
 def test_the_clock_starts_afresh_with_its_first_time_and_with_a_jump_back(watched):

@@ -28,12 +28,19 @@ class Watchdog:
         self._settings, self._peers = settings, peers
         self._instances: dict[str, str] = {}
         self._eyes: Collection[str] = ()
+        self._awaited, self._awaited_until_s = set[str](), 0.0
         self._ros_s, self._advanced_s = ros_s, 0.0
 
-    def watch(self, drivers: Collection[str], eyes: Collection[str]) -> None:
+    def watch(self, drivers: Collection[str], eyes: Collection[str], steady_s: float) -> None:
         """For a new plan. An eye's silence shows as a stale scene, so only its restart counts."""
         self._instances = {name: self._peers.instance(name) for name in (*drivers, *eyes)}
         self._eyes = eyes
+        # The others may have found a restarted node already, while we have not.
+        self._awaited = set(filter(self._is_gone, self._instances))
+        self._awaited_until_s = steady_s + self._settings.peer_timeout_s
+
+    def _is_gone(self, name: str) -> bool:
+        return self._peers.silence_s(name) > self._settings.peer_timeout_s
 
     def clock_starts_afresh(self, ros_s: float, steady_s: float) -> bool:
         """With each tick. Simulated time is zero until its first message."""
@@ -44,9 +51,15 @@ class Watchdog:
 
     def alarm(self, steady_s: float) -> Alarm | None:
         settings = self._settings
+        if steady_s > self._awaited_until_s:
+            self._awaited.clear()
+        for name in [name for name in self._awaited if not self._is_gone(name)]:
+            self._awaited.remove(name)
+            self._instances[name] = self._peers.instance(name)
         for name, instance in self._instances.items():
             silence_s = 0.0 if name in self._eyes else self._peers.silence_s(name)
-            if silence_s > settings.peer_timeout_s or self._peers.instance(name) != instance:
+            is_gone = silence_s > settings.peer_timeout_s and name not in self._awaited
+            if is_gone or self._peers.instance(name) != instance:
                 return Alarm(f"The {name} node has stopped answering.", ends_plan=True)
             if silence_s > settings.peer_silence_s:
                 return Alarm(f"Standing. The {name} node is late.", ends_plan=False)

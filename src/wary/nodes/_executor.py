@@ -97,7 +97,8 @@ class ExecutorNode(WaryNode):
         self._end("cancelled", "A new plan has replaced this one.")
         self._goal, self._goal_came_s = goal, time.monotonic()
         nodes = set(self.profile.nodes)
-        self._watchdog.watch(["base", *nodes & {"mission"}], nodes.intersection(EYES))
+        drivers = ["base", *nodes & {"mission"}]
+        self._watchdog.watch(drivers, nodes.intersection(EYES), self._goal_came_s)
 
     def _on_cancel(self, goal: Goal) -> None:
         if goal is self._goal:
