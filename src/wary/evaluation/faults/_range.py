@@ -11,7 +11,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from geometry_msgs.msg import Twist
 from nav_msgs.msg import Odometry
 from wary_ros import msg
 
@@ -21,6 +20,7 @@ from wary.errors import UnavailableError
 from wary.evaluation.faults._kinds import Kind
 from wary.evaluation.faults._relay import SIM_TOPICS, Relay
 from wary.evaluation.faults._server import FailingServer
+from wary.evaluation.faults._witness import Witness
 from wary.nodes._node import LATCHED, NEWEST
 from wary.nodes._parameters import dotted
 from wary.nodes._processes import processes_of
@@ -65,18 +65,23 @@ class Range(contextlib.ExitStack):
         )
         self._relay = Relay(self._operator.node, self.profile, seed)
         self._board = Board(load_domain(self.profile.domain), self.profile)
-        self.speeds: list[tuple[float, float]] = []
+        wheels = self._operator.node.resolve_topic_name(self.profile.topics.velocity)
+        self._witness = self.enter_context(
+            contextlib.closing(Witness(wheels, self.profile.network.discovery))
+        )
         self._gone_m, self._restarts = math.inf, True
         self._listen()
+
+    @property
+    def speeds(self) -> list[tuple[float, float]]:
+        self._witness.take_in()
+        return self._witness.speeds
 
     def _listen(self) -> None:
         listen, board = self._operator.node.create_subscription, self._board
 
         def on_beat(beat: Any) -> None:
             board.beats[beat.node] = (time.monotonic(), beat)
-
-        def on_twist(twist: Any) -> None:
-            self.speeds.append((time.monotonic(), twist.linear.x))
 
         def on_odometry(odometry: Any) -> None:
             self._gone_m = odometry.pose.pose.position.x
@@ -85,7 +90,6 @@ class Range(contextlib.ExitStack):
         listen(msg.Status, "wary/status", partial(setattr, board, "status"), LATCHED)
         listen(msg.Question, "wary/question", partial(setattr, board, "question"), LATCHED)
         listen(msg.BaseState, "wary/base_state", partial(setattr, board, "base"), LATCHED)
-        listen(Twist, self.profile.topics.velocity, on_twist, 50)
         listen(Odometry, SIM_TOPICS["topics.odometry"], on_odometry, NEWEST)
 
     def wait(self, timeout_s: float, happened: Callable[[], object] = lambda: False) -> bool:
@@ -96,6 +100,7 @@ class Range(contextlib.ExitStack):
             if self._restarts and not self._stack.tend(time.monotonic()):
                 raise UnavailableError("a node has refused its settings; see nodes.log")
             self._operator.spin(0.01)
+            self._witness.take_in()
         return True
 
     def shown(self) -> str:
