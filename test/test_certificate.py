@@ -2,6 +2,7 @@
 
 import json
 import re
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 
 from graph import Graph, sets, until
 from support import DOMAIN, PROFILE, data, scene
+from wary._files import digest
 from wary.command import Leg
 from wary.conformal import Trial, certify_threshold, trials_needed
 from wary.errors import BadInputError
@@ -19,7 +21,7 @@ from wary.perception._encoder import Encoder
 from wary.perception._place import DriftAlarm, fit_place
 from wary.planning import Draft
 from wary.profile import load_profile
-from wary.training._certify import Certification, Played, _shortfall
+from wary.training._certify import Certification, Played, _independent, _shortfall
 from wary.training._coco import read_coco
 from wary.training._gate import _is_refuted
 
@@ -167,3 +169,17 @@ def test_a_certificate_from_single_frames_does_not_cover_a_further_look(gate_wit
     path.write_text(json.dumps(stored | {"covers_further_looks": False}))
     assert judged(gate_with()).certified
     assert not judged(gate_with(), looks=("zoomed in",)).certified
+
+
+def test_no_group_that_trained_or_calibrated_perception_certifies(tmp_path):
+    def case(name, group, turn=0):
+        (path := tmp_path / name).write_text(name)
+        return SimpleNamespace(frame=SimpleNamespace(path=path, group=group), turn=turn)
+
+    fresh = [case("fresh.jpg", "yard"), case("1.jpg", "1.jpg")]
+    used = [case("a.jpg", "trained"), case("b.jpg", "calibrated"), case("c.jpg", "calibrated")]
+    player = SimpleNamespace(
+        head=SimpleNamespace(held_out={"trained": 0, "1.jpg": 1}),
+        calibration=SimpleNamespace(frames=digest(b"c.jpg")[:8]),
+    )
+    assert _independent([*used, *fresh, case("again.jpg", "yard", turn=1)], player) == fresh

@@ -13,11 +13,12 @@ from rosbags.highlevel import AnyReader
 from std_msgs.msg import String
 
 from graph import PATIENT, Graph, node_process, sets, until
-from support import DOMAIN, json_lines, wary
+from support import DOMAIN, PROFILE, json_lines, wary
 from wary.console._access import console_token, with_token
 from wary.errors import BadInputError
 from wary.nodes._node import LATCHED
 from wary.records._record import Record
+from wary.refine._pool import files_of
 from wary.training._coco import read_coco
 
 pytestmark = pytest.mark.real_time
@@ -123,6 +124,11 @@ def test_replay_lists_only_what_changes(cli, driven, options, kinds):
 def test_a_replay_in_a_domain_that_lacks_the_landmark_says_so(cli, driven):
     ran = cli("replay", driven, "--profile", "indoor")
     assert (ran.status, "cannot be replayed" in ran.err) == (2, True), ran.err
+
+
+def test_one_record_gives_refinement_groups_to_hold_out(driven, tmp_path):
+    files = files_of([driven], DOMAIN, PROFILE, tmp_path, most=100)
+    assert len({group for _, group in files}) >= 2
 
 
 def test_exported_frames_certify_nothing_until_they_are_corrected(cli, driven, tmp_path):

@@ -26,9 +26,10 @@ def test_only_the_segments_of_ended_processes_are_freed(tmp_path):
     assert sorted(path.name[9] for path in tmp_path.iterdir()) == list("bbcc")
 
 
-def node(graph, name):
+def node(graph, name, *more):
     namespace = f"network.namespace:={graph.namespace}"
-    return graph.spawn([sys.executable, "-m", "wary", "node", name, "--ros-args", "-p", namespace])
+    command = [sys.executable, "-m", "wary", "node", name]
+    return graph.spawn([*command, "--ros-args", "-p", namespace, *more])
 
 
 def test_a_stop_needs_no_folder_to_write_in():
@@ -50,3 +51,10 @@ def test_a_command_ends_when_the_mission_node_starts_afresh():
         node(graph, "mission")
         ending = json.loads(command.communicate(timeout=60)[0])
     assert ending == {"outcome": "failed", "reason": "The mission node has started afresh."}
+
+
+def test_a_command_fails_if_a_node_never_starts():
+    with Graph() as graph:
+        node(graph, "mission", "-p", "mission.reply_timeout_s:=1")
+        ending = graph.command("Turn left.")
+    assert (ending["outcome"], "perception node" in ending["reason"]) == ("failed", True)
