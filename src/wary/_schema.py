@@ -21,7 +21,7 @@ def identifier(text: object) -> str:
 
 
 @lru_cache(1024)
-def _meant_by(key: str, known: frozenset[str]) -> str:
+def meant_by(key: str, known: frozenset[str]) -> str:
     """The key that this one is a slip for. `command_id` is no slip for `command`."""
     close = difflib.get_close_matches(key, known, n=1, cutoff=0.8)
     return close[0] if close and not key.endswith("_id") else ""
@@ -50,7 +50,7 @@ class Section(BaseModel):
         for written, value in raw.items():
             key = identifier(written)
             if key not in fields:
-                meant = _meant_by(key, frozenset(fields))
+                meant = meant_by(key, frozenset(fields))
                 is_slip = meant and meant not in map(identifier, raw)
                 if cls.model_config["extra"] == "ignore" and not is_slip:
                     continue

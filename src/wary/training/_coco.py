@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from wary._schema import identifier, suggestion
+from wary._schema import identifier, meant_by, suggestion
 from wary.domain import Domain
 from wary.errors import BadInputError
 from wary.perception._boxes import is_near
@@ -81,8 +81,10 @@ def _exhaustive(coco: CocoFile, meanings: dict[str, frozenset[str]]) -> frozense
     labelled, declared = [*map(identifier, coco.categories.values())], coco.info.exhaustive
     complete = labelled if declared is None else [*map(identifier, declared)]
     for name in sorted(set(complete) - {*labelled, *meanings}):
-        hint = suggestion(name, [*labelled, *meanings])
-        raise BadInputError(f"{coco.path}: info.exhaustive: unknown category '{name}'{hint}")
+        # A set may vouch for a class that it has no box of, and that the domain lacks.
+        if meant_by(name, frozenset(meanings) - set(complete)):
+            hint = suggestion(name, meanings)
+            raise BadInputError(f"{coco.path}: info.exhaustive: unknown category '{name}'{hint}")
     return frozenset().union(*(m for name in complete if len(m := meanings.get(name, ())) == 1))
 
 
