@@ -91,7 +91,58 @@ def test_a_box_around_the_lamp_alone_does_not_take_the_sightings_from_the_light(
 
     robot = Robot(street).start(WAIT_THEN_GO).run(15)
     places_m = [known.place.x_m for known in robot.executor.around.landmarks.known]
-    assert places_m == pytest.approx([5 + BEFORE_M] * 2, abs=0.15)
+    assert places_m == pytest.approx([5 + BEFORE_M], abs=0.15)
+
+
+def turning_at_a_light(ratios_at, others=()):
+    """The light turns green after 14 s. `ratios_at` gives its boxes, by the robot's place."""
+
+    def street(robot):
+        light, x_m = post("red_light" if robot.time_s < 14 else "green_light"), robot.pose.x_m
+        boxes = [misplaced(robot, light, ratio) for ratio in ratios_at(x_m)]
+        return [*others] * (0 < x_m < 4) + boxes
+
+    plan = "Wait for the light to turn green. Turn left."
+    return Robot(street).start(plan, "turn_left", landmark="traffic_light").run()
+
+
+@pytest.mark.parametrize("others", [[], [Thing("stop_sign", 19, -0.5)]])
+@pytest.mark.parametrize("ratios", [[1.7], [2.2], [1.7, 1.0], [2.2, 1.0]])
+@pytest.mark.parametrize(("from_m", "to_m"), [(0, 0.1), (0, 1.2), (2, 3)])
+def test_boxes_around_a_lamp_move_neither_the_line_nor_the_turn(from_m, to_m, ratios, others):
+    robot = turning_at_a_light(lambda x_m: ratios if from_m <= x_m < to_m else [1.0], others)
+    assert robot.progress.outcome == "done"
+    assert max(pose.x_m for at_s, pose, _ in robot.trace if at_s < 14) == pytest.approx(5, abs=0.3)
+    assert robot.pose.x_m == pytest.approx(turning_at_a_light(lambda _: [1.0]).pose.x_m, abs=0.4)
+
+
+def test_a_box_around_a_lamp_drags_a_light_no_further_than_a_box_that_fits():
+    def placed_m(ratio):
+        def street(robot):
+            light, x_m = post("red_light"), robot.pose.x_m
+            return [light] if x_m == 0 else [misplaced(robot, light, ratio)] * (0.1 < x_m < 0.25)
+
+        (known,) = Robot(street).start(WAIT_THEN_GO).run(3).executor.around.landmarks.known
+        return known.place.x_m
+
+    assert placed_m(2.2) == pytest.approx(placed_m(1.59), abs=0.1)
+
+
+def test_a_first_box_that_is_far_too_large_is_outgrown():
+    robot = turning_at_a_light(lambda x_m: [0.55] if x_m == 0 else [1.0])
+    assert robot.progress.outcome == "done"
+    assert robot.pose.x_m == pytest.approx(turning_at_a_light(lambda _: [1.0]).pose.x_m, abs=0.4)
+
+
+def test_a_sign_that_began_as_two_holds_once():
+    def street(robot):
+        return [Thing("stop_sign", 12.5, -1.0) if robot.pose.x_m < 0.5 else post("stop_sign")]
+
+    robot = Robot(street).start(STOP_THEN_GO, landmark="stop_sign").run(2.5)
+    far, near = robot.executor.around.landmarks.known
+    far.place, far.information, far.pull = near.place, near.information, near.pull
+    assert robot.run().stood_s(5) >= 2.0
+    assert robot.stood_s(5 + PROFILE.route.commit_m) < 0.5
 
 
 def test_a_light_on_the_way_to_a_turn_with_no_junction_holds():

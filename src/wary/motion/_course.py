@@ -69,6 +69,9 @@ class Course:
     def _place(self, landmark: Landmark) -> tuple[float, float]:
         return self._start.sees(landmark.place.x_m, landmark.place.y_m)
 
+    def _is_junction(self, landmark: Landmark | None) -> bool:
+        return bool(landmark and self._junction and landmark.is_at(self._junction.place))
+
     def _lane_m(self, landmark: Landmark) -> float:
         """From how far aside the landmark stands.
 
@@ -116,7 +119,7 @@ class Course:
         line_m = max(self.hold_m, self._line_m(self.landmark) - self._settings.lane_m)
         if along_m > line_m + self._settings.commit_m:
             self._landmarks.awaited = self._awaited = None
-            if self.landmark is self._junction:
+            if self._is_junction(self.landmark):
                 self._landmarks.lane_m = self._lane_m(self.landmark)
             return
         found = self._first(self._marks)
@@ -141,7 +144,7 @@ class Course:
             self.hold_m = along_m
             return True
         last, junction = self.landmark, self._junction
-        if last is junction if junction else self._turn_rad and along_m >= self._lead_m:
+        if self._is_junction(last) if junction else self._turn_rad and along_m >= self._lead_m:
             return False
         self._beyond_m, self._since_s = along_m, now_s
         if junction and self._line_m(junction) - along_m < self._settings.lane_m:

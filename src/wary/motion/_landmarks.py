@@ -1,6 +1,7 @@
 """Remembers the objects that mark hold lines, each as a place in the odometry's frame."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -12,6 +13,7 @@ from wary.scene import Scene, SeenObject, State
 # A bearing is measured well, and a distance poorly.
 _SAME_BEARING_RAD = math.radians(6)
 _SAME_DISTANCE_RATIO = 1.6
+_SAME_PLACE_M = 1.0
 _BEARING_ERROR_RAD, _DISTANCE_ERROR = math.radians(0.4), 0.35
 _BASELINE_M = 0.1
 _EDGE = 0.005
@@ -36,6 +38,9 @@ class Landmark:
     def is_sure(self) -> bool:
         return bool(self.sure_facts)
 
+    def is_at(self, place: Pose) -> bool:
+        return _distance_m(self.place, place) < _SAME_PLACE_M
+
 
 class Landmarks:
     """`awaited` is the one whose line the last plan did not cross, and `lane_m` the last width."""
@@ -50,17 +55,18 @@ class Landmarks:
         sure = set(scene.named(State.PRESENT))
         sure |= {fact for name in scene.in_view for fact in self._domain.variables[name].cycle}
         updated: list[Landmark] = []
-        for seen in sorted(scene.objects, key=lambda seen: -seen.confidence):
+        for seen, place in self._wholes(scene, pose):
             facts = self._domain.line_facts().intersection(seen.facts)
-            if not facts or not math.isfinite(seen.ahead_m):
-                continue
-            place = pose.then(seen.ahead_m * self._scale, seen.left_m * self._scale)
+            kind = self._kind(facts)
             # Each that fits: two that began apart may have turned out to be one thing.
-            fitting = [k for k in self.known if _is_same(pose, k.place, place)]
-            if not fitting and not updated:
+            fitting = [
+                k
+                for k in self.known
+                if _is_same(pose, k, place) or (k.facts & kind and _was_part(k, seen, place))
+            ]
+            if not fitting and not any(k.facts & kind for k in updated):
                 # The likeliest box is the thing on its bearing, however wrong one of the sizes is.
-                most_rad = _SAME_BEARING_RAD / 2
-                fitting = [k for k in self.known if _apart_rad(pose, k.place, place) < most_rad][:1]
+                fitting = [k for k in self.known if _is_in_line(pose, k.place, place)][:1]
             if not fitting:
                 self.known += (fitting := [Landmark(place, scene.stamp_s)])
             fresh = [landmark for landmark in fitting if landmark not in updated]
@@ -71,19 +77,42 @@ class Landmarks:
                 landmark.sure_facts |= facts & sure
             updated += fresh
             if fresh:  # A sure fact vouches only for its likeliest object.
-                sure -= {state for fact in facts for state in self._states_with(fact)}
+                sure -= kind
         for landmark in self.known:  # Once it is passed, the next approach has to stop again.
             landmark.is_served &= pose.sees(landmark.place.x_m, landmark.place.y_m)[0] > 0
         self.known = [
             k
             for k in self.known
-            if math.hypot(*pose.sees(k.place.x_m, k.place.y_m)) < _FORGOTTEN_BEYOND_M
+            if _distance_m(pose, k.place) < _FORGOTTEN_BEYOND_M
             and (k.is_sure or scene.stamp_s - k.seen_s < _GLIMPSE_S)
         ]
 
-    def _states_with(self, fact: str) -> tuple[str, ...]:
-        variable = self._domain.variable_of(fact)
-        return variable.cycle if variable else (fact,)
+    def _wholes(self, scene: Scene, pose: Pose) -> list[tuple[SeenObject, Pose]]:
+        """The likeliest first, and none that is a part of another, as a lamp is of its light."""
+        placed = [
+            (seen, pose.then(seen.ahead_m * self._scale, seen.left_m * self._scale))
+            for seen in sorted(scene.objects, key=lambda seen: -seen.confidence)
+            if self._domain.line_facts().intersection(seen.facts) and math.isfinite(seen.ahead_m)
+        ]
+        return [
+            (seen, place)
+            for seen, place in placed
+            if not any(
+                self._kind(seen.facts).intersection(other.facts)
+                and other.confidence >= seen.confidence / 2
+                and _is_behind(pose, place, its_place)
+                for other, its_place in placed
+            )
+        ]
+
+    def _kind(self, facts: Iterable[str]) -> set[str]:
+        """Every fact that the same object may show."""
+        variables = {fact: self._domain.variable_of(fact) for fact in facts}
+        return {s for fact, own in variables.items() for s in (own.cycle if own else (fact,))}
+
+
+def _distance_m(viewer: Pose, place: Pose) -> float:
+    return math.hypot(*viewer.sees(place.x_m, place.y_m))
 
 
 def _apart_rad(viewer: Pose, one: Pose, other: Pose) -> float:
@@ -91,26 +120,44 @@ def _apart_rad(viewer: Pose, one: Pose, other: Pose) -> float:
     return abs(math.atan2(y, x) - math.atan2(other_y, other_x))
 
 
-def _is_same(viewer: Pose, one: Pose, other: Pose) -> bool:
-    (x, y), (other_x, other_y) = (viewer.sees(p.x_m, p.y_m) for p in (one, other))
-    apart_rad = _apart_rad(viewer, one, other)
-    near_m, far_m = sorted([math.hypot(x, y), math.hypot(other_x, other_y)])
-    close = math.hypot(x - other_x, y - other_y) < 1.0
-    return close or (apart_rad < _SAME_BEARING_RAD and far_m < _SAME_DISTANCE_RATIO * near_m)
+def _is_in_line(viewer: Pose, one: Pose, other: Pose) -> bool:
+    return _apart_rad(viewer, one, other) < _SAME_BEARING_RAD / 2
+
+
+def _is_behind(viewer: Pose, far: Pose, near: Pose) -> bool:
+    """Where a box around a part of the near thing would put it."""
+    is_further = _distance_m(viewer, far) > _SAME_DISTANCE_RATIO * _distance_m(viewer, near)
+    return is_further and _is_in_line(viewer, far, near)
+
+
+def _was_part(landmark: Landmark, seen: SeenObject, place: Pose) -> bool:
+    """Whether the landmark was placed from a part of what is now seen whole."""
+    viewer, is_credible = landmark.seen_from, seen.confidence >= landmark.confidence / 2
+    return bool(viewer and is_credible and _is_behind(viewer, landmark.place, place))
+
+
+def _is_same(viewer: Pose, landmark: Landmark, place: Pose) -> bool:
+    near_m, far_m = sorted(_distance_m(viewer, own) for own in (landmark.place, place))
+    is_aligned = _apart_rad(viewer, landmark.place, place) < _SAME_BEARING_RAD
+    return landmark.is_at(place) or (is_aligned and far_m < _SAME_DISTANCE_RATIO * near_m)
 
 
 def _refine(landmark: Landmark, viewer: Pose, place: Pose, seen: SeenObject) -> None:
     """Least squares over the sightings. As the robot moves, their bearings take over from size."""
     landmark.confidence = max(landmark.confidence, seen.confidence)
     last = landmark.seen_from
-    if last and math.hypot(*last.sees(viewer.x_m, viewer.y_m)) < _BASELINE_M:
+    if last and _distance_m(last, viewer) < _BASELINE_M:
         return  # From the same spot, a box has the same error.
-    target = np.array([place.x_m, place.y_m])
-    sight = target - np.array([viewer.x_m, viewer.y_m])
+    origin = np.array([viewer.x_m, viewer.y_m])
+    sight = np.array([place.x_m, place.y_m]) - origin
+    if _is_behind(viewer, place, landmark.place):
+        # Either size may be the wrong one, so it pulls, but no harder than a box that fits.
+        most_m = _SAME_DISTANCE_RATIO * _distance_m(viewer, landmark.place)
+        sight *= most_m / _distance_m(viewer, place)
     across = np.array([-sight[1], sight[0]])
     is_cut = min(seen.box[0], seen.box[1], 1 - seen.box[2]) < _EDGE
     # By the estimate's distance, or a box that is too large would also weigh too much.
-    distance_m = max(math.hypot(*viewer.sees(landmark.place.x_m, landmark.place.y_m)), 0.1)
+    distance_m = max(_distance_m(viewer, landmark.place), 0.1)
     trust = seen.confidence**2 / (sight @ sight) / distance_m**2 * (1e-3 if is_cut else 1)
     information = trust * (
         np.outer(sight, sight) / _DISTANCE_ERROR**2
@@ -118,7 +165,7 @@ def _refine(landmark: Landmark, viewer: Pose, place: Pose, seen: SeenObject) -> 
     )
     landmark.seen_from = viewer
     landmark.information = landmark.information + information
-    landmark.pull = landmark.pull + information @ target
+    landmark.pull = landmark.pull + information @ (origin + sight)
     landmark.place = Pose(
         *np.linalg.lstsq(landmark.information, landmark.pull, rcond=None)[0].tolist()
     )
