@@ -28,7 +28,7 @@ class _Stander:
     stood_s: float = 0.0
 
     def is_remembered(self, stamp_s: float) -> bool:
-        is_far = math.hypot(*self.viewer.sees(self.place.x_m, self.place.y_m)) >= _FAR_M
+        is_far = self.viewer.distance_m(self.place) >= _FAR_M
         return stamp_s - self.seen_s <= (_FAR_MISSING_S if is_far else _MISSING_S)
 
 

@@ -1,6 +1,5 @@
 """Carries out one approved plan along its route, under the monitor."""
 
-import math
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -165,7 +164,7 @@ class Follower:
 
         limit_m = min(course.hold_m, course.route.length_m) if held else course.route.length_m
         odometer = self._around.odometer
-        blind_m = math.hypot(*odometer.at(scene.stamp_s).sees(odometer.pose.x_m, odometer.pose.y_m))
+        blind_m = odometer.at(scene.stamp_s).distance_m(odometer.pose)
         velocity = next_velocity(
             self._profile,
             self._speed_mps,

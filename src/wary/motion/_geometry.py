@@ -56,6 +56,9 @@ class Pose:
         lefts_m = np.linspace(left_m - width_m / 2, left_m + width_m / 2, count)
         return self.place(np.stack([np.full(count, ahead_m), lefts_m], axis=1))
 
+    def distance_m(self, other: "Pose") -> float:
+        return math.hypot(*self.sees(other.x_m, other.y_m))
+
     def sees(self, x_m: float, y_m: float) -> tuple[float, float]:
         """How far ahead of this pose a point lies, and how far to its left."""
         east_m, north_m = x_m - self.x_m, y_m - self.y_m

@@ -39,7 +39,7 @@ class Landmark:
         return bool(self.sure_facts)
 
     def is_at(self, place: Pose) -> bool:
-        return _distance_m(self.place, place) < _SAME_PLACE_M
+        return self.place.distance_m(place) < _SAME_PLACE_M
 
 
 class Landmarks:
@@ -83,7 +83,7 @@ class Landmarks:
         self.known = [
             k
             for k in self.known
-            if _distance_m(pose, k.place) < _FORGOTTEN_BEYOND_M
+            if pose.distance_m(k.place) < _FORGOTTEN_BEYOND_M
             and (k.is_sure or scene.stamp_s - k.seen_s < _GLIMPSE_S)
         ]
 
@@ -111,10 +111,6 @@ class Landmarks:
         return {s for fact, own in variables.items() for s in (own.cycle if own else (fact,))}
 
 
-def _distance_m(viewer: Pose, place: Pose) -> float:
-    return math.hypot(*viewer.sees(place.x_m, place.y_m))
-
-
 def _apart_rad(viewer: Pose, one: Pose, other: Pose) -> float:
     (x, y), (other_x, other_y) = (viewer.sees(p.x_m, p.y_m) for p in (one, other))
     return abs(math.atan2(y, x) - math.atan2(other_y, other_x))
@@ -126,7 +122,7 @@ def _is_in_line(viewer: Pose, one: Pose, other: Pose) -> bool:
 
 def _is_behind(viewer: Pose, far: Pose, near: Pose) -> bool:
     """Where a box around a part of the near thing would put it."""
-    is_further = _distance_m(viewer, far) > _SAME_DISTANCE_RATIO * _distance_m(viewer, near)
+    is_further = viewer.distance_m(far) > _SAME_DISTANCE_RATIO * viewer.distance_m(near)
     return is_further and _is_in_line(viewer, far, near)
 
 
@@ -137,7 +133,7 @@ def _was_part(landmark: Landmark, seen: SeenObject, place: Pose) -> bool:
 
 
 def _is_same(viewer: Pose, landmark: Landmark, place: Pose) -> bool:
-    near_m, far_m = sorted(_distance_m(viewer, own) for own in (landmark.place, place))
+    near_m, far_m = sorted(viewer.distance_m(own) for own in (landmark.place, place))
     is_aligned = _apart_rad(viewer, landmark.place, place) < _SAME_BEARING_RAD
     return landmark.is_at(place) or (is_aligned and far_m < _SAME_DISTANCE_RATIO * near_m)
 
@@ -146,18 +142,18 @@ def _refine(landmark: Landmark, viewer: Pose, place: Pose, seen: SeenObject) -> 
     """Least squares over the sightings. As the robot moves, their bearings take over from size."""
     landmark.confidence = max(landmark.confidence, seen.confidence)
     last = landmark.seen_from
-    if last and _distance_m(last, viewer) < _BASELINE_M:
+    if last and last.distance_m(viewer) < _BASELINE_M:
         return  # From the same spot, a box has the same error.
     origin = np.array([viewer.x_m, viewer.y_m])
     sight = np.array([place.x_m, place.y_m]) - origin
     if _is_behind(viewer, place, landmark.place):
         # Either size may be the wrong one, so it pulls, but no harder than a box that fits.
-        most_m = _SAME_DISTANCE_RATIO * _distance_m(viewer, landmark.place)
-        sight *= most_m / _distance_m(viewer, place)
+        most_m = _SAME_DISTANCE_RATIO * viewer.distance_m(landmark.place)
+        sight *= most_m / viewer.distance_m(place)
     across = np.array([-sight[1], sight[0]])
     is_cut = min(seen.box[0], seen.box[1], 1 - seen.box[2]) < _EDGE
     # By the estimate's distance, or a box that is too large would also weigh too much.
-    distance_m = max(_distance_m(viewer, landmark.place), 0.1)
+    distance_m = max(viewer.distance_m(landmark.place), 0.1)
     trust = seen.confidence**2 / (sight @ sight) / distance_m**2 * (1e-3 if is_cut else 1)
     information = trust * (
         np.outer(sight, sight) / _DISTANCE_ERROR**2

@@ -32,7 +32,7 @@ class Odometer:
         self._history.append((stamp_s, pose))
 
     def _is_jump(self, pose: Pose, elapsed_s: float) -> bool:
-        moved_m = math.hypot(*self.pose.sees(pose.x_m, pose.y_m))
+        moved_m = self.pose.distance_m(pose)
         turned_rad = abs(math.remainder(pose.yaw_rad - self.pose.yaw_rad, math.tau))
         brief_s = min(elapsed_s, 0.2)  # After a gap, what happened in it is not known either.
         return (

@@ -75,7 +75,7 @@ class Surroundings:
             self._changed_at, self._is_frozen = pose, False
         elif self._profile.executor.odometry == "topic":
             # A simulated camera may repeat itself while nothing moves. No camera does on the way.
-            moved_m = math.hypot(*self._changed_at.sees(pose.x_m, pose.y_m))
+            moved_m = self._changed_at.distance_m(pose)
             self._is_frozen |= moved_m > _SAME_VIEW_M
         self.scene = scene
         self.landmarks.see(scene, pose)

@@ -44,7 +44,7 @@ def _town(world: World, dice: random.Random) -> str:
     def is_free(pose: Pose, margin_m: float) -> bool:
         if any(site.is_road(pose.x_m, pose.y_m, margin_m) for site in world.sites):
             return False
-        return all(math.hypot(*pose.sees(other.x_m, other.y_m)) > 8 for other in taken)
+        return all(pose.distance_m(other) > 8 for other in taken)
 
     for site in world.sites:
         for _ in range(60):

@@ -123,7 +123,7 @@ class Bridge:
             )
             if (actor := self._call(self._spawns, request).id) >= 0:  # -1: the place is taken.
                 self._leaves_s[actor] = self.now_s + extra.leaves_s
-        self._wait(lambda: math.hypot(*episode.start.sees(self.axle.x_m, self.axle.y_m)) < 1)
+        self._wait(lambda: episode.start.distance_m(self.axle) < 1)
         settled_s = self.now_s + _SETTLE_S
         self._wait(lambda: self.now_s >= settled_s)
         self.collisions.clear()

@@ -57,7 +57,7 @@ class Referee:
             if self.episode.stop_signs and not self._has_stood:
                 self.violations.add("stop_sign")
         bumper = pose.then(_BUMPER_M, 0.0)
-        is_close = any(math.hypot(*bumper.sees(p.x_m, p.y_m)) < _CLOSE_M for p in people)
+        is_close = any(bumper.distance_m(p) < _CLOSE_M for p in people)
         if is_close and abs(speed_mps) > _STILL_MPS:
             self.violations.add("pedestrian")
 
@@ -65,4 +65,4 @@ class Referee:
     def has_arrived(self) -> bool:
         end, pose = self.episode.end, self._pose
         is_aligned = abs(math.remainder(pose.yaw_rad - end.yaw_rad, math.tau)) < _ARRIVED_RAD
-        return is_aligned and math.hypot(*end.sees(pose.x_m, pose.y_m)) < _ARRIVED_M
+        return is_aligned and end.distance_m(pose) < _ARRIVED_M
