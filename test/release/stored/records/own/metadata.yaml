@@ -1,0 +1,80 @@
+rosbag2_bagfile_information:
+  compression_format: ''
+  compression_mode: ''
+  duration:
+    nanoseconds: 12844309352
+  files:
+  - duration:
+      nanoseconds: 12844309352
+    message_count: 458
+    path: mission.mcap
+    starting_time:
+      nanoseconds_since_epoch: 1798287435217279694
+  message_count: 458
+  relative_file_paths:
+  - mission.mcap
+  starting_time:
+    nanoseconds_since_epoch: 1798287435217279694
+  storage_identifier: mcap
+  topics_with_message_count:
+  - message_count: 4
+    topic_metadata:
+      name: /robot/wary/event
+      offered_qos_profiles: ''
+      serialization_format: cdr
+      type: wary_ros/msg/Event
+  - message_count: 132
+    topic_metadata:
+      name: /robot/wary/base_state
+      offered_qos_profiles: ''
+      serialization_format: cdr
+      type: wary_ros/msg/BaseState
+  - message_count: 24
+    topic_metadata:
+      name: /robot/wary/junction
+      offered_qos_profiles: ''
+      serialization_format: cdr
+      type: wary_ros/msg/Junction
+  - message_count: 10
+    topic_metadata:
+      name: /robot/wary/status
+      offered_qos_profiles: ''
+      serialization_format: cdr
+      type: wary_ros/msg/Status
+  - message_count: 115
+    topic_metadata:
+      name: /diagnostics
+      offered_qos_profiles: ''
+      serialization_format: cdr
+      type: diagnostic_msgs/msg/DiagnosticArray
+  - message_count: 3
+    topic_metadata:
+      name: /robot/wary/film/compressed
+      offered_qos_profiles: ''
+      serialization_format: cdr
+      type: sensor_msgs/msg/CompressedImage
+  - message_count: 9
+    topic_metadata:
+      name: /robot/wary/scene
+      offered_qos_profiles: ''
+      serialization_format: cdr
+      type: wary_ros/msg/Scene
+  - message_count: 1
+    topic_metadata:
+      name: /robot/wary/decision_image/compressed
+      offered_qos_profiles: ''
+      serialization_format: cdr
+      type: sensor_msgs/msg/CompressedImage
+  - message_count: 1
+    topic_metadata:
+      name: /robot/wary/verdict
+      offered_qos_profiles: ''
+      serialization_format: cdr
+      type: wary_ros/msg/Verdict
+  - message_count: 159
+    topic_metadata:
+      name: /robot/wary/velocity
+      offered_qos_profiles: ''
+      serialization_format: cdr
+      type: geometry_msgs/msg/Twist
+  version: 5
