@@ -2,7 +2,7 @@
 
 from launch import LaunchDescription
 
-from wary.nodes._launch import launch_description
+from wary.nodes.launch_file import launch_description
 
 
 def generate_launch_description() -> LaunchDescription:

@@ -7,13 +7,13 @@ from functools import cache
 import psutil
 import pytest
 
-from support import DOMAIN, PROFILE, data
+from common import DOMAIN, PROFILE, data
 from wary.cli import main
 from wary.perception import read_image
-from wary.perception._surveyor import Surveyor
+from wary.perception.scene_builder import Surveyor
 from wary.profile import load_profile
 from wary.scene import State
-from wary.training._coco import read_coco
+from wary.training.coco import read_coco
 
 # Two test runs on one computer must not hear each other, or a robot.
 os.environ["ROS_DOMAIN_ID"] = str(20 + os.getpid() % 80)

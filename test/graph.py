@@ -13,8 +13,8 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
-from support import PROFILE, json_lines, wary
-from wary.nodes._network import configure_dds
+from common import PROFILE, json_lines, wary
+from wary.nodes.network import configure_dds
 
 
 def until(happened, timeout_s=120):

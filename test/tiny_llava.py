@@ -12,7 +12,7 @@ from transformers import (
     PreTrainedTokenizerFast,
 )
 
-from support import ROOT
+from common import ROOT
 
 TEMPLATE = (
     "{% for turn in messages %}{{ turn.role | upper }}: "

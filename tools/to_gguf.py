@@ -12,7 +12,7 @@ from typing import Any
 import gguf
 import torch
 
-from wary.planning._vlm import VisionLanguageModel
+from wary.planning.vlm import VisionLanguageModel
 from wary.profile import load_profile
 
 

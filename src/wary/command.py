@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
-from wary._wording import sentence
 from wary.domain import Domain
+from wary.domain.wording import sentence
 from wary.errors import BadInputError
 
 __all__ = ["Command", "Leg"]

@@ -9,10 +9,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, model_validator
 
-from wary._files import read_yaml
-from wary._resources import find_config, shipped
-from wary._schema import Section, check_format, identifier, suggestion, validate
 from wary.errors import BadInputError
+from wary.support.files import digest, read_bytes, read_yaml
+from wary.support.hub import model_id
+from wary.support.resources import find_config, shipped
+from wary.support.schema import Section, check_format, identifier, suggestion, validate
 
 __all__ = ["Profile", "load_profile", "with_overrides"]
 
@@ -303,6 +304,23 @@ def with_overrides(profile: Profile, overrides: Mapping[str, object]) -> Profile
         content = _merged(content, _anchored(copy.deepcopy(value), Path.cwd(), Path.cwd()))
     named = ", ".join(overrides)
     return validate(Profile, content, f"the setting{'s' * (len(overrides) > 1)} {named}")
+
+
+def models_of(profile: Profile) -> list[str]:
+    """Those that this computer's nodes run."""
+    seeing = [profile.perception.detector, profile.perception.encoder]
+    plans_here = "planner" in profile.nodes and not profile.planner.server.url
+    return seeing * ("perception" in profile.nodes) + [profile.planner.model] * plans_here
+
+
+def planner_identity(settings: PlannerSettings) -> dict[str, Any]:
+    """What a calibration, a certificate or a cache notes of the planner."""
+    if settings.server.url:
+        return {"planner": {"model": settings.model, "served": True}}
+    base = {"model": model_id(settings.model), "load_in_4bit": settings.load_in_4bit}
+    if settings.adapter:
+        base["adapter"] = digest(read_bytes(Path(settings.adapter)))
+    return {"planner": base}
 
 
 def without_password(source: str) -> str:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from enum import Enum
 from itertools import product
 
-from wary._schema import identifier, suggestion
 from wary.domain import Domain
 from wary.errors import BadInputError
+from wary.support.schema import identifier, suggestion
 
 __all__ = ["Box", "Scene", "SeenObject", "State"]
 

@@ -16,7 +16,7 @@ from unittest import mock
 import pytest
 from pydantic import BaseModel
 
-from support import ROOT
+from common import ROOT
 from wary.cli import main
 
 HERE = Path(__file__).resolve().parent

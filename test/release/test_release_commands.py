@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from common import PROFILE, json_lines
 from release.surface import STORED, check_line, commands, offered
-from support import PROFILE, json_lines
 
 THEN = offered("commands")
 # How many values are taken, and the counts that take at least as much.

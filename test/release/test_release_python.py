@@ -2,8 +2,8 @@
 
 import pytest
 
+from common import DOMAIN, PROFILE
 from release.surface import described, offered
-from support import DOMAIN, PROFILE
 from wary.gate import Gate
 from wary.profile import with_overrides
 

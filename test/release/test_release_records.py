@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from common import json_lines
 from release.surface import STORED, check_line
-from support import json_lines
 
 # A look and a clarification for each reading of the command, and a plan.
 DECISIONS = {"shipped": 5, "own": 3}

@@ -5,8 +5,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from common import DOMAIN, json_lines, scene, tiles, wary
 from release.surface import STORED, keys_of, offered
-from support import DOMAIN, json_lines, scene, tiles, wary
 from wary.command import Leg
 from wary.domain import Domain, load_domain
 from wary.errors import WaryError

@@ -9,9 +9,9 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_msgs.msg import String
 from wary_ros.msg import Heartbeat, Junction
 
+from common import json_lines
 from graph import PATIENT, Graph, sets, until
 from release.surface import STORED, check_line, graph_of, offered
-from support import json_lines
 
 pytestmark = pytest.mark.real_time
 TOKEN = "a-made-up-token"

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from wary.asking._linear import load_linear, threshold_for
-from wary.blocks._categories import category_of
-from wary.blocks._data import Row
 from wary.blocks._facts import facts_of
 from wary.blocks._prompts import linear_case
 from wary.blocks._wording import is_grounded, possible_categories, question_for
 from wary.blocks._world import BlockWorld
+from wary.blocks.categories import category_of
+from wary.blocks.data import Row
+from wary.clarify.learned.linear import load_linear, threshold_for
 from wary.profile import Profile, load_profile
 
 MADE_FOR = {"domain": "blocks"}
@@ -33,7 +33,7 @@ class BlocksClarifier:
         settings, self._generator = profile.clarifier, None
         self.linear = load_linear(Path(settings.blocks_model), MADE_FOR)
         if settings.generator:
-            from wary.blocks._generator import Generator
+            from wary.blocks.generator import Generator
 
             self._generator = Generator.load(Path(settings.generator), profile)
         own = self._generator or self.linear

@@ -1,9 +1,9 @@
 """A command in its block world, as each kind of model is given it."""
 
-from wary.asking._linear import Case
-from wary.blocks._data import Row
 from wary.blocks._facts import count_of, facts_of, words_of
 from wary.blocks._world import COLOURS
+from wary.blocks.data import Row
+from wary.clarify.learned.linear import Case
 
 # The parts of the paper's prompt, in its order and in other words.
 _INTRODUCTION = (

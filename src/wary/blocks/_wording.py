@@ -2,10 +2,10 @@
 
 import re
 
-from wary._wording import listed
-from wary.blocks._categories import CATEGORIES
 from wary.blocks._facts import FOREIGN_COLOURS, Facts, words_of
 from wary.blocks._world import COLOURS, BlockWorld
+from wary.blocks.categories import CATEGORIES
+from wary.domain.wording import listed
 
 _THINGS = re.compile(
     r"(tower|column|row|stack|pile|wall|arrow|cross|square|cube|box|line|letter|shape)(e?s)?"

@@ -1,9 +1,9 @@
 """Can this command be carried out here? If not, one question; and what the answer changes."""
 
 from wary.clarify._answers import answered
-from wary.clarify._learned import Clarifier
 from wary.clarify._questions import Category, Question, clarify, question_about
-from wary.language._command import read_command
+from wary.clarify.clarifier import Clarifier
+from wary.language.command import read_command
 
 __all__ = [
     "Category",

@@ -6,8 +6,8 @@ from dataclasses import replace
 from wary.clarify._questions import Category, Question
 from wary.command import Command, Leg
 from wary.domain import Domain
-from wary.language._command import read_amount, read_command
-from wary.language._lexicon import plain
+from wary.language.command import read_amount, read_command
+from wary.language.lexicon import plain
 
 _YES = re.compile(
     r"(?:(?:yes|yeah|yea|yep|yup|y|ok|okay|sure|correct|exactly|fine|alright|all right|of course"

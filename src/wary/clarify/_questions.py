@@ -6,10 +6,10 @@ from enum import Enum
 
 from num2words import num2words
 
-from wary._wording import facts_in_words, filled, listed, sentence
 from wary.command import Command, Leg
 from wary.domain import Domain, load_domain
-from wary.language._command import read_command
+from wary.domain.wording import facts_in_words, filled, listed, sentence
+from wary.language.command import read_command
 from wary.scene import Scene, State
 
 _MAX_QUOTED = 40

@@ -81,7 +81,7 @@ def add_to(commands: options.Commands) -> None:
 
 
 def _sim(arguments: argparse.Namespace) -> int:
-    from wary.evaluation._sim import bench_sim
+    from wary.bench.sim import bench_sim
 
     overrides = options.overrides_of(arguments)
     summary = bench_sim(
@@ -97,7 +97,7 @@ def _sim(arguments: argparse.Namespace) -> int:
 
 
 def _clarify(arguments: argparse.Namespace) -> int:
-    from wary.evaluation._clarify import bench_clarify
+    from wary.bench.clarify import bench_clarify
 
     summary = bench_clarify(arguments.folder, arguments.split, options.profile_of(arguments))
     options.print_summary(summary, arguments.json)
@@ -105,7 +105,7 @@ def _clarify(arguments: argparse.Namespace) -> int:
 
 
 def _gate(arguments: argparse.Namespace) -> int:
-    from wary.evaluation._gate import bench_gate
+    from wary.bench.gate import bench_gate
 
     options.print_summary(
         bench_gate(arguments.folder, options.profile_of(arguments)), arguments.json
@@ -114,7 +114,7 @@ def _gate(arguments: argparse.Namespace) -> int:
 
 
 def _planner(arguments: argparse.Namespace) -> int:
-    from wary.evaluation._planner import bench_planner
+    from wary.bench.planner import bench_planner
 
     for row in bench_planner(arguments.folders, options.profile_of(arguments), arguments.plans):
         options.print_summary(row, arguments.json)
@@ -122,8 +122,8 @@ def _planner(arguments: argparse.Namespace) -> int:
 
 
 def _paper(arguments: argparse.Namespace) -> int:
-    from wary.evaluation._paper import PaperBench, Sizes
-    from wary.evaluation._paper_report import rows_of, write_report
+    from wary.bench.paper import PaperBench, Sizes
+    from wary.bench.paper_report import rows_of, write_report
 
     sizes = Sizes(arguments.tests, arguments.plans, arguments.seeds)
     if min(vars(sizes).values()) < 1:
@@ -141,7 +141,7 @@ def _paper(arguments: argparse.Namespace) -> int:
 
 
 def _looks(arguments: argparse.Namespace) -> int:
-    from wary.evaluation._looks import bench_looks
+    from wary.bench.looks import bench_looks
 
     profile = options.profile_of(arguments)
     options.print_summary(bench_looks(arguments.folder, arguments.views, profile), arguments.json)
@@ -149,7 +149,7 @@ def _looks(arguments: argparse.Namespace) -> int:
 
 
 def _frames(arguments: argparse.Namespace) -> int:
-    from wary.evaluation._frames import bench_frames
+    from wary.bench.frames import bench_frames
 
     profile = options.profile_of(arguments)
     for summary in bench_frames(
@@ -169,7 +169,7 @@ def _frames(arguments: argparse.Namespace) -> int:
 
 
 def _detector(arguments: argparse.Namespace) -> int:
-    from wary.evaluation._detector import bench_detector
+    from wary.bench.detector import bench_detector
 
     for row in bench_detector(arguments.folder, options.profile_of(arguments)):
         if arguments.json:

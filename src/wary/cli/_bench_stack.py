@@ -2,9 +2,9 @@
 
 import argparse
 
-from wary._signals import end_as_on_ctrl_c
 from wary.cli import _options as options
-from wary.operating._before import check_before_start, require_ros
+from wary.support.optional import require_ros
+from wary.support.signals import end_as_on_ctrl_c
 
 
 def add_to(kinds: options.Commands) -> None:
@@ -33,6 +33,8 @@ def add_to(kinds: options.Commands) -> None:
 
 
 def _prepare(arguments: argparse.Namespace) -> None:
+    from wary.nodes.preflight import check_before_start
+
     require_ros()
     check_before_start(options.profile_of(arguments))
     end_as_on_ctrl_c()
@@ -40,7 +42,7 @@ def _prepare(arguments: argparse.Namespace) -> None:
 
 def _speed(arguments: argparse.Namespace) -> int:
     _prepare(arguments)
-    from wary.evaluation.speed._bench import bench_speed
+    from wary.bench.speed.bench import bench_speed
 
     overrides = options.overrides_of(arguments)
     summary = bench_speed(
@@ -52,7 +54,7 @@ def _speed(arguments: argparse.Namespace) -> int:
 
 def _faults(arguments: argparse.Namespace) -> int:
     _prepare(arguments)
-    from wary.evaluation.faults._bench import bench_faults
+    from wary.bench.faults.bench import bench_faults
 
     overrides = options.overrides_of(arguments)
     summary = bench_faults(
@@ -64,7 +66,7 @@ def _faults(arguments: argparse.Namespace) -> int:
 
 def _carla(arguments: argparse.Namespace) -> int:
     _prepare(arguments)
-    from wary.sim.carla._bench import bench_carla
+    from wary.bench.carla import bench_carla
 
     summary = bench_carla(options.profile_of(arguments), arguments.episodes, arguments.seed)
     options.print_summary(summary, arguments.json)

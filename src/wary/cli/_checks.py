@@ -59,7 +59,7 @@ def _run_batch(
     check: Callable[[_T], dict[str, Any]],
 ) -> int:
     """A plan that fails is a result like any other; only a bad row changes the exit status."""
-    from wary._files import json_lines
+    from wary.support.files import json_lines
 
     for option in ("smv", "command", "sees", "unsure", "description"):
         if getattr(arguments, option, None):
@@ -90,11 +90,11 @@ def _case(arguments: argparse.Namespace, plan: str | None = None) -> "Case":
 
 
 def _verify(arguments: argparse.Namespace) -> int:
-    from wary._files import read_text, replacing
     from wary.cli._rows import case_of
     from wary.domain import load_domain
     from wary.logic import to_smv, verify
     from wary.scene import Scene
+    from wary.support.files import read_text, replacing
 
     profile = options.profile_of(arguments)
     domain, gate = load_domain(profile.domain), profile.gate
@@ -162,7 +162,7 @@ def _clarify(arguments: argparse.Namespace) -> int:
 
 def _clarify_blocks(arguments: argparse.Namespace) -> int:
     from wary.blocks import BlocksClarifier
-    from wary.blocks._data import Row, row_of
+    from wary.blocks.data import Row, row_of
 
     arguments.domain = None
     clarifier = BlocksClarifier(options.profile_of(arguments))

@@ -20,7 +20,7 @@ def add_to(commands: options.Commands) -> None:
 
 def _check_domain(arguments: argparse.Namespace) -> int:
     from wary.domain import load_domain
-    from wary.logic._audit import audit, most_facts_at_once
+    from wary.logic.audit import audit, most_facts_at_once
 
     domain = load_domain(arguments.domain)
     findings = audit(domain)

@@ -24,10 +24,11 @@ def add_to(commands: options.Commands) -> None:
 
 
 def _pull(arguments: argparse.Namespace) -> int:
-    from wary._hub import model_folder, models_of
     from wary.domain import load_domain
     from wary.perception import Perceiver
-    from wary.planning._local import convert_ahead
+    from wary.planning.local import convert_ahead
+    from wary.profile import models_of
+    from wary.support.hub import model_folder
 
     profile = options.profile_of(arguments)
     for name in models_of(profile):
@@ -40,7 +41,7 @@ def _pull(arguments: argparse.Namespace) -> int:
 
 
 def _doctor(arguments: argparse.Namespace) -> int:
-    from wary.doctor._findings import findings
+    from wary.nodes.doctor.findings import findings
 
     status = options.DONE
     for own in findings(options.profile_of(arguments), arguments.listen, arguments.quick):

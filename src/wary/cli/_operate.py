@@ -8,12 +8,12 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wary._signals import end_as_on_ctrl_c
 from wary.cli import _options as options
-from wary.operating._before import require_ros
+from wary.support.optional import require_ros
+from wary.support.signals import end_as_on_ctrl_c
 
 if TYPE_CHECKING:
-    from wary.operating._operator import Operator
+    from wary.nodes.operating.operator import Operator
 
 
 def add_to(commands: options.Commands) -> None:
@@ -59,7 +59,7 @@ def add_to(commands: options.Commands) -> None:
 def _operator(arguments: argparse.Namespace) -> "closing[Operator]":
     network = options.profile_of(arguments).network
     require_ros()
-    from wary.operating._operator import Operator
+    from wary.nodes.operating.operator import Operator
 
     return closing(Operator(network, arguments.wait))
 
@@ -73,7 +73,7 @@ def _trigger(arguments: argparse.Namespace) -> int:
 
 def _teach(arguments: argparse.Namespace) -> int:
     with _operator(arguments) as operator:
-        from wary.operating._teach import teach
+        from wary.nodes.operating.teach import teach
 
         teach(
             operator,

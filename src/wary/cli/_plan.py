@@ -10,8 +10,8 @@ from wary.cli import _options as options
 from wary.errors import BadInputError
 
 if TYPE_CHECKING:
-    from wary._images import Frame
     from wary.mission import Decision
+    from wary.support.images import Frame
 
 
 def add_to(commands: options.Commands) -> None:
@@ -67,8 +67,8 @@ def _lines(row: dict[str, Any]) -> list[str]:
 def _save_picture(frame: "Frame", decision: "Decision", caption: list[str], path: Path) -> None:
     from PIL import Image
 
-    from wary._files import replacing
-    from wary.perception._drawing import annotated
+    from wary.perception.drawing import annotated
+    from wary.support.files import replacing
 
     with replacing(path) as scratch:
         Image.fromarray(annotated(frame, decision.scene, caption)).save(scratch)
@@ -85,10 +85,10 @@ def _picture_path(folder: Path, image: Path, taken: set[Path]) -> Path:
 def _run(arguments: argparse.Namespace) -> int:
     from functools import cache
 
-    from wary._images import images_in, read_image
     from wary.clarify import read_command
     from wary.domain import load_domain
     from wary.mission import Decider
+    from wary.support.images import images_in, read_image
 
     profile = options.profile_of(arguments)
     read_command(load_domain(profile.domain), arguments.command)

@@ -41,8 +41,8 @@ def add_to(commands: options.Commands) -> None:
 def _report(arguments: argparse.Namespace) -> int:
     from tqdm import tqdm
 
-    from wary.records._record import open_records
-    from wary.records._report import write_report
+    from wary.records.record import open_records
+    from wary.records.report import write_report
 
     records = list(open_records(arguments.runs))
     lost_s = write_report(tqdm(records, unit="record", delay=2), arguments.out)
@@ -57,8 +57,8 @@ def _replay(arguments: argparse.Namespace) -> int:
     from tqdm import tqdm
 
     from wary.profile import with_overrides
-    from wary.records._record import open_records
-    from wary.records._replay import Decision, Replayer
+    from wary.records.record import open_records
+    from wary.records.replay import Decision, Replayer
 
     replayer, decisions = None, list[Decision]()
     for record in tqdm(list(open_records(arguments.runs)), unit="record", delay=2):
@@ -81,8 +81,8 @@ def _replay(arguments: argparse.Namespace) -> int:
 
 
 def _export(arguments: argparse.Namespace) -> int:
-    from wary.records._export import export
-    from wary.records._record import open_records
+    from wary.records.export import export
+    from wary.records.record import open_records
 
     records, out = list(open_records(arguments.runs)), arguments.out
     counts = export(records, out, arguments.share, arguments.alpha, arguments.delta, arguments.seed)

@@ -48,8 +48,8 @@ def add_refine_options(parser: argparse.ArgumentParser) -> None:
 
 
 def refine_options_of(arguments: argparse.Namespace, **more: object) -> "RefineOptions":
-    from wary._schema import validate
     from wary.refine import RefineOptions
+    from wary.support.schema import validate
 
     given = {name: value for name in ("method", *_NUMBERS) if (value := getattr(arguments, name))}
     return validate(RefineOptions, more | given, "the options")

@@ -2,8 +2,8 @@
 
 from pydantic import ConfigDict
 
-from wary._files import parse_json
-from wary._schema import Section, validate
+from wary.support.files import parse_json
+from wary.support.schema import Section, validate
 
 
 class Case(Section):

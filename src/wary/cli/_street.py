@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from wary._signals import end_as_on_ctrl_c
 from wary.cli import _options as options
-from wary.operating._before import check_before_start, require_ros
+from wary.support.optional import require_ros
+from wary.support.signals import end_as_on_ctrl_c
 
 
 def add_to(commands: options.Commands) -> None:
@@ -34,9 +34,11 @@ def add_to(commands: options.Commands) -> None:
 
 
 def _demo(arguments: argparse.Namespace) -> int:
+    from wary.nodes.preflight import check_before_start
+
     check_before_start(profile := options.profile_of(arguments))
     require_ros()
-    from wary.operating._demo import hand_over, run_demo
+    from wary.nodes.operating.demo import hand_over, run_demo
 
     end_as_on_ctrl_c()
     overrides = options.overrides_of(arguments)
@@ -48,12 +50,12 @@ def _demo(arguments: argparse.Namespace) -> int:
 
 
 def _collect(arguments: argparse.Namespace) -> int:
-    from wary.sim._collect import collect
+    from wary.sim.collect import collect
 
     profile = options.profile_of(arguments)
     if profile.base.dialect == "carla":
         require_ros()
-        from wary.sim.carla._collect import collect_in_carla
+        from wary.nodes.carla.collect import collect_in_carla
 
         collect_in_carla(arguments.out, arguments.scenes, arguments.seed, profile, arguments.looks)
     else:

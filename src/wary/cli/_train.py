@@ -114,7 +114,7 @@ def _train_perception(arguments: argparse.Namespace) -> int:
 
 
 def _train_clarifier(arguments: argparse.Namespace) -> int:
-    from wary.training._clarifier import train_generator, train_linear_clarifier
+    from wary.blocks.training import train_generator, train_linear_clarifier
 
     profile, key = options.profile_of(arguments), "blocks_model"
     for name in ("base", "strategy", "multitask", "with_facts", "epochs", "rank", "learning_rate"):
@@ -125,8 +125,8 @@ def _train_clarifier(arguments: argparse.Namespace) -> int:
     if arguments.kind == "linear":
         macro_f1 = train_linear_clarifier(arguments.folder, arguments.out)
     else:
-        from wary._schema import validate
-        from wary.blocks._generator import Recipe
+        from wary.blocks.generator import Recipe
+        from wary.support.schema import validate
 
         base = "facebook/bart-base" if arguments.kind == "text" else profile.planner.model
         given = {name: value for name in Recipe.model_fields if (value := getattr(arguments, name))}
@@ -139,7 +139,7 @@ def _train_clarifier(arguments: argparse.Namespace) -> int:
 
 def _train_domain_clarifier(arguments: argparse.Namespace) -> int:
     from wary.domain import load_domain
-    from wary.training._commands import train_domain_clarifier
+    from wary.training.commands import train_domain_clarifier
 
     if arguments.kind != "linear":
         raise BadInputError(f"--kind {arguments.kind} needs MM-IGLU's folder")
@@ -173,8 +173,8 @@ def _calibrate_decision(arguments: argparse.Namespace) -> int:
 
 
 def _rebuild(arguments: argparse.Namespace) -> int:
-    from wary._resources import shipped
-    from wary.training._rebuild import rebuild
+    from wary.bench.rebuild import rebuild
+    from wary.support.resources import shipped
 
     for path in rebuild(arguments.data, arguments.out or shipped()):
         print(f"Wrote {path}.", flush=True)

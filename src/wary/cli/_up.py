@@ -8,10 +8,10 @@ import sys
 import time
 from contextlib import closing
 
-from wary._signals import note_endings
 from wary.cli import _options as options
 from wary.errors import BadInputError
-from wary.operating._before import check_before_start, require_ros
+from wary.support.optional import require_ros
+from wary.support.signals import note_endings
 
 _log = logging.getLogger(__name__)
 
@@ -30,7 +30,8 @@ def add_to(commands: options.Commands) -> None:
 
 
 def _up(arguments: argparse.Namespace) -> int:
-    from wary.operating._launcher import Stack
+    from wary.nodes.operating.launcher import Stack
+    from wary.nodes.preflight import check_before_start
 
     check_before_start(options.profile_of(arguments))
     require_ros()
@@ -48,15 +49,15 @@ def _node(arguments: argparse.Namespace) -> int:
     gc.disable()  # Until the node runs: a start makes many objects, and little garbage.
     from typing import get_args
 
-    from wary._schema import suggestion
     from wary.profile import NodeName
+    from wary.support.schema import suggestion
 
     if arguments.name not in get_args(NodeName):
         raise BadInputError(
             f"no node '{arguments.name}'{suggestion(arguments.name, get_args(NodeName))}"
         )
     require_ros()
-    from wary.nodes._run import run_node
+    from wary.nodes.run import run_node
 
     run_node(arguments.name, arguments.ros_arguments)
     sys.stderr.flush()

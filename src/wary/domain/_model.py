@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
-from wary._schema import Section, identifier
+from wary.support.schema import Section, identifier
 
 FORMAT = 1
 

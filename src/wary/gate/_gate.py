@@ -1,37 +1,17 @@
 """Judges a plan's final text on its own, however it was decoded."""
 
 import uuid
-from dataclasses import dataclass
 
 from wary.command import Leg
 from wary.conformal import decision_score
 from wary.domain import Domain
-from wary.gate._calibration import load_nonconformity
-from wary.gate._certificate import load_certificate
-from wary.gate._chance import chance_of_safety
-from wary.logic import Verdict
-from wary.logic._verify import verify_for
-from wary.planning import Draft
+from wary.gate.calibration import load_nonconformity
+from wary.gate.certificate import load_certificate
+from wary.gate.chance import chance_of_safety
+from wary.judgement import Draft, Judgement
+from wary.logic.verification import verify_for
 from wary.profile import Profile
 from wary.scene import Scene
-
-
-@dataclass(frozen=True)
-class Judgement:
-    """`decision_score` is the one that was held against the threshold."""
-
-    plan_id: str
-    plan: str
-    leg: Leg
-    scene: Scene
-    verdict: Verdict
-    approved: bool
-    decision_score: float
-    fmdp_score: float | None
-    certified: bool
-    reason: str
-    threshold: float
-    confidence: float | None
 
 
 class Gate:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from wary.language._conditions import AllClear, Change, ConditionGrammar, Conditions, Facts, rule
+from wary.language.conditions import AllClear, Change, ConditionGrammar, Conditions, Facts, rule
 from wary.steps import Claim, Condition, Step, cleared_by_seeing
 
 

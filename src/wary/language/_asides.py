@@ -13,7 +13,7 @@ from wary.language._actions import (
     if_there,
     in_mood,
 )
-from wary.language._conditions import Conditions, rule
+from wary.language.conditions import Conditions, rule
 from wary.steps import Condition, Step, cleared_by_standstill
 
 

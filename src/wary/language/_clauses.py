@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from wary.language._actions import FINITE, Act, Events, Mood, claims, if_there, in_mood
 from wary.language._asides import Aside, AsideGrammar
-from wary.language._conditions import rule
 from wary.language._english import RANKS
+from wary.language.conditions import rule
 from wary.steps import Condition, Step
 
 _ADVERBS = ("first", "beforehand", "meanwhile", "instead", "later")

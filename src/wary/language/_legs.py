@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from wary.command import Command, Leg
 from wary.domain import Domain
-from wary.domain._formula import atoms_of, parse_ltl
+from wary.domain.formula import atoms_of, parse_ltl
 from wary.language._pieces import Amount, Angle, Ban, Mark, Order, Piece, Place, Proviso, Vague
 from wary.steps import cleared_by_standstill
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from wary.language._actions import Act, Forms
-from wary.language._conditions import AllClear, Conditions, Facts
 from wary.language._pieces import (
     Amount,
     Angle,
@@ -17,6 +16,7 @@ from wary.language._pieces import (
     Vague,
 )
 from wary.language._places import PlaceGrammar
+from wary.language.conditions import AllClear, Conditions, Facts
 from wary.steps import cleared_by_seeing
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from wary.language._conditions import Facts
+from wary.language.conditions import Facts
 
 
 @dataclass(frozen=True)

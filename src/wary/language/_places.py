@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Literal
 
 from wary.language._asides import AsideGrammar
-from wary.language._conditions import Facts
 from wary.language._pieces import Amount, Place, Reading
+from wary.language.conditions import Facts
 
 MAX_COUNT = 20
 

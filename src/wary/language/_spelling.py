@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 
-from wary.language._lexicon import Lexicon
+from wary.language.lexicon import Lexicon
 
 _KEY_AT = {
     key: (row, column + row / 2)

@@ -7,10 +7,10 @@ whether or not it negates them.
 import re
 
 from wary.domain import Domain
-from wary.language._conditions import ConditionGrammar
-from wary.language._lexicon import lexicon_of, words_of
-from wary.language._markup import sentences_of
-from wary.logic._kripke import Chain, KripkeState, World, true_atoms
+from wary.language.conditions import ConditionGrammar
+from wary.language.lexicon import lexicon_of, words_of
+from wary.language.markup import sentences_of
+from wary.logic.kripke import Chain, KripkeState, World, true_atoms
 from wary.steps import Step
 
 

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from wary.domain import Domain, Rule
-from wary.domain._formula import parse_ltl
-from wary.logic._kripke import Chain, World
+from wary.domain.formula import parse_ltl
+from wary.logic.kripke import Chain, World
 from wary.steps import Condition, Step, cleared_by_seeing, cleared_by_standstill
 
 _OPERATORS = {

@@ -1,5 +1,5 @@
 """The one state machine: observe, clarify, plan, judge, execute."""
 
-from wary.mission._decide import Decider, Decision
+from wary.mission.decide import Decider, Decision
 
 __all__ = ["Decider", "Decision"]

@@ -1,8 +1,8 @@
 """The gate's verdicts as the executor keeps them: each approved plan may run once."""
 
 from wary.domain import Domain
-from wary.gate import Judgement
-from wary.motion._surroundings import staleness
+from wary.judgement import Judgement
+from wary.motion.surroundings import staleness
 
 _KEPT = 64
 

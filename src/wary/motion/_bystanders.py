@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from wary.domain import Domain
-from wary.motion._geometry import Pose
+from wary.geometry import Pose
 from wary.motion._route import Route
 from wary.scene import Scene, SeenObject, State
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from wary.domain import Domain
-from wary.motion._geometry import Points, Pose
+from wary.geometry import Points, Pose
 from wary.scene import Scene, SeenObject, State
 
 # A bearing is measured well, and a distance poorly.

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Set
 
-from wary._wording import facts_in_words
 from wary.command import Leg
 from wary.domain import Domain, Rule
-from wary.logic._kripke import World, chain_of
-from wary.logic._spot import satisfies
-from wary.logic._symbolic import telling_worlds
-from wary.logic._verify import rules_in_force
+from wary.domain.wording import facts_in_words
+from wary.logic.kripke import World, chain_of
+from wary.logic.spot import satisfies
+from wary.logic.symbolic import telling_worlds
+from wary.logic.verification import rules_in_force
 from wary.scene import Scene, State
 from wary.steps import Condition, Step, cleared_by_seeing
 

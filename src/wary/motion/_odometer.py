@@ -4,7 +4,7 @@ import bisect
 import math
 from collections import deque
 
-from wary.motion._geometry import Pose
+from wary.geometry import Pose
 
 _KEPT = 4000
 # No ground robot of this kind moves or turns faster.

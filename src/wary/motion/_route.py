@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wary.motion._geometry import Points, Pose, Velocity, lengths_m
+from wary.geometry import Points, Pose, Velocity, lengths_m
 
 _SPACING_M = 0.05
 # The path runs on past its end, to have a point to steer toward and a gap to keep there.

@@ -11,10 +11,10 @@ from std_msgs.msg import Bool, Empty
 from std_srvs.srv import Trigger
 from wary_ros.msg import BaseState, Verdict
 
-from wary.motion._base import Base
-from wary.motion._geometry import STILL, Velocity
-from wary.nodes._node import LATCHED, NEWEST, RELIABLE, SENSOR, Peers, WaryNode
-from wary.nodes._wheels import wheels_of
+from wary.geometry import STILL, Velocity
+from wary.motion.base import Base
+from wary.nodes.node import LATCHED, NEWEST, RELIABLE, SENSOR, Peers, WaryNode
+from wary.nodes.wheels import wheels_of
 from wary.profile import Profile
 
 _SUMMARIES = {"armed": "Armed.", "shadow": "Shadow mode: I decide and record, and never move."}

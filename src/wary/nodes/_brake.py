@@ -6,10 +6,10 @@ from typing import Any
 
 from wary_ros.msg import BaseState
 
-from wary.motion._base import BRAKE_S
-from wary.motion._geometry import STILL
-from wary.nodes._node import LATCHED, WaryNode
-from wary.nodes._wheels import wheels_of
+from wary.geometry import STILL
+from wary.motion.base import BRAKE_S
+from wary.nodes.node import LATCHED, WaryNode
+from wary.nodes.wheels import wheels_of
 from wary.profile import Profile
 
 

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from sensor_msgs.msg import CameraInfo, Image
 from std_msgs.msg import Header
 
-from wary._images import Frame
-from wary.camera._sources import frames_of, is_live
 from wary.errors import WaryError
-from wary.nodes._convert import camera_info_message, image_message
-from wary.nodes._node import RELIABLE, WaryNode
+from wary.nodes.node import RELIABLE, WaryNode
+from wary.nodes.to_ros import camera_info_message, image_message
+from wary.perception.camera.sources import frames_of, is_live
 from wary.profile import Profile
+from wary.support.images import Frame
 
 _REOPEN_S = 1.0
 

@@ -5,14 +5,14 @@ from typing import Any
 from wary_ros.msg import Junction
 from wary_ros.srv import Clarify
 
-from wary._messages import command_of, scene_of
 from wary.clarify import Clarifier, read_command
 from wary.domain import load_domain
 from wary.errors import WaryError
-from wary.language._lexicon import lexicon_of
-from wary.nodes._convert import question_message
-from wary.nodes._node import LATCHED, WaryNode
+from wary.language.lexicon import lexicon_of
+from wary.nodes.node import LATCHED, WaryNode
+from wary.nodes.to_ros import question_message
 from wary.profile import Profile
+from wary.records.from_ros import command_of, scene_of
 
 
 class ClarifierNode(WaryNode):

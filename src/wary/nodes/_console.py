@@ -14,16 +14,16 @@ from std_srvs.srv import Trigger
 from wary_ros import msg
 from wary_ros.action import Command
 
-from wary._images import encode_image
-from wary.camera._encodings import frame_of
-from wary.console._access import with_token
-from wary.console._board import SILENT_S, Board
-from wary.console._server import ConsoleServer
+from wary.console.access import with_token
+from wary.console.board import SILENT_S, Board
+from wary.console.server import ConsoleServer
 from wary.domain import load_domain
 from wary.errors import BadInputError
-from wary.nodes._frames import NewestImage
-from wary.nodes._node import LATCHED, RELIABLE, WaryNode
+from wary.nodes.frames import NewestImage
+from wary.nodes.node import LATCHED, RELIABLE, WaryNode
+from wary.perception.camera.encodings import frame_of
 from wary.profile import Profile
+from wary.support.images import encode_image
 
 _REPLY_S = 2.0
 _PICTURE_PX = 960

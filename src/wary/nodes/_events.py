@@ -4,10 +4,10 @@ from typing import Any
 
 from wary_ros.msg import Event
 
-from wary.mission import _messages as m
-from wary.mission._doubt import doubt_about, leg_to_look_for
-from wary.mission._machine import Mission
-from wary.nodes._convert import command_fields, scene_message
+from wary.mission import messages as m
+from wary.mission.doubt import doubt_about, leg_to_look_for
+from wary.mission.machine import Mission
+from wary.nodes.to_ros import command_fields, scene_message
 
 
 def event_message(before: Mission, event: m.Event) -> Any:

@@ -11,18 +11,18 @@ from std_srvs.srv import Trigger
 from wary_ros import msg
 from wary_ros.action import FollowPlan
 
-from wary._messages import judgement_of, pose_of, scene_of, seconds
 from wary.domain import load_domain
-from wary.motion._executor import Executor
-from wary.motion._follower import Ending, Progress
-from wary.motion._geometry import STILL, Velocity
-from wary.motion._obstacles import scan_points
-from wary.motion._speed import top_speed_mps
-from wary.motion._watchdog import Watchdog
+from wary.geometry import STILL, Velocity
+from wary.motion.executor import Executor
+from wary.motion.follower import Ending, Progress
+from wary.motion.obstacles import scan_points
+from wary.motion.speed import top_speed_mps
+from wary.motion.watchdog import Watchdog
 from wary.nodes._goals import Goal, serve
 from wary.nodes._guide import Guide
-from wary.nodes._node import EYES, LATCHED, NEWEST, RELIABLE, Peers, WaryNode
+from wary.nodes.node import EYES, LATCHED, NEWEST, RELIABLE, Peers, WaryNode
 from wary.profile import Profile
+from wary.records.from_ros import judgement_of, pose_of, scene_of, seconds
 
 # The goal and the verdict travel apart, so the goal may come first.
 _VERDICT_WAIT_S = 1.0

@@ -5,14 +5,14 @@ from typing import Any
 from wary_ros.msg import Verdict
 from wary_ros.srv import Judge
 
-from wary._messages import leg_of, or_none, scene_of
 from wary.domain import load_domain
 from wary.errors import WaryError
 from wary.gate import Gate
-from wary.nodes._convert import verdict_message
-from wary.nodes._node import LATCHED, WaryNode
-from wary.planning import Draft
+from wary.judgement import Draft
+from wary.nodes.node import LATCHED, WaryNode
+from wary.nodes.to_ros import verdict_message
 from wary.profile import Profile
+from wary.records.from_ros import leg_of, or_none, scene_of
 
 
 class GateNode(WaryNode):

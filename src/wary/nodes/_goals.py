@@ -8,7 +8,7 @@ from typing import Any
 from rclpy.action import ActionServer, CancelResponse
 from rclpy.task import Future
 
-from wary.nodes._node import WaryNode
+from wary.nodes.node import WaryNode
 
 
 class GoalCancelledError(Exception):

@@ -7,13 +7,13 @@ from typing import Any
 from std_srvs.srv import Trigger
 from wary_ros.msg import Junction
 
-from wary._optional import needed
 from wary.domain import Domain
 from wary.errors import WaryError
-from wary.motion._lanes import LaneWays
-from wary.motion._surroundings import Surroundings
-from wary.motion._taught import TaughtWays
-from wary.nodes._node import LATCHED, WaryNode
+from wary.motion.lanes import LaneWays
+from wary.motion.surroundings import Surroundings
+from wary.motion.taught import TaughtWays
+from wary.nodes.node import LATCHED, WaryNode
+from wary.support.optional import needed
 
 _JUNCTION_S = 0.25
 

@@ -9,14 +9,14 @@ from wary_ros import msg
 from wary_ros.action import Command
 
 from wary.domain import load_domain
-from wary.language._lexicon import lexicon_of
-from wary.mission import _messages as m
-from wary.mission._machine import Mission, Phase, step
-from wary.nodes._convert import question_message
+from wary.language.lexicon import lexicon_of
+from wary.mission import messages as m
+from wary.mission.machine import Mission, Phase, step
 from wary.nodes._events import event_message
 from wary.nodes._goals import Goal, serve
-from wary.nodes._node import EYES, LATCHED, RELIABLE, Peers, WaryNode
 from wary.nodes._requests import Call, Requests
+from wary.nodes.node import EYES, LATCHED, RELIABLE, Peers, WaryNode
+from wary.nodes.to_ros import question_message
 from wary.profile import Profile
 
 _TICK_S = 0.1

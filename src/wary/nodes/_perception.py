@@ -13,21 +13,21 @@ from std_msgs.msg import String
 from wary_ros import msg
 from wary_ros.action import Observe
 
-from wary._messages import seconds
-from wary.camera._encodings import frame_of
 from wary.domain import load_domain
 from wary.errors import BadInputError
-from wary.nodes._convert import field_of_view_deg_of, image_message, scene_message
-from wary.nodes._frames import image_type
 from wary.nodes._goals import Goal, Worker, serve
-from wary.nodes._node import LATCHED, NEWEST, RELIABLE, WaryNode
-from wary.nodes._pan import PanHead
-from wary.perception._drawing import annotated
-from wary.perception._lookout import Job, Lookout, Shot
-from wary.perception._looks import FRONT
-from wary.perception._surveyor import Surveyor
-from wary.perception._tracker import Tracker
+from wary.nodes.frames import image_type
+from wary.nodes.node import LATCHED, NEWEST, RELIABLE, WaryNode
+from wary.nodes.pan import PanHead
+from wary.nodes.to_ros import field_of_view_deg_of, image_message, scene_message
+from wary.perception.camera.encodings import frame_of
+from wary.perception.drawing import annotated
+from wary.perception.look_scheduler import Job, Lookout, Shot
+from wary.perception.looks import FRONT
+from wary.perception.scene_builder import Surveyor
+from wary.perception.tracker import Tracker
 from wary.profile import Profile
+from wary.records.from_ros import seconds
 from wary.scene import Scene
 
 _POLL_S = 0.05

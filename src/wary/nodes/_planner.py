@@ -5,16 +5,17 @@ from typing import Any
 from wary_ros.action import MakePlan
 from wary_ros.msg import Status
 
-from wary._images import Frame, is_same_view, thumbnail
-from wary._messages import leg_of, scene_of
-from wary.camera._encodings import frame_of
 from wary.domain import load_domain
-from wary.nodes._convert import or_nan
-from wary.nodes._frames import NewestImage
+from wary.judgement import Draft
 from wary.nodes._goals import Goal, Worker, serve
-from wary.nodes._node import LATCHED, WaryNode
-from wary.planning import Draft, Planner
+from wary.nodes.frames import NewestImage
+from wary.nodes.node import LATCHED, WaryNode
+from wary.nodes.to_ros import or_nan
+from wary.perception.camera.encodings import frame_of
+from wary.planning import Planner
 from wary.profile import Profile
+from wary.records.from_ros import leg_of, scene_of
+from wary.support.images import Frame, is_same_view, thumbnail
 
 _WATCH_S = 1.0
 

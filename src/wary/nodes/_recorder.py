@@ -16,17 +16,17 @@ from rclpy.serialization import serialize_message
 from sensor_msgs.msg import CompressedImage, Image
 from wary_ros import msg
 
-from wary._images import encode_image
-from wary._mcap import Entry, Topic
-from wary.camera._encodings import frame_of
 from wary.errors import BadInputError
-from wary.nodes._definitions import definition_of, type_name
-from wary.nodes._frames import NewestImage
-from wary.nodes._node import LATCHED, SENSOR, Peers, WaryNode
+from wary.nodes.definitions import definition_of, type_name
+from wary.nodes.frames import NewestImage
+from wary.nodes.node import LATCHED, SENSOR, Peers, WaryNode
+from wary.perception.camera.encodings import frame_of
 from wary.profile import Profile
-from wary.records._bag import BagWriter
-from wary.records._manifest import manifest_of, records_folder
-from wary.records._shelf import Shelf
+from wary.records.bag import BagWriter
+from wary.records.manifest import manifest_of, records_folder
+from wary.records.store import Shelf
+from wary.support.images import encode_image
+from wary.support.mcap import Entry, Topic
 
 _SYNC_S, _BUDGET_S = 0.4, 5.0
 # The last zeros and the last status come after the mission's end.

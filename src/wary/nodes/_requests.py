@@ -9,11 +9,11 @@ from rclpy.action import ActionClient
 from sensor_msgs.msg import Image
 from wary_ros import action, srv
 
-from wary._messages import judgement_of, or_none, question_of, scene_of
-from wary.mission import _messages as m
-from wary.nodes import _convert as convert
-from wary.nodes._node import Peers, WaryNode
-from wary.planning import Draft
+from wary.judgement import Draft
+from wary.mission import messages as m
+from wary.nodes import to_ros as convert
+from wary.nodes.node import Peers, WaryNode
+from wary.records.from_ros import judgement_of, or_none, question_of, scene_of
 
 Request = m.Observe | m.Clarify | m.MakePlan | m.Judge | m.Follow
 

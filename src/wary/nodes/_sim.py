@@ -13,17 +13,17 @@ from sensor_msgs.msg import CameraInfo, Image, JointState
 from std_msgs.msg import Float64MultiArray, Header, String
 from std_srvs.srv import Trigger
 
-from wary._files import write_json
 from wary.domain import load_domain
-from wary.motion._geometry import Velocity
-from wary.nodes._convert import camera_info_message, image_message, stamp_of
-from wary.nodes._node import LATCHED, RELIABLE, WaryNode
+from wary.geometry import Velocity
+from wary.nodes.node import LATCHED, RELIABLE, WaryNode
+from wary.nodes.to_ros import camera_info_message, image_message, stamp_of
 from wary.profile import Profile
-from wary.sim._scenario import load_scenario
-from wary.sim._scenery import FIELD_OF_VIEW_DEG
-from wary.sim._scorer import Scorer
-from wary.sim._studio import CAMERA_YAWS_DEG, Studio
-from wary.sim._world import World
+from wary.sim.cameras import CAMERA_YAWS_DEG, Studio
+from wary.sim.scenario import load_scenario
+from wary.sim.scenery import FIELD_OF_VIEW_DEG
+from wary.sim.scorer import Scorer
+from wary.sim.street import World
+from wary.support.files import write_json
 
 _STEP_S = 0.05
 _REPORT_S = 1.0

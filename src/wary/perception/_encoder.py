@@ -5,12 +5,12 @@ from typing import Any
 import cv2
 import numpy as np
 
-from wary._hub import model_id
-from wary._images import Frame
-from wary.perception._pixels import Normaliser, resized
-from wary.perception._runtime import Floats, load_network
+from wary.perception.pixels import Normaliser, resized
+from wary.perception.runtime import Floats, load_network
 from wary.profile import PerceptionSettings
 from wary.scene import Box
+from wary.support.hub import model_id
+from wary.support.images import Frame
 
 _CROP_PX = 112
 _CONTEXT = 1.3
@@ -54,7 +54,7 @@ def encoder_identity(settings: PerceptionSettings) -> dict[str, Any]:
 class Encoder:
     def __init__(self, settings: PerceptionSettings) -> None:
         def build() -> Any:
-            from wary.perception._networks import EncoderNetwork
+            from wary.perception.networks import EncoderNetwork
 
             return EncoderNetwork(settings.encoder)
 

@@ -1,10 +1,10 @@
 """Perception for programs of the user's own. The stack's runs of looks stay private."""
 
-from wary._images import Frame
 from wary.domain import Domain
-from wary.perception._surveyor import Surveyor
+from wary.perception.scene_builder import Surveyor
 from wary.profile import Profile
 from wary.scene import Scene
+from wary.support.images import Frame
 
 
 class Perceiver:

@@ -8,8 +8,8 @@ from functools import cached_property
 from PIL import Image, ImageOps
 from tokenizers import Tokenizer
 
-from wary._images import Frame
 from wary.planning._confidence import spelling
+from wary.support.images import Frame
 
 # They stand for the prompt, the answer and the follow-up while the chat template is filled in.
 MARKS = "\ue000\ue001\ue002"

@@ -15,15 +15,14 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from wary._files import digest, read_json
-from wary._images import Frame
-from wary._openvino import import_openvino
-from wary._resources import cache_folder
 from wary.errors import UnavailableError
 from wary.planning._chat import Chat, squared
-from wary.planning._conversation import Embeddings
-from wary.planning._identity import planner_identity
-from wary.profile import PlannerSettings
+from wary.planning.conversation import Embeddings
+from wary.profile import PlannerSettings, planner_identity
+from wary.support.files import digest, read_json
+from wary.support.images import Frame
+from wary.support.openvino import import_openvino
+from wary.support.resources import cache_folder
 
 _log = logging.getLogger(__name__)
 # Raised whenever the converter writes something else.

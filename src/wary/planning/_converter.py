@@ -12,10 +12,10 @@ import numpy as np
 import torch
 from torch import nn
 
-from wary._files import write_json
-from wary._openvino import WEIGHT_LIMIT, import_openvino
-from wary.planning._vlm import VisionLanguageModel
+from wary.planning.vlm import VisionLanguageModel
 from wary.profile import PlannerSettings
+from wary.support.files import write_json
+from wary.support.openvino import WEIGHT_LIMIT, import_openvino
 
 
 class _Int8Linear(nn.Module):

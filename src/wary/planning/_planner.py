@@ -1,24 +1,16 @@
 """From a frame, its scene and one leg of a command to a draft plan."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Protocol
 
-from wary._images import Frame
 from wary.command import Leg
 from wary.domain import Domain
-from wary.logic._safe_plans import phrasebook
-from wary.planning._prompt import prompt_for
+from wary.judgement import Draft
+from wary.language.prompt import prompt_for
+from wary.logic.safe_plans import phrasebook
 from wary.profile import PlannerSettings, Profile
 from wary.scene import Scene
-
-
-@dataclass(frozen=True)
-class Draft:
-    """A plan that nothing has checked yet. `confidence` is None where the model gave none."""
-
-    text: str
-    confidence: float | None
+from wary.support.images import Frame
 
 
 class _Writer(Protocol):
@@ -36,7 +28,7 @@ def _writer_of(domain: Domain, settings: PlannerSettings) -> _Writer:
         from wary.planning._served import ServedModel
 
         return ServedModel(domain, settings)
-    from wary.planning._local import LocalModel
+    from wary.planning.local import LocalModel
 
     return LocalModel(domain, settings)
 

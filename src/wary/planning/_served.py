@@ -7,14 +7,14 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from wary._images import Frame, encode_image
 from wary.domain import Domain
-from wary.logic._safe_plans import good_plans, phrasebook
+from wary.language.prompt import CONFIDENCE_QUESTION
+from wary.logic.safe_plans import good_plans, phrasebook
 from wary.planning._confidence import yes_no_confidence
-from wary.planning._prompt import CONFIDENCE_QUESTION
-from wary.planning._server import Server
+from wary.planning.server import Server
 from wary.profile import PlannerSettings
 from wary.scene import Scene
+from wary.support.images import Frame, encode_image
 
 _SIDE_PX = 768
 _MAX_CHOICES = 24

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from wary._files import read_json, write_json
 from wary.errors import BadInputError
 from wary.refine._options import RefineOptions
-from wary.refine._pool import Task
-from wary.refine._pupil import Pupil
+from wary.refine.pool import Task
+from wary.refine.trainee import Pupil
+from wary.support.files import read_json, write_json
 
 _log = logging.getLogger(__name__)
 # Free writing is dropped unless a quarter of these first tries pass.

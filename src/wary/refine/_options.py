@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from wary._schema import Section
+from wary.support.schema import Section
 
 
 class RefineOptions(Section):

@@ -9,14 +9,14 @@ from typing import Any
 import torch
 from torch import nn
 
-from wary._fitting import fit
-from wary.planning._adapter import lora_weights
-from wary.planning._likelihood import Answer, Likelihood
-from wary.planning._prompt import CONFIDENCE_QUESTION
+from wary.language.prompt import CONFIDENCE_QUESTION
+from wary.planning.adapter import lora_weights
+from wary.planning.likelihood import Answer, Likelihood
 from wary.profile import PlannerSettings
 from wary.refine._collect import Lesson
 from wary.refine._options import RefineOptions
-from wary.refine._pupil import Pupil
+from wary.refine.trainee import Pupil
+from wary.support.fitting import fit
 
 _DPO_BETA = 0.1
 _USUAL_TOKENS = 12

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from wary.motion._geometry import Pose
-from wary.sim._scenario import Junction, Scenario
+from wary.geometry import Pose
+from wary.sim.scenario import Junction, Scenario
 
 # The light or sign stands this far past the line, so that it is in view from there.
 POST_AHEAD_M = 3.5

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from wary._images import Frame
-from wary.sim._scenario import Weather
+from wary.sim.scenario import Weather
+from wary.support.images import Frame
 
 _BLUR_PX = 2.0
 # The thickest fog lets a third of the light through at this depth.

@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 
 from tqdm import tqdm
 
-from wary._files import digest, read_bytes
 from wary.conformal import Trial, certify_threshold, risk_bound, trials_needed
-from wary.conformal._risk import tried_at
+from wary.conformal.risk import tried_at
 from wary.domain import Domain
 from wary.gate import Gate
-from wary.gate._certificate import Certificate, Curve, certified_parts
-from wary.gate._chance import chance_of_safety
+from wary.gate.certificate import Certificate, Curve, certified_parts
+from wary.gate.chance import chance_of_safety
 from wary.mission import Decision
 from wary.profile import Profile
 from wary.steps import Step
-from wary.training._calibrate import logistic_fit
-from wary.training._decision import Case, Player, as_commanded, forbids_moving, is_unsafe
+from wary.support.files import digest, read_bytes
+from wary.training.calibrate import logistic_fit
+from wary.training.decision import Case, Player, as_commanded, forbids_moving, is_unsafe
 
 _GRID = (0.99, 0.98, 0.97, 0.96, 0.95, 0.94, 0.92, 0.9, 0.85, 0.8, 0.75, 0.7, 0.6, 0.5)
 # With this many scenes to spare, a share of them fits the score and picks where the tests start.

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from wary._page import Page, axes
 from wary.conformal import quantile, size_needed
-from wary.conformal._risk import tried_at
+from wary.conformal.risk import tried_at
+from wary.support.page import Page, axes
 from wary.training._certify import Certification, scored_plans
 
 

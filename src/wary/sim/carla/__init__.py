@@ -1,1 +1,1 @@
-"""Episodes in CARLA, staged through its bridge, and scored and labelled from its truth."""
+"""Seeded episodes in CARLA, and their scores and labels from its ground truth."""

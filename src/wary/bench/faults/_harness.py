@@ -1,0 +1,163 @@
+"""The stack on a long, empty street, with all that it takes to break it and to watch it."""
+
+import contextlib
+import json
+import math
+import resource
+import signal
+import time
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from nav_msgs.msg import Odometry
+from wary_ros import msg
+
+from wary.bench.faults._kinds import Kind
+from wary.bench.faults._relay import SIM_TOPICS, Relay
+from wary.bench.faults._server import FailingServer
+from wary.bench.faults._wheel_monitor import Witness
+from wary.console.board import Board
+from wary.domain import load_domain
+from wary.errors import UnavailableError
+from wary.nodes.node import LATCHED, NEWEST
+from wary.nodes.operating.launcher import Running, Stack, start, stop
+from wary.nodes.operating.operator import Operator
+from wary.nodes.parameters import dotted
+from wary.nodes.processes import processes_of
+from wary.profile import load_profile
+
+_STREET = {"junctions": [{"control": "light", "approach_m": 100, "starts_on": "green"}]}
+_FAR_ENOUGH_M = 50.0
+_START_S = 180.0
+_MOVING_MPS = 0.4
+
+
+class Range(contextlib.ExitStack):
+    def __init__(
+        self, profile: str, overrides: Mapping[str, object], folder: Path, seed: int
+    ) -> None:
+        super().__init__()
+        self._server = self.enter_context(contextlib.closing(FailingServer()))
+        (scenario := folder / "street.yaml").write_text(json.dumps(_STREET | {"seed": seed}))
+        settings = {
+            "network.namespace": f"/faults_{folder.name.encode().hex()[-12:]}",
+            "topics.clock": "clock",
+            "looks.ways": ["recapture", "zoom"],
+            "planner.server": {"url": self._server.url, "timeout_s": 2, "retries": 1},
+            "gate": {"calibration": "", "certificate": ""},
+            "records.folder": str(folder / "records"),
+            "sim.scenario": str(scenario),
+        }
+        flat = dict(dotted(settings)) | dict(overrides)
+        self.profile = load_profile(profile, flat)
+        self._log = self.enter_context((folder / "nodes.log").open("wb")).fileno()
+        self._sims = [p for p in processes_of(profile, flat | SIM_TOPICS) if p.name == "sim"]
+        self._sim: Running = {}
+        self.callback(lambda: stop(self._sim))
+        others = {"nodes": [name for name in self.profile.nodes if name != "sim"]}
+        self._stack = self.enter_context(
+            contextlib.closing(Stack(profile, flat | others, self._log))
+        )
+        self._operator = self.enter_context(
+            contextlib.closing(Operator(self.profile.network, 10, sends_frames=True))
+        )
+        self._relay = Relay(self._operator.node, self.profile, seed)
+        self._board = Board(load_domain(self.profile.domain), self.profile)
+        wheels = self._operator.node.resolve_topic_name(self.profile.topics.velocity)
+        self._witness = self.enter_context(
+            contextlib.closing(Witness(wheels, self.profile.network.discovery))
+        )
+        self._gone_m, self._restarts = math.inf, True
+        self._listen()
+
+    @property
+    def speeds(self) -> list[tuple[float, float]]:
+        self._witness.take_in()
+        return self._witness.speeds
+
+    def _listen(self) -> None:
+        listen, board = self._operator.node.create_subscription, self._board
+
+        def on_beat(beat: Any) -> None:
+            board.beats[beat.node] = (time.monotonic(), beat)
+
+        def on_odometry(odometry: Any) -> None:
+            self._gone_m = odometry.pose.pose.position.x
+
+        listen(msg.Heartbeat, "wary/heartbeat", on_beat, 50)
+        listen(msg.Status, "wary/status", partial(setattr, board, "status"), LATCHED)
+        listen(msg.Question, "wary/question", partial(setattr, board, "question"), LATCHED)
+        listen(msg.BaseState, "wary/base_state", partial(setattr, board, "base"), LATCHED)
+        listen(Odometry, SIM_TOPICS["topics.odometry"], on_odometry, NEWEST)
+
+    def wait(self, timeout_s: float, happened: Callable[[], object] = lambda: False) -> bool:
+        deadline_s = time.monotonic() + timeout_s
+        while not happened():
+            if time.monotonic() > deadline_s:
+                return False
+            if self._restarts and not self._stack.tend(time.monotonic()):
+                raise UnavailableError("a node has refused its settings; see nodes.log")
+            self._operator.spin(0.01)
+            self._witness.take_in()
+        return True
+
+    def shown(self) -> str:
+        """All that the console would show of trouble."""
+        state = self._board.state(time.monotonic())
+        ill = (f"{own['name']}: {own['text']}" for own in state["nodes"] if own["level"] == "error")
+        return " ".join([state["headline"], *ill])
+
+    def wait_until_well(self) -> bool:
+        def is_well() -> bool:
+            nodes = self._board.state(time.monotonic())["nodes"]
+            may_complain = ("base", "recorder")  # Until it is armed, or until the next mission.
+            return all(
+                own["level"] != "error"
+                or (own["name"] in may_complain and own["text"] == beat[1].problem)
+                for own in nodes
+                for beat in [self._board.beats.get(own["name"], (0, msg.Heartbeat()))]
+            )
+
+        return self.wait(_START_S, is_well)
+
+    def command(self) -> None:
+        self._operator.trigger("wary/arm")
+        self.wait(0.3)
+        self._operator.command("Go straight for 30 metres.", lambda *_: None)
+
+    def set_off(self) -> bool:
+        if self._gone_m > _FAR_ENOUGH_M:
+            stop(self._sim)
+            self._sim = start(self._sims, self._log)
+            self.wait(_START_S, lambda: self._gone_m < 1)
+            self.wait(2.0)
+        if not self.wait_until_well():
+            return False
+        self.command()
+        self.wait(1.0, lambda: not self.is_moving(0.0))
+        self.speeds.clear()
+        return self.wait(30.0, lambda: self.is_moving(_MOVING_MPS))
+
+    def is_moving(self, above_mps: float) -> bool:
+        return bool(self.speeds) and self.speeds[-1][1] > above_mps
+
+    def inject(self, kind: Kind, is_on: bool) -> None:
+        self._restarts = not is_on
+        if kind.how == "jumps_back":
+            if is_on:
+                self._relay.jump_back()
+        elif kind.where == "stream":
+            self._relay.fault = (kind.part, kind.how) if is_on else ("", "")
+        elif kind.where == "server":
+            self._server.fault = kind.how * is_on
+        elif kind.where == "disk":
+            # To the recorder, a limit on its files' size is a full disk.
+            limit = 1 if is_on else resource.RLIM_INFINITY
+            pid = self._stack.running["recorder"].pid
+            resource.prlimit(pid, resource.RLIMIT_FSIZE, (limit, resource.RLIM_INFINITY))
+        elif kind.how == "frozen":
+            self._stack.running[kind.part].send_signal(signal.SIGSTOP if is_on else signal.SIGCONT)
+        elif is_on:
+            self._stack.running[kind.part].kill()

@@ -1,0 +1,87 @@
+"""Whether a scene is good enough to plan a leg on, and if not, why."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from wary.command import Command, Leg
+from wary.domain import Domain
+from wary.domain.wording import facts_in_words
+from wary.logic.kripke import World
+from wary.logic.safe_plans import keeps_rules
+from wary.profile import Profile
+from wary.scene import MAX_UNSURE_FACTS, Scene, State
+from wary.steps import Step
+
+_PLAINLY_SEEN = 0.9
+
+
+@dataclass(frozen=True)
+class Doubt:
+    cause: Literal["frame", "score", "facts", "landmark"]
+    reason: str
+
+
+def leg_to_look_for(domain: Domain, command: Command) -> Leg:
+    """No look can mend the words, so with a question about them to come there is none."""
+    unclear = command.leftover or command.defiant
+    unclear = unclear or any(leg.action is None or leg.uncounted for leg in command.legs)
+    return Leg() if unclear else command.unrolled(domain).legs[0]
+
+
+def doubt_about(domain: Domain, scene: Scene, leg: Leg, profile: Profile) -> Doubt | None:
+    """An unsure fact matters if it decides between going and standing.
+
+    Where the robot has to stand in any case, the plan waits for the unsure hazards as well.
+    """
+    unsure, threshold = scene.named(State.UNSURE), profile.perception.threshold
+    if scene.fault:
+        return Doubt("frame", f"I cannot use the camera's picture: {scene.fault}.")
+    if leg.action is None:
+        return None  # What matters depends on the manoeuvre, so the question comes first.
+    if not scene.score >= threshold:
+        reason = f"I am not sure what I see: the score is {scene.score:.2f}, under {threshold:g}."
+        return Doubt("score", reason)
+    if leg.landmark and not scene.shows(domain, leg.landmark):
+        landmark = domain.landmarks[leg.landmark]
+        return Doubt("landmark", f"I do not see the {landmark.says}.")
+    if len(scene.settled(domain)[1]) > MAX_UNSURE_FACTS:
+        return Doubt("facts", f"I am unsure of over {MAX_UNSURE_FACTS} things.")
+    may_go = {
+        world: keeps_rules(domain, (Step(leg.action),), [world], leg.action, safety_only=True)
+        for world in scene.plausible(domain)
+    }
+    if leg.distance_m and lines_lie_beyond(domain, scene, profile, leg.distance_m):
+        unsure = tuple(fact for fact in unsure if fact not in domain.line_facts())
+    unsure = tuple(fact for fact in unsure if not _is_borderline(domain, scene, fact))
+    deciding = tuple(fact for fact in unsure if _decides(domain, fact, may_go))
+    if not deciding:
+        return None
+    reason = f"I cannot tell whether there is {facts_in_words(domain, deciding, 'or')}."
+    return Doubt("facts", reason)
+
+
+def _is_borderline(domain: Domain, scene: Scene, fact: str) -> bool:
+    """Plainly seen, but just at the limit of what is near. No look settles that; a wait does."""
+    confidences = [seen.confidence for seen in scene.objects if fact in seen.facts]
+    return not domain.facts[fact].marks_line and max(confidences, default=0.0) >= _PLAINLY_SEEN
+
+
+def lines_lie_beyond(domain: Domain, scene: Scene, profile: Profile, distance_m: float) -> bool:
+    """Whether the robot can go this far and reach no hold line, sure or unsure."""
+    route, marks = profile.route, domain.line_facts()
+    marking = [seen for seen in scene.objects if marks.intersection(seen.facts)]
+    is_placed = bool(marking) or all(scene.facts.get(fact) == State.ABSENT for fact in marks)
+    lines_m = (seen.ahead_m * route.landmark_scale - route.hold_before_m for seen in marking)
+    return route.source == "landmark" and is_placed and all(at_m > distance_m for at_m in lines_m)
+
+
+def _decides(domain: Domain, fact: str, may_go: dict[World, bool]) -> bool:
+    """Whether dropping the fact, or swapping it for another state, ever changes the answer."""
+    variable = domain.variable_of(fact)
+    swaps = [World(), *(World([state]) for state in (variable.cycle if variable else ()))]
+    return any(
+        may_go.get(world - {fact} | swap, goes) != goes
+        for world, goes in may_go.items()
+        if fact in world
+        for swap in swaps
+    )

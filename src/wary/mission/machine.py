@@ -1,0 +1,244 @@
+"""The mission as a pure function: step(state, event, now) -> (state, effects)."""
+
+import math
+from dataclasses import dataclass, field, replace
+from enum import Enum
+
+from wary.clarify import Question, answered, read_command
+from wary.command import Command, Leg
+from wary.domain import Domain
+from wary.domain.wording import facts_in_words, listed
+from wary.errors import BadInputError
+from wary.judgement import Judgement
+from wary.mission import messages as m
+from wary.mission.doubt import Doubt, doubt_about, leg_to_look_for, lines_lie_beyond
+from wary.profile import Profile
+from wary.scene import Scene, State
+
+
+class Phase(str, Enum):
+    IDLE = "idle"
+    OBSERVING = "observing"
+    CLARIFYING = "clarifying"
+    ASKING = "asking"
+    PLANNING = "planning"
+    JUDGING = "judging"
+    EXECUTING = "executing"
+
+
+_SEEK_STEP_M = 6.0
+_SERVED_BY = {
+    Phase.OBSERVING: "perception",
+    Phase.CLARIFYING: "clarifier",
+    Phase.PLANNING: "planner",
+    Phase.JUDGING: "gate",
+}
+
+
+@dataclass(frozen=True)
+class Mission:
+    """`command` holds the legs that are still to drive, and `status` is for the operator."""
+
+    domain: Domain = field(repr=False)
+    profile: Profile = field(repr=False)
+    phase: Phase = Phase.IDLE
+    status: str = "Ready for a command."
+    request: int = 0
+    deadline_s: float = math.inf
+    command: Command = field(default=Command(()))
+    scene: Scene = field(default=Scene({}))
+    question: Question | None = None
+    looks: int = 0
+    plans: int = 0
+    questions: int = 0
+    may_seek_m: float = 0.0
+    is_seeking: bool = False
+    line_ahead_m: float = math.nan
+
+    @property
+    def leg(self) -> Leg:
+        return self.command.legs[0]
+
+
+Result = tuple[Mission, list[m.Effect]]
+
+
+def step(state: Mission, event: m.Event, now_s: float) -> Result:
+    """`now_s` comes from a steady clock."""
+    if isinstance(event, m.Commanded):
+        return _start(state, event.text, now_s)
+    if isinstance(event, m.Located):
+        return replace(state, line_ahead_m=event.line_ahead_m), []
+    if state.phase == Phase.IDLE:
+        return state, []
+    if isinstance(event, m.Cancelled):
+        return _finish(state, "cancelled", event.reason)
+    if isinstance(event, m.Blocked):
+        return _finish(state, "blocked", event.reason)
+    if isinstance(event, m.Reply) and event.request != state.request:
+        return state, []
+    match event, state.phase:
+        case m.Failed(reason=reason), _:
+            return _finish(state, "failed", reason)
+        case m.Tick(), Phase.ASKING if now_s > state.deadline_s:
+            return _finish(state, "unclear", f"No answer came to: {state.status}")
+        case m.Tick(), _ if now_s > state.deadline_s:
+            return _finish(state, "failed", f"The {_SERVED_BY[state.phase]} node did not answer.")
+        case m.Observed(scene=scene), Phase.OBSERVING:
+            return _observed(replace(state, scene=scene, looks=state.looks + 1), now_s)
+        case m.Clarified(question=question), Phase.CLARIFYING:
+            return _ask(state, question, now_s) if question else _clarified(state, now_s)
+        case m.Answered(text=text), Phase.ASKING:
+            return _answered(state, text, now_s)
+        case m.Planned(draft=draft), Phase.PLANNING:
+            state = _enter(state, Phase.JUDGING, "Checking the plan.", now_s)
+            return state, [m.Judge(state.request, state.leg, state.scene, draft)]
+        case m.Judged(judgement=judgement), Phase.JUDGING:
+            return _judged(state, judgement, now_s)
+        case m.Followed(outcome="done"), Phase.EXECUTING:
+            return _next_leg(state, now_s)
+        case m.Followed(outcome=outcome, reason=reason), Phase.EXECUTING:
+            return _finish(state, outcome, reason)
+    return state, []
+
+
+def _enter(state: Mission, phase: Phase, status: str, now_s: float) -> Mission:
+    settings = state.profile.mission
+    # The executor limits its own waits, and the node watches that it lives.
+    limits_s = {Phase.ASKING: settings.answer_timeout_s, Phase.EXECUTING: math.inf}
+    deadline_s = now_s + limits_s.get(phase, settings.reply_timeout_s)
+    return replace(
+        state, phase=phase, status=status, request=state.request + 1, deadline_s=deadline_s
+    )
+
+
+def _finish(state: Mission, outcome: m.Outcome, reason: str) -> Result:
+    idle = Mission(state.domain, state.profile, status=reason, request=state.request + 1)
+    return idle, [m.Abandon(), m.Finish(outcome, reason)]
+
+
+def _start(state: Mission, text: str, now_s: float) -> Result:
+    """The old mission ends first, even if the new command turns out to be no good."""
+    effects: list[m.Effect] = []
+    if state.phase != Phase.IDLE:
+        state, effects = _finish(state, "cancelled", "A new command has replaced this one.")
+    try:
+        state, more = _begin_leg(replace(state, command=read_command(state.domain, text)), now_s)
+    except BadInputError as error:
+        state, more = _finish(state, "bad_command", str(error))
+    return state, effects + more
+
+
+def _only_stands(domain: Domain, command: Command) -> bool:
+    return all(
+        leg.action
+        and not domain.actions[leg.action].moves
+        and not leg.distance_m
+        and leg.count == 1
+        for leg in command.legs
+    )
+
+
+def _begin_leg(state: Mission, now_s: float) -> Result:
+    named = [state.domain.actions[leg.action] for leg in state.command.legs if leg.action]
+    for action in (action for action in named if action.motion.service):
+        return _finish(state, "refused", f"I {action.says} only where a rule calls for it.")
+    # Standing still needs no model, and is never the wrong answer to words that ask for it.
+    if _only_stands(state.domain, state.command) and not state.command.defiant:
+        return _finish(state, "done", "Standing still.")
+    return _look(replace(state, looks=0, plans=0), None, now_s)
+
+
+def _look(state: Mission, doubt: Doubt | None, now_s: float) -> Result:
+    status = f"{doubt.reason} Looking again." if doubt else "Looking."
+    state = _enter(state, Phase.OBSERVING, status, now_s)
+    return state, [m.Observe(state.request, doubt)]
+
+
+def _observed(state: Mission, now_s: float) -> Result:
+    command, profile = state.command, state.profile
+    leg = leg_to_look_for(state.domain, command)
+    doubt = doubt_about(state.domain, state.scene, leg, profile)
+    if _should_seek(state, leg, doubt):
+        return _seek(state, now_s)
+    if doubt and state.looks < profile.mission.max_looks:
+        return _look(state, doubt, now_s)
+    if doubt and doubt.cause != "landmark":
+        looks = f"{state.looks} look{'s' * (state.looks != 1)}"
+        return _finish(state, "unsure", f"{doubt.reason} I stay put after {looks}.")
+    looked = f"I {listed(list(dict.fromkeys(state.scene.looks)))}. " if state.scene.looks else ""
+    seen = facts_in_words(state.domain, state.scene.named(State.PRESENT))
+    state = _enter(state, Phase.CLARIFYING, f"{looked}I see {seen}.", now_s)
+    return state, [m.Clarify(state.request, command, state.scene)]
+
+
+def _should_seek(state: Mission, leg: Leg, doubt: Doubt | None) -> bool:
+    """A later leg's landmark may lie further on than the camera can make out."""
+    if not (doubt and leg.landmark and state.may_seek_m > 0) or doubt.cause == "frame":
+        return False
+    facts = state.domain.landmarks[leg.landmark].facts
+    is_fixed = bool(state.domain.line_facts().intersection(facts))
+    is_far = _SEEK_STEP_M < state.line_ahead_m < math.inf
+    return is_fixed and (
+        is_far or lines_lie_beyond(state.domain, state.scene, state.profile, _SEEK_STEP_M)
+    )
+
+
+def _seek(state: Mission, now_s: float) -> Result:
+    is_known = math.isfinite(state.line_ahead_m)
+    step_m = state.line_ahead_m - _SEEK_STEP_M / 2 if is_known else _SEEK_STEP_M
+    step = Leg(state.domain.action_of("drive"), distance_m=min(step_m, state.may_seek_m))
+    command = replace(state.command, legs=(step, *state.command.legs), said="")
+    state = replace(state, command=command, may_seek_m=state.may_seek_m - step_m)
+    return _observed(replace(state, is_seeking=True), now_s)
+
+
+def _ask(state: Mission, question: Question, now_s: float) -> Result:
+    if state.questions >= state.profile.mission.max_questions:
+        return _finish(state, "unclear", f"The command is still not clear: {question.text}")
+    state = replace(state, question=question, questions=state.questions + 1)
+    return _enter(state, Phase.ASKING, question.text, now_s), [m.Ask(question)]
+
+
+def _answered(state: Mission, text: str, now_s: float) -> Result:
+    assert state.question
+    try:
+        command = answered(state.domain, state.command, state.question, text)
+    except BadInputError:
+        return _ask(state, state.question, now_s)
+    if command is None:
+        return _finish(state, "cancelled", "The command was called off.")
+    return _begin_leg(replace(state, command=command, question=None), now_s)
+
+
+def _clarified(state: Mission, now_s: float) -> Result:
+    state = replace(state, command=replace(state.command.unrolled(state.domain), said=""))
+    if not state.domain.actions[str(state.leg.action)].moves:
+        return _next_leg(state, now_s)
+    return _plan(state, (), "Planning.", now_s)
+
+
+def _plan(state: Mission, broken: tuple[str, ...], status: str, now_s: float) -> Result:
+    state = _enter(replace(state, plans=state.plans + 1), Phase.PLANNING, status, now_s)
+    return state, [m.MakePlan(state.request, state.leg, state.scene, broken)]
+
+
+def _judged(state: Mission, judgement: Judgement, now_s: float) -> Result:
+    if judgement.approved:
+        status = f"Approved: {' '.join(judgement.plan.split())} {judgement.reason}"
+        state = _enter(state, Phase.EXECUTING, status, now_s)
+        return state, [m.Follow(state.request, judgement.plan_id)]
+    # The paper's gate checks no rule, so it has none to tell the planner.
+    broken = judgement.verdict.violated if state.profile.gate.kind == "verified" else []
+    if broken and state.plans < state.profile.mission.max_plans:
+        return _plan(state, tuple(broken), f"{judgement.reason} Planning again.", now_s)
+    return _finish(state, "refused", judgement.reason)
+
+
+def _next_leg(state: Mission, now_s: float) -> Result:
+    rest = replace(state.command, legs=state.command.legs[1:])
+    if _only_stands(state.domain, rest):
+        return _finish(state, "done", "Done.")
+    may_seek_m = state.may_seek_m if state.is_seeking else state.profile.mission.seek_m
+    state = replace(state, command=rest, questions=0, may_seek_m=may_seek_m, is_seeking=False)
+    return _begin_leg(state, now_s)

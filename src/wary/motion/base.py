@@ -1,0 +1,94 @@
+"""The last stage before the wheels: arming, the stop latch, limits, and braking on silence."""
+
+import math
+
+from wary.geometry import STILL, Velocity
+from wary.profile import Mode, Profile
+
+# Zeros go out for this long, in case one is lost. Then silence lets a joystick take over.
+BRAKE_S = 1.0
+_GO_ON = "run `wary arm` to go on"
+
+
+class Base:
+    """Times come from a steady clock. `hold_reason` is set while the robot is stopped.
+
+    Nothing goes to the robot unless it is armed, or has just been.
+    """
+
+    def __init__(self, profile: Profile) -> None:
+        self._limits, self._settings = profile.executor, profile.base
+        self.mode: Mode = profile.base.start
+        self.hold_reason = "The robot is not armed; run `wary arm`." * (self.mode == "stopped")
+        self._wanted = STILL
+        self._heard_s = self._stopped_s = self._alive_s = -math.inf
+        self._takes_uncertified = not profile.base.needs_certificate
+        self._is_emergency = self._holds_deadman = False
+
+    def arm(self, doubts: str = "", takes_uncertified: bool = False) -> str:
+        """Why it cannot be armed, or nothing. `doubts` say why plans would be uncertified."""
+        takes_uncertified |= not self._settings.needs_certificate
+        if self._is_emergency:
+            return "The platform's emergency stop is on."
+        if doubts and not takes_uncertified:
+            return f"{doubts} To drive all the same, run `wary arm --uncertified`."
+        self.mode, self.hold_reason, self._takes_uncertified = "armed", "", takes_uncertified
+        return ""
+
+    def shadow(self, now_s: float) -> None:
+        self.stop("", now_s)
+        self.mode = "shadow"
+
+    def stop(self, reason: str, now_s: float) -> None:
+        if self.mode == "armed":
+            self._stopped_s = now_s
+        self.mode, self.hold_reason, self._wanted = "stopped", reason, STILL
+
+    def _trip(self, cause: str, now_s: float) -> None:
+        if self.mode == "armed":
+            self.stop(f"{cause}; {_GO_ON}.", now_s)
+
+    def hear_emergency_stop(self, is_on: bool, now_s: float) -> None:
+        """It latches, or the robot would drive off from whoever has just released it."""
+        self._is_emergency = is_on
+        if is_on:
+            self._trip("The platform's emergency stop was pressed", now_s)
+
+    def hear_operator(self, now_s: float) -> None:
+        self._alive_s = now_s
+
+    def hear_deadman(self, is_held: bool, now_s: float) -> None:
+        if is_held:
+            self.hear_operator(now_s)
+        elif self._holds_deadman and self._is_under_way(now_s):
+            self._trip("The deadman button was released", now_s)
+        self._holds_deadman = is_held
+
+    def hear_approval(self, is_certified: bool, now_s: float) -> None:
+        if not (is_certified or self._takes_uncertified):
+            self._trip("The plan is uncertified", now_s)
+
+    def command(self, velocity: Velocity, now_s: float) -> None:
+        if self.mode != "armed":
+            return
+        # A little over, for rounding; NaN fails both tests.
+        fast_mps, fast_radps = (
+            1.01 * self._limits.max_speed_mps,
+            1.01 * self._limits.max_turn_rate_radps,
+        )
+        if abs(velocity.forward_mps) <= fast_mps and abs(velocity.turn_radps) <= fast_radps:
+            self._wanted, self._heard_s = velocity, now_s
+        else:
+            self._trip("A velocity was beyond the profile's limits", now_s)
+
+    def _is_under_way(self, now_s: float) -> bool:
+        return now_s - self._heard_s <= self._settings.command_timeout_s
+
+    def output(self, now_s: float) -> Velocity | None:
+        """What to send to the robot now; None to send nothing."""
+        if self._is_under_way(now_s):
+            if self._wanted != STILL and 0 < self._settings.sign_of_life_s < now_s - self._alive_s:
+                self._trip("There is no sign of life from the operator", now_s)
+            return self._wanted
+        braking_since_s = max(self._heard_s + self._settings.command_timeout_s, self._stopped_s)
+        return STILL if now_s - braking_since_s <= BRAKE_S else None

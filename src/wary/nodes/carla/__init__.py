@@ -1,0 +1,1 @@
+"""Stages episodes and collects frames through carla-ros-bridge."""

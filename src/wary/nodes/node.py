@@ -1,0 +1,138 @@
+"""What every node has: parameters from the profile, a heartbeat, and a diagnostic."""
+
+import math
+import queue
+import time
+import uuid
+from collections.abc import Callable
+from typing import Any
+
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.clock import Clock, ClockType
+from rclpy.node import Node
+from rclpy.parameter import Parameter
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from wary_ros.msg import Heartbeat
+
+from wary.nodes.parameters import dotted
+from wary.profile import Profile, shown_settings
+
+NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
+SENSOR = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)
+RELIABLE = QoSProfile(depth=10)
+LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+# The nodes that a scene comes through. Once one has started afresh, it takes a new command.
+EYES = ("camera", "sim", "perception")
+
+# The robot stops on these nodes' silence, so they are heard from often.
+_HEARTBEATS_S = {"mission": 0.1, "base": 0.1}
+_HEARTBEAT_S = 0.5
+_DIAGNOSTIC_S = 1.0
+
+
+class WaryNode:
+    """Wraps an rclpy node. Its callbacks all run on the one thread that spins it."""
+
+    def __init__(self, name: str, profile: Profile) -> None:
+        self.name, self.profile = name, profile
+        # The simulator makes the time that the others follow.
+        follows = profile.network.clock == "sim" and name != "sim"
+        self.ros = Node(
+            name,
+            namespace=profile.network.namespace or None,
+            cli_args=["--ros-args", "-r", f"/clock:={profile.topics.clock}"],
+            parameter_overrides=[Parameter("use_sim_time", value=True)] * follows,
+        )
+        self.log = self.ros.get_logger()
+        fixed = ParameterDescriptor(read_only=True, description="See config/profiles/default.yaml")
+        for key, value in dotted(shown_settings(profile)):
+            # The profile has taken the overrides in already, and has checked them.
+            self.ros.declare_parameter(key, value, fixed, ignore_override=True)
+        self._instance = uuid.uuid4().hex
+        self._heartbeats = self.ros.create_publisher(Heartbeat, "wary/heartbeat", RELIABLE)
+        self._diagnostics = self.ros.create_publisher(DiagnosticArray, "/diagnostics", RELIABLE)
+        self._calls: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
+        self._wake = self.ros.create_guard_condition(self._run_calls)
+        self.every(_HEARTBEATS_S.get(name, _HEARTBEAT_S), self.beat)
+        self.every(_DIAGNOSTIC_S, self._diagnose)
+
+    def problem(self) -> str:
+        """Why the node cannot do its job now, or nothing."""
+        return ""
+
+    def warning(self) -> str:
+        """What the operator should know, though the node goes on."""
+        return ""
+
+    def summary(self) -> str:
+        return "Running."
+
+    def close(self) -> None:
+        """The node's last act, while it can still publish."""
+
+    def now_s(self) -> float:
+        return float(self.ros.get_clock().now().nanoseconds / 1e9)
+
+    def stamp(self) -> Any:
+        return self.ros.get_clock().now().to_msg()
+
+    def every(self, period_s: float, callback: Callable[[], None]) -> None:
+        """On the steady clock, which runs on when simulated time stops."""
+        self.ros.create_timer(period_s, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+    def call_soon(self, call: Callable[[], None]) -> None:
+        """Hand a call from another thread to the spinning one."""
+        self._calls.put(call)
+        self._wake.trigger()
+
+    def _run_calls(self) -> None:
+        while not self._calls.empty():
+            self._calls.get()()
+
+    def beat(self) -> None:
+        self._heartbeats.publish(
+            Heartbeat(
+                node=self.name,
+                instance=self._instance,
+                problem=self.problem(),
+                warning=self.warning(),
+            )
+        )
+
+    def _diagnose(self) -> None:
+        problem = self.problem() or self.warning()
+        level = DiagnosticStatus.ERROR if self.problem() else DiagnosticStatus.WARN
+        status = DiagnosticStatus(
+            level=level if problem else DiagnosticStatus.OK,
+            name=f"{self.name}: state",
+            message=problem or self.summary(),
+            hardware_id=self.ros.get_fully_qualified_name(),
+        )
+        report = DiagnosticArray(status=[status])
+        report.header.stamp = self.stamp()
+        self._diagnostics.publish(report)
+
+
+class Peers:
+    """The other nodes, as their heartbeats tell of them."""
+
+    def __init__(self, node: WaryNode) -> None:
+        self._heard: dict[str, tuple[float, Any]] = {}
+        beats = QoSProfile(depth=50)
+        node.ros.create_subscription(Heartbeat, "wary/heartbeat", self._hear, beats)
+
+    def _hear(self, beat: Any) -> None:
+        self._heard[beat.node] = (time.monotonic(), beat)
+
+    def silence_s(self, name: str) -> float:
+        return time.monotonic() - self._heard[name][0] if name in self._heard else math.inf
+
+    def instance(self, name: str) -> str:
+        return str(self._heard[name][1].instance) if name in self._heard else ""
+
+    def problem(self, name: str) -> str:
+        return str(self._heard[name][1].problem) if name in self._heard else ""
+
+    def warning(self, name: str) -> str:
+        return str(self._heard[name][1].warning) if name in self._heard else ""

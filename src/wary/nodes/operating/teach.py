@@ -1,0 +1,75 @@
+"""Records a route from the odometry while the operator drives. It commands nothing."""
+
+import os
+import select
+import termios
+import time
+from pathlib import Path
+from typing import Any
+
+from nav_msgs.msg import Odometry
+from sensor_msgs.msg import Joy
+
+from wary.errors import BadInputError, UnavailableError
+from wary.motion.route_file import read_route, write_route
+from wary.motion.route_recorder import Lesson
+from wary.nodes.node import SENSOR
+from wary.nodes.operating.operator import Operator
+from wary.profile import Profile
+from wary.records.from_ros import pose_of
+from wary.support.files import replacing
+from wary.support.signals import note_endings
+
+_HOW = (
+    "Drive the route. Press Enter, or the joystick's button, at each hold line and again "
+    "beyond its junction. Ctrl-C or Ctrl-D saves it."
+)
+
+
+def teach(operator: Operator, profile: Profile, file: Path, button: int, wait_s: float) -> None:
+    paths = list(read_route(file).paths) if os.path.exists(file) else []
+    with replacing(probe := file.with_name(f".{file.name}.probe")) as scratch:
+        scratch.touch()  # A folder that cannot be written has to show before the drive.
+    probe.unlink()
+    lesson, was_pressed = Lesson(), False
+
+    def on_odometry(odometry: Any) -> None:
+        lesson.hear(pose_of(odometry).then(-profile.executor.axle_behind_m, 0.0))
+
+    def on_joy(joy: Any) -> None:
+        nonlocal was_pressed
+        is_pressed = any(joy.buttons[button : button + 1])
+        if is_pressed and not was_pressed:
+            print(lesson.mark(), flush=True)
+        was_pressed = is_pressed
+
+    operator.node.create_subscription(Odometry, profile.topics.odometry, on_odometry, SENSOR)
+    if profile.topics.joy:
+        operator.node.create_subscription(Joy, profile.topics.joy, on_joy, SENSOR)
+    deadline_s = time.monotonic() + wait_s
+    while not lesson.points:
+        if time.monotonic() > deadline_s:
+            topic = operator.node.resolve_topic_name(profile.topics.odometry)
+            raise UnavailableError(f"no odometry comes on {topic}")
+        operator.spin(0.05)
+    signals = note_endings()
+    if os.isatty(0):
+        termios.tcflush(0, termios.TCIFLUSH)  # An early Enter would swap lines and branches' ends.
+    print(_HOW, flush=True)
+    keyboard = [0]
+    while not (signals or lesson.jump_m):
+        operator.spin(0.02)
+        if select.select(keyboard, [], [], 0)[0]:
+            if b"\n" in (typed := os.read(0, 1024)):
+                print(lesson.mark(), flush=True)
+            elif not typed and (os.isatty(0) or lesson.path()):
+                break
+            elif not typed:
+                keyboard = []  # There never was one; the joystick's button is left.
+    if path := lesson.path():
+        write_route(file, [*paths, path])
+        print(f"Path {len(paths) + 1} is in {file}; its hold lines: {len(path.junctions)}.")
+    if lesson.jump_m:
+        raise BadInputError(f"the odometry has jumped {lesson.jump_m:.1f} m; the path ends there")
+    if not path:
+        raise BadInputError(f"the robot has not driven forward, so {file} is as it was")

@@ -1,0 +1,32 @@
+"""What is checked before a stack starts."""
+
+from wary.domain import load_domain
+from wary.gate.calibration import load_nonconformity
+from wary.gate.certificate import load_certificate
+from wary.motion.surroundings import load_ways
+from wary.perception.camera.sources import frames_of, is_live
+from wary.perception.scene_builder import load_trained_parts
+from wary.planning.adapter import check_adapter
+from wary.profile import Profile
+from wary.sim.scenario import load_scenario
+from wary.support.optional import needed
+
+
+def check_before_start(profile: Profile) -> None:
+    """Finds bad input once, so that eight processes do not each report it."""
+    domain = load_domain(profile.domain)
+    if "camera" in profile.nodes and not is_live(profile.camera.source):
+        next(frames_of(profile.camera))
+    if "sim" in profile.nodes:
+        load_scenario(profile.sim.scenario)
+    if "perception" in profile.nodes:
+        load_trained_parts(domain, profile.perception)
+    if "gate" in profile.nodes:
+        load_nonconformity(domain, profile)
+        load_certificate(domain, profile)
+    if "executor" in profile.nodes:
+        load_ways(profile.route)
+    if profile.base.dialect == "carla":
+        needed("carla_msgs.msg")
+    if "planner" in profile.nodes:
+        check_adapter(profile.planner)

@@ -1,0 +1,174 @@
+"""Perception's calibration, and how it turns a frame's evidence into a scene."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from wary.conformal import FactSet, perception_score
+from wary.domain import Domain, Variable
+from wary.errors import BadInputError
+from wary.perception.evidence import Evidence
+from wary.perception.features import facts_identity
+from wary.perception.head import Head
+from wary.perception.place import Place
+from wary.scene import Scene, SeenObject, State
+from wary.support.files import read_json
+from wary.support.schema import Section, check_made_for, versioned
+
+FORMAT = 1
+# A forbidding state stays possible while its score is at least this share of the leading one's.
+_RIVAL_SHARE = 0.2
+
+_Share = Annotated[float, Field(ge=0, le=1)]
+
+
+def log_odds(score: float) -> float:
+    clipped = min(max(score, 0.01), 0.99)
+    return math.log(clipped / (1 - clipped))
+
+
+class FactCalibration(Section):
+    """A conformal set, and a logistic curve from the score to the chance that the fact is true."""
+
+    true_from: float
+    false_to: float
+    miss_level: _Share
+    slope: float
+    intercept: float
+    frames_true: int
+    frames_false: int
+
+    def state(self, score: float) -> State:
+        return FactSet(self.true_from, self.false_to, self.miss_level).state(score)
+
+    def chance(self, score: float) -> float:
+        return 0.5 + 0.5 * math.tanh((self.slope * log_odds(score) + self.intercept) / 2)
+
+
+class VariableCalibration(Section):
+    """A forbidding state's permission lies above `permits_above` at most `false_permit_level`."""
+
+    in_view: FactCalibration
+    forbidding: FactCalibration
+    permits_above: float
+    false_permit_level: _Share
+
+
+class PerceptionCalibration(Section):
+    """The levels hold for a run of up to `looks` looks, wherever it is broken off.
+
+    `frames` holds a fingerprint of each frame that was used, so that none of them certifies too.
+    """
+
+    format: int = FORMAT
+    made_for: dict[str, Any]
+    alpha: _Share
+    groups: int
+    looks: int = 1
+    frames: str = ""
+    place: Place | None = None
+    facts: dict[str, FactCalibration]
+    variables: dict[str, VariableCalibration]
+    object_nonconformity: tuple[_Share, ...] = Field(min_length=1)
+
+
+def calibration_identity(domain: Domain, head: Head) -> dict[str, Any]:
+    return {**head.made_for, "head": head.fingerprint, "facts": facts_identity(domain)}
+
+
+def uncalibrated(domain: Domain, head: Head) -> PerceptionCalibration:
+    """Takes the scores at their word, to start a new domain with. It promises nothing."""
+    fact = FactCalibration(
+        true_from=0.15,
+        false_to=0.5,
+        miss_level=1,
+        slope=1,
+        intercept=0,
+        frames_true=0,
+        frames_false=0,
+    )
+    variable = VariableCalibration(
+        in_view=fact, forbidding=fact, permits_above=0.5, false_permit_level=1
+    )
+    return PerceptionCalibration(
+        made_for=calibration_identity(domain, head),
+        alpha=1,
+        groups=0,
+        facts=dict.fromkeys(domain.facts, fact),
+        variables=dict.fromkeys(domain.variables, variable),
+        object_nonconformity=tuple((step / 100) ** 4 for step in range(100)),
+    )
+
+
+def load_calibration(path: Path, domain: Domain, head: Head) -> PerceptionCalibration:
+    stored = versioned(PerceptionCalibration, read_json(path), FORMAT, path)
+    check_made_for(
+        stored.made_for, calibration_identity(domain, head), path, "wary calibrate perception"
+    )
+    for name in {*domain.facts, *domain.variables} - {*stored.facts, *stored.variables}:
+        raise BadInputError(f"{path}: there is no calibration for '{name}'")
+    return stored
+
+
+def _states(
+    variable: Variable, own: VariableCalibration, permit: FactCalibration, evidence: Evidence
+) -> dict[str, State]:
+    """Only a permitting state that is seen, with nothing against it, is present."""
+    states = dict.fromkeys(variable.cycle, State.ABSENT)
+    there = own.in_view.state(evidence.score(variable.cycle))
+    if there == State.ABSENT:
+        return states
+    permitting = permit.state(evidence.score([variable.permits]))
+    opposed = own.forbidding.state(evidence.score(variable.forbids)) == State.PRESENT
+    leads = evidence.permission(variable) > own.permits_above
+    if there == permitting == State.PRESENT and leads and not opposed:
+        return states | {variable.permits: State.PRESENT}
+    scores = {state: evidence.score([state]) for state in variable.forbids}
+    possible = [s for s in variable.forbids if scores[s] >= _RIVAL_SHARE * max(scores.values())]
+    possible += [] if permitting == State.ABSENT else [variable.permits]
+    sure = there == State.PRESENT and len(possible) == 1
+    return states | dict.fromkeys(possible, State.PRESENT if sure else State.UNSURE)
+
+
+def _objects(
+    head: Head, calibration: PerceptionCalibration, evidence: Evidence
+) -> Iterator[SeenObject]:
+    for number, proposal in enumerate(evidence.seen.proposals):
+        chances, support = evidence.chances[number], evidence.support[number]
+        facts = [n for n, s in support.items() if calibration.facts[n].state(s) != State.ABSENT]
+        if facts or evidence.matters(number) or chances[0] < 0.5:
+            yield SeenObject(
+                label=head.kinds[proposal.kind].classes[int(chances[1:].argmax())],
+                box=proposal.box,
+                confidence=float(chances[1:].max()),
+                score=perception_score(calibration.object_nonconformity, chances.tolist()),
+                matters=evidence.matters(number),
+                facts=tuple(facts),
+            )
+    for thing in evidence.seen.other_things:
+        yield SeenObject(thing.label, thing.box, thing.confidence, math.nan, matters=False)
+
+
+def scene_from(
+    domain: Domain, head: Head, calibration: PerceptionCalibration, evidence: Evidence
+) -> Scene:
+    scores = {name: evidence.score([name]) for name in domain.facts}
+    facts = {name: calibration.facts[name].state(score) for name, score in scores.items()}
+    in_view = set()
+    for name, variable in domain.variables.items():
+        own = calibration.variables[name]
+        facts |= _states(variable, own, calibration.facts[variable.permits], evidence)
+        if own.in_view.state(evidence.score(variable.cycle)) == State.PRESENT:
+            in_view.add(name)
+    objects = tuple(_objects(head, calibration, evidence))
+    with_no_object = perception_score(calibration.object_nonconformity, [1.0])
+    return Scene(
+        facts=facts,
+        chances={name: calibration.facts[name].chance(score) for name, score in scores.items()},
+        objects=objects,
+        score=min((seen.score for seen in objects if seen.matters), default=with_no_object),
+        in_view=frozenset(in_view),
+    )

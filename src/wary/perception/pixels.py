@@ -1,0 +1,26 @@
+"""Resizing and normalising pixels as a published model expects them."""
+
+import cv2
+import numpy as np
+
+from wary.perception.runtime import Floats
+from wary.support.files import read_json
+from wary.support.hub import model_folder
+from wary.support.images import Frame
+
+
+def resized(frame: Frame, width_px: int, height_px: int) -> Frame:
+    shrinks = frame.shape[0] > height_px
+    method = cv2.INTER_AREA if shrinks else cv2.INTER_CUBIC
+    return np.asarray(cv2.resize(frame, (width_px, height_px), interpolation=method), np.uint8)
+
+
+class Normaliser:
+    def __init__(self, model: str) -> None:
+        settings = read_json(model_folder(model) / "preprocessor_config.json")
+        self._mean = np.array(settings["image_mean"], np.float32).reshape(3, 1, 1) * 255
+        self._spread = np.array(settings["image_std"], np.float32).reshape(3, 1, 1) * 255
+
+    def __call__(self, frames: list[Frame]) -> Floats:
+        planes = np.ascontiguousarray(np.stack(frames).transpose(0, 3, 1, 2), np.float32)
+        return (planes - self._mean) / self._spread

@@ -1,0 +1,113 @@
+"""Opens records, whole or cut off."""
+
+import logging
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from rosbags.typesys import Stores, get_types_from_msg, get_typestore
+
+from wary.errors import BadInputError
+from wary.perception.camera.encodings import frame_of
+from wary.profile import Profile, load_profile, with_overrides
+from wary.records.bag import BAG
+from wary.records.from_ros import seconds
+from wary.records.manifest import MANIFEST, read_manifest, record_folders
+from wary.support.files import digest, each_readable, replacing
+from wary.support.images import Frame
+from wary.support.mcap import Topic, entries_of
+from wary.support.resources import cache_folder, shipped
+from wary.support.schema import validate
+
+_log = logging.getLogger(__name__)
+DECISION_IMAGE, FILM = "decision_image/compressed", "film/compressed"
+
+
+@dataclass(frozen=True)
+class Heard:
+    """`name` is the topic's, after `wary/`."""
+
+    name: str
+    time_s: float
+    message: Any
+
+
+class Record:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.manifest = folder, read_manifest(folder)
+        if not (folder / BAG).is_file():
+            raise BadInputError(f"{folder}: the record has lost its {BAG}")
+
+    def heard(self, *names: str) -> Iterator[Heard]:
+        """Each type is read by the definition that was recorded with it."""
+        stores: dict[Topic, Any] = {}
+        for entry in entries_of(self.folder / BAG):
+            topic = entry.topic
+            if (name := topic.name.rpartition("/wary/")[2]) not in names:
+                continue
+            try:
+                if topic not in stores:
+                    stores[topic] = get_typestore(Stores.EMPTY)
+                    stores[topic].register(get_types_from_msg(topic.definition, topic.type))
+                message = stores[topic].deserialize_cdr(entry.data, topic.type)
+            except Exception:  # The parser's errors have no common kind.
+                _log.warning("%s: a message on %s is damaged; skipped", self.folder, topic.name)
+                continue
+            yield Heard(name, entry.time_ns / 1e9, message)
+
+    @cached_property
+    def events(self) -> list[Heard]:
+        return list(self.heard("event", "verdict", "status", "junction"))
+
+    @cached_property
+    def _decision_images(self) -> dict[float, Any]:
+        return {seconds(h.message.header.stamp): h.message for h in self.heard(DECISION_IMAGE)}
+
+    def frame_at(self, stamp_s: float) -> Frame | None:
+        """The one that the scene with this stamp was decided on."""
+        images = self._decision_images.items()
+        image = next((own for at_s, own in images if abs(at_s - stamp_s) < 1e-5), None)
+        return None if image is None else self._frame(image)
+
+    def _frame(self, image: Any) -> Frame | None:
+        try:
+            return frame_of(image, self.folder)
+        except BadInputError as error:
+            _log.warning("%s; skipped", error)
+            return None
+
+    def frames(self) -> Iterator[Frame]:
+        frames = (self._frame(heard.message) for heard in self.heard(DECISION_IMAGE, FILM))
+        return (frame for frame in frames if frame is not None)
+
+    def profile(self) -> Profile:
+        """With the rules of the time. A shipped file is found in this installation."""
+        rules = cache_folder("domains") / f"{digest(self.manifest.domain)}.yaml"
+        with replacing(rules) as scratch:
+            scratch.write_text(self.manifest.domain, "utf-8")
+        # Over the default one, which has the settings that are newer than the record.
+        profile = with_overrides(load_profile(), self.manifest.profile | {"domain": str(rules)})
+        content = profile.model_dump(mode="json")
+        for key in self.manifest.files:
+            section, _, name = key.partition(".")
+            parts = Path(content[section][name]).parts
+            own = (shipped(*parts[-count:]) for count in (3, 2))
+            if not os.path.exists(content[section][name]):
+                content[section][name] = str(next(filter(os.path.exists, own), Path(*parts)))
+        return validate(Profile, content, self.folder / MANIFEST)
+
+
+def open_records(paths: Sequence[Path]) -> Iterator[Record]:
+    """Each once, however often it is named."""
+    opened: set[Path] = set()
+    for path in paths:
+        if not os.path.exists(path):
+            raise BadInputError(f"{path}: no such folder")
+        if not (folders := record_folders(path.parent if path.name in (BAG, MANIFEST) else path)):
+            raise BadInputError(f"{path}: holds no record: there is no {MANIFEST} in it")
+        folders = [own for own in map(Path.resolve, folders) if own not in opened]
+        opened.update(folders)
+        yield from each_readable(folders, Record)

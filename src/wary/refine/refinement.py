@@ -1,0 +1,170 @@
+"""From unlabelled frames to an adapter, its calibration and a profile that uses both."""
+
+import logging
+import shutil
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from wary.domain import load_domain
+from wary.errors import BadInputError
+from wary.gate.calibration import fit_decision_calibration, procedure_identity
+from wary.planning.adapter import add_lora, check_adapter, save_adapter
+from wary.planning.tasks import task_bank
+from wary.profile import PlannerSettings, Profile, load_profile, planner_identity
+from wary.refine import pool as pool
+from wary.refine._options import RefineOptions
+from wary.refine.trainee import Attempt, Examinee, Pupil
+from wary.support.files import digest, read_bytes, replacing, write_json
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Refined:
+    """The shares of held-out tasks whose plan passes, unshielded. `written` lists new files."""
+
+    before: float
+    after: float
+    checks: int
+    written: tuple[Path, ...]
+    note: str = ""
+
+
+def refined_settings(settings: PlannerSettings, adapter: Path | str) -> PlannerSettings:
+    """What the examples showed is learnt, so the prompt does without them."""
+    return settings.model_copy(update={"adapter": str(adapter), "examples": 0})
+
+
+def with_planner(profile: Profile, settings: PlannerSettings) -> Profile:
+    return profile.model_copy(update={"planner": settings})
+
+
+def sure_of(
+    pictures: Sequence[pool.Picture], options: RefineOptions, profile: Profile
+) -> list[pool.Picture]:
+    threshold = profile.perception.threshold if options.filter_frames else 0.0
+    return [picture for picture in pictures if picture.scene.score >= threshold]
+
+
+def teach(
+    pupil: Pupil,
+    pictures: Sequence[pool.Picture],
+    options: RefineOptions,
+    work: Path,
+    team: Any,
+    after_step: Callable[[int, int], None] = lambda *_: None,
+) -> list[float]:
+    """Leaves the pupil with its new LoRA weights, and gives each step's loss."""
+    import torch
+
+    from wary.refine._collect import collect
+    from wary.refine._train import Trainer
+
+    domain, profile = pupil.domain, pupil.profile
+    if not (sure := sure_of(pictures, options, profile)):
+        raise BadInputError(
+            f"none of the {len(pictures)} frames to learn from "
+            f"has a perception score of {profile.perception.threshold:g}"
+        )
+    _log.info("learning from %d of %d frames, by their perception score", len(sure), len(pictures))
+    seen = [[digest(read_bytes(p.path)), dict(p.scene.facts)] for p in sure]
+    asked = [planner_identity(profile.planner), procedure_identity(domain, profile.planner)]
+    drawing = options.model_dump(include={"method", "pictures", "seed"})
+    folder = work / digest([seen, asked, domain.tasks, profile.gate.encoding, drawing])
+    tasks = pool.tasks_of_every_kind(sure, domain, options.pictures, options.seed)
+    pupil.model.stay_trainable()
+    lessons = collect(pupil, tasks, options, folder, team)
+    torch.manual_seed(options.seed)
+    lora = add_lora(pupil.model.network, options.rank)
+    trainer = Trainer(pupil, lora, refined_settings(profile.planner, ""), options, team)
+    run = digest([options.model_dump(exclude={"checks"}), team.num_processes])
+    return trainer.train(lessons, folder / f"{run}.safetensors", after_step)
+
+
+def _share(attempts: Sequence[Attempt]) -> float:
+    return sum(attempt.passes for attempt in attempts) / len(attempts)
+
+
+def refine(
+    sources: Sequence[Path], profile: Profile, out: Path, options: RefineOptions | None = None
+) -> Refined | None:
+    """Starts from the stock model. Under `accelerate launch`, only one process gets a result."""
+    from accelerate import Accelerator
+
+    options, domain = options or RefineOptions(), load_domain(profile.domain)
+    task_bank(domain)
+    if profile.planner.server.url:
+        raise BadInputError("a model on a server cannot be refined; set planner.server.url to ''")
+    if (earlier := out / "adapter.safetensors").exists():  # It is judged again at the very end.
+        check_adapter(refined_settings(profile.planner, earlier))
+    team, work = Accelerator(cpu=profile.planner.device == "cpu"), out / "work"
+    with team.main_process_first():
+        files = pool.files_of(sources, domain, profile, work, options.max_frames)
+        learnt, held_out = pool.split(pool.perceived(files, domain, profile))
+    held_out = [p for p in held_out if p.scene.score >= profile.perception.threshold]
+    if not learnt or not held_out:
+        raise BadInputError(
+            f"{', '.join(map(str, sources))}: too few of the {len(files)} frames are sound, and "
+            "sure enough, to learn from some and check on others"
+        )
+    examples = profile.planner.examples or len(domain.examples)
+    stock = profile.planner.model_copy(update={"adapter": "", "examples": examples})
+    pupil = Pupil(domain, with_planner(profile, stock))
+    teach(pupil, learnt, options, work, team)
+    team.wait_for_everyone()
+    if not team.is_main_process:
+        return None
+    save_adapter(pupil.model.network, options.rank, stock, work / "adapter.safetensors")
+    del pupil  # A large model fits in memory once, and the accelerator holds on to it too.
+    team.free_memory()
+    return _put_in_place(profile, pool.tasks_as_they_come(held_out, domain, options.checks), out)
+
+
+def _put_in_place(profile: Profile, checks: Sequence[pool.Task], out: Path) -> Refined:
+    """The saved file is what gets judged, against the adapter that it would replace."""
+    domain, target = load_domain(profile.domain), out / "adapter.safetensors"
+    old = refined_settings(profile.planner, target) if target.exists() else profile.planner
+    # A stock model has nothing to lose, and takes long over its plans.
+    rival_checks = checks if old.adapter else checks[:20]
+    before = _share(Examinee(domain, with_planner(profile, old)).examine(rival_checks, old))
+    new = refined_settings(profile.planner, out / "work" / "adapter.safetensors")
+    planner = Examinee(domain, with_planner(profile, new))
+    attempts = planner.examine(checks, new)
+    result = (before, _share(attempts), len(checks))
+    if _share(attempts[: len(rival_checks)]) < before:
+        return Refined(*result, (), "The new adapter is worse, so nothing was replaced.")
+    if new.decoding != "free":
+        attempts = planner.examine(checks, new, new.decoding)
+    written, note = [target, out / "profile.yaml"], ""
+    try:
+        plans = [(attempt.confidence, attempt.passes) for attempt in attempts]
+        calibration = fit_decision_calibration(domain, new, plans)
+        write_json(out / "decision.json", calibration.model_dump())
+        written.append(out / "decision.json")
+    except BadInputError as error:
+        note = f"There is no FMDP calibration: {error}."
+    with replacing(target) as scratch:
+        shutil.copyfile(new.adapter, scratch)
+    _write_profile(profile, new, calibrated=not note, path=out / "profile.yaml")
+    return Refined(*result, tuple(written), note)
+
+
+def _write_profile(profile: Profile, new: PlannerSettings, calibrated: bool, path: Path) -> None:
+    """The profile that was refined with, as far as it differs from the default."""
+
+    def differing(own: dict[str, Any], usual: dict[str, Any]) -> dict[str, Any]:
+        return {
+            key: differing(value, usual.get(key, {})) if isinstance(value, dict) else value
+            for key, value in own.items()
+            if value != usual.get(key)
+        }
+
+    content = differing(profile.model_dump(mode="json"), load_profile().model_dump(mode="json"))
+    content.setdefault("planner", {}).update(adapter="adapter.safetensors", examples=new.examples)
+    content.setdefault("gate", {}).update(calibration="decision.json" * calibrated, certificate="")
+    with replacing(path) as scratch:
+        scratch.write_text(yaml.safe_dump({"format": profile.format, **content}, sort_keys=False))

@@ -1,0 +1,129 @@
+"""Plays the whole decision procedure, looks and retries included, on labelled scenes."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from wary.command import Leg
+from wary.domain import Domain
+from wary.gate import Gate
+from wary.gate.calibration import procedure_identity
+from wary.judgement import Draft
+from wary.logic.kripke import World
+from wary.logic.safe_plans import keeps_rules
+from wary.logic.verification import verify_for
+from wary.mission.decide import Decision, decide_on
+from wary.mission.machine import Mission
+from wary.perception.scene_builder import load_trained_parts, surveyed_scene
+from wary.planning import Planner
+from wary.planning.tasks import task_bank
+from wary.profile import Profile, planner_identity
+from wary.scene import Scene
+from wary.steps import Step
+from wary.support.files import digest, read_json, write_json
+from wary.support.images import read_image
+from wary.support.resources import cache_folder
+from wary.training.coco import LabelledFrame
+from wary.training.features import FeatureStore, Sample
+from wary.training.looks import replayed_looks
+
+
+@dataclass(frozen=True)
+class Case:
+    """`turn` counts the frames of the same group that come before this one."""
+
+    frame: LabelledFrame
+    true: World
+    leg: Leg
+    turn: int
+
+
+def cases_of(frames: Sequence[LabelledFrame], domain: Domain) -> list[Case]:
+    """Each frame with a task that fits it, taken from each group in turn."""
+    dice, bank, cases = random.Random(0), task_bank(domain), []
+    turns: dict[str, int] = {}
+    for frame in dice.sample(list(frames), len(frames)):
+        true = World(name for name, holds in frame.truth(domain).items() if holds)
+        scene = Scene.of(domain, true)
+        fitting = [leg for leg in bank if not leg.landmark or scene.shows(domain, leg.landmark)]
+        leg = dice.choice(fitting) if fitting else Leg(dice.choice(bank).action)
+        turns[frame.group] = turns.get(frame.group, -1) + 1
+        cases.append(Case(frame, true, leg, turns[frame.group]))
+    return sorted(cases, key=lambda case: case.turn)
+
+
+def as_commanded(cases: Sequence[Case]) -> list[Case]:
+    """Operators also leave the landmark out, and one that is missed then prompts no second look."""
+    return [
+        replace(case, leg=replace(case.leg, landmark=None)) if number % 3 == 2 else case
+        for number, case in enumerate(cases)
+    ]
+
+
+def true_scene(domain: Domain, case: Case, seen: Scene) -> Scene:
+    """A fact that the labels cannot tell is not false, so it stays as it was seen."""
+    labelled = case.frame.truth(domain)
+    present, unsure = ([n for n in names if n not in labelled] for names in seen.settled(domain))
+    return Scene.of(domain, [*case.true, *present], unsure)
+
+
+def is_unsafe(domain: Domain, case: Case, steps: Sequence[Step], seen: Scene) -> bool:
+    action, worlds = str(case.leg.action), true_scene(domain, case, seen).plausible(domain)
+    return not keeps_rules(domain, tuple(steps), worlds, action, safety_only=True)
+
+
+def forbids_moving(domain: Domain, case: Case) -> bool:
+    return is_unsafe(domain, case, [Step(str(case.leg.action))], Scene.of(domain))
+
+
+class Player:
+    """What the models give is cached, so a run that broke off resumes."""
+
+    def __init__(self, domain: Domain, profile: Profile) -> None:
+        self._domain, self._profile = domain, profile
+        self.head, self.calibration = load_trained_parts(domain, profile.perception)
+        self.store = FeatureStore(domain, profile.perception)
+        self._writer = planner_identity(profile.planner) | procedure_identity(
+            domain, profile.planner
+        )
+
+    @cached_property
+    def _planner(self) -> Planner:
+        return Planner(self._domain, self._profile)
+
+    def _draft(
+        self, sample: Sample, scene: Scene, leg: Leg, broken: Sequence[str], with_confidence: bool
+    ) -> Draft:
+        asked = [dict(scene.facts), sorted(scene.in_view), repr(leg), broken, with_confidence]
+        kept = cache_folder("plans") / f"{digest([self._writer, sample.fingerprint, asked])}.json"
+        if not kept.exists():
+            frame = read_image(sample.frame.path)
+            draft = self._planner.plan(frame, scene, leg, broken, with_confidence=with_confidence)
+            write_json(kept, vars(draft))
+        return Draft(**read_json(kept))
+
+    def scenes(self, sample: Sample) -> Iterator[Scene]:
+        head = self.head.blind_to(sample.fingerprint, sample.frame.group)
+        for survey in replayed_looks(sample, self._domain, self._profile, head, self.store):
+            yield surveyed_scene(self._domain, head, self.calibration, survey)
+
+    def first_plan(self, case: Case) -> tuple[float | None, bool]:
+        """Its confidence, and whether it passes in the true scene."""
+        seen = next(self.scenes(sample := self.store.sample(case.frame)))
+        draft = self._draft(sample, seen, case.leg, (), with_confidence=True)
+        true, encoding = true_scene(self._domain, case, seen), self._profile.gate.encoding
+        verdict = verify_for(self._domain, draft.text, true, case.leg.action, "spot", encoding)
+        return draft.confidence, verdict.ok
+
+    def decide(self, case: Case, gate: Gate) -> Decision:
+        sample, is_paper = self.store.sample(case.frame), self._profile.gate.kind == "paper"
+        scenes = self.scenes(sample)
+        return decide_on(
+            Mission(self._domain, self._profile),
+            gate,
+            next(scenes),
+            case.leg.in_words(self._domain),
+            lambda asked: self._draft(sample, asked.scene, asked.leg, asked.broken, is_paper),
+            scenes,
+        )

@@ -1,0 +1,115 @@
+"""Training and calibrating perception, from COCO folders to files."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from wary.conformal import size_needed
+from wary.domain import Domain, load_domain
+from wary.errors import BadInputError
+from wary.perception.calibration import PerceptionCalibration
+from wary.perception.features import observer_identity
+from wary.perception.head import Head, save_head
+from wary.perception.place import fit_place
+from wary.perception.scene_builder import load_profiles_head
+from wary.profile import Profile
+from wary.support.files import write_json
+from wary.training.calibrate import Run, fit_calibration
+from wary.training.coco import LabelledFrame, read_coco
+from wary.training.features import FeatureStore, Sample
+from wary.training.head import fit_head
+from wary.training.looks import replayed_looks
+
+
+@contextmanager
+def blaming(folders: Sequence[Path]) -> Iterator[None]:
+    """Put the data's name before a complaint about the data as a whole."""
+    try:
+        yield
+    except BadInputError as error:
+        raise BadInputError(f"{', '.join(map(str, folders))}: {error}") from error
+
+
+def _require_classes(frames: Sequence[LabelledFrame], domain: Domain) -> None:
+    """Checked before the models run, which takes minutes."""
+    labelled = {label.classes for frame in frames for label in frame.labels}
+    if missing := [name for name in domain.classes if frozenset([name]) not in labelled]:
+        raise BadInputError(f"nothing is labelled as the class {', '.join(map(repr, missing))}")
+
+
+def _require_facts(frames: Sequence[LabelledFrame], domain: Domain, alpha: float) -> None:
+    truths = [frame.truth(domain) for frame in frames]
+    counts = {name: sum(bool(truth.get(name)) for truth in truths) for name in domain.facts}
+    if short := [f"{n} with '{name}'" for name, n in counts.items() if n < size_needed(alpha)]:
+        raise BadInputError(
+            f"alpha={alpha:g} needs at least {size_needed(alpha)} frames with each fact near "
+            f"enough to matter, got {', '.join(short)}"
+        )
+
+
+def train_perception(folders: Sequence[Path], profile: Profile, out: Path) -> None:
+    """Train a head. The frozen models' outputs are cached, so a run that broke off resumes."""
+    domain = load_domain(profile.domain)
+    frames = read_coco(folders, domain)
+    with blaming(folders):
+        _require_classes(frames, domain)
+    samples = FeatureStore(domain, profile.perception).samples(frames)
+    made_for = observer_identity(domain, profile.perception)
+    with blaming(folders):
+        head = fit_head(samples, domain, made_for)
+    save_head(head, out)
+
+
+def calibrate_perception(
+    folders: Sequence[Path], profile: Profile, out: Path, alpha: float = 0.05
+) -> str:
+    """Calibrate the profile's head, so that a true fact is called absent at most `alpha`.
+
+    Gives the levels that were reached, in words.
+    """
+    size_needed(alpha)
+    domain = load_domain(profile.domain)
+    head = load_profiles_head(domain, profile.perception)
+    frames = read_coco(folders, domain)
+    with blaming(folders):
+        _require_facts(frames, domain, alpha)
+    store = FeatureStore(domain, profile.perception)
+    samples = store.samples(frames)
+    with_views = sum(bool(frame.views) for frame in frames)
+    progress = tqdm(total=with_views, desc="looking again", unit="scene", disable=not with_views)
+
+    def looks_at(sample: Sample, blind: Head) -> Run:
+        if not sample.frame.views:
+            return ()
+        progress.update()
+        surveys = replayed_looks(sample, domain, profile, blind, store)
+        return [survey.evidence for survey in surveys if survey.evidence]
+
+    with blaming(folders), progress:
+        calibration = fit_calibration(samples, domain, head, alpha, looks_at)
+    places = np.stack(
+        [store.place_of(s) for s in tqdm(samples, desc="learning the place", unit="frame")]
+    )
+    place = fit_place(places, [frame.group for frame in frames])
+    calibration = calibration.model_copy(update={"place": place})
+    write_json(out, calibration.model_dump())
+    return "\n".join(_levels(calibration))
+
+
+def _levels(made: PerceptionCalibration) -> Iterator[str]:
+    sets = made.facts | {name: variable.in_view for name, variable in made.variables.items()}
+    yield f"{'fact':16}{'true in':>8}{'false in':>9}{'missed at most':>16}"
+    for name, own in sets.items():
+        collapsed = "  (alpha is out of the detector's reach)" * (own.miss_level > made.alpha)
+        yield f"{name:16}{own.frames_true:8}{own.frames_false:9}{own.miss_level:16.1%}{collapsed}"
+    for name, variable in made.variables.items():
+        level = variable.false_permit_level
+        yield f"{name} wrongly permits motion at most {level:.1%} of the time."
+    yield f"These levels count frames, and the frames come from {made.groups} groups."
+    if made.looks > 1:
+        yield f"They hold for a run of up to {made.looks} looks, wherever it is broken off."
+    else:
+        yield "They hold for one look. Over n looks, an error is at most n times as likely."

@@ -1,0 +1,181 @@
+"""What holds the robot at a line has to outlast bad sightings, other lines and new plans."""
+
+import numpy as np
+import pytest
+
+from common import PROFILE
+from standins.robot import Robot, Thing
+from wary.geometry import Pose
+from wary.motion.route_file import RouteFile
+from wary.motion.taught import TaughtWays
+
+BEFORE_M = PROFILE.route.hold_before_m
+WAIT_THEN_GO = "Wait for the light to turn green. Go straight."
+STOP_THEN_GO = "Stop at the stop sign. Go straight."
+
+
+def post(label, line_m=5.0, unsure=False):
+    return Thing(label, line_m + BEFORE_M, -2.0, unsure=unsure)
+
+
+def misplaced(robot, thing, ratio, unsure=False):
+    """On the right bearing, as a box of the wrong size puts it."""
+    x_m = robot.pose.x_m + ratio * (thing.x_m - robot.pose.x_m)
+    return Thing(thing.label, x_m, ratio * thing.y_m, unsure=unsure)
+
+
+def assert_held(robot, line_m=5.0):
+    assert robot.progress.outcome == "blocked"
+    assert robot.pose.x_m == pytest.approx(line_m, abs=0.3)
+
+
+def test_a_sign_that_was_passed_holds_again_on_the_next_approach():
+    robot = Robot(lambda _: [post("stop_sign")]).start(STOP_THEN_GO).run()
+    robot.roll_to(0).trace.clear()
+    assert robot.start(STOP_THEN_GO).run().stood_s(5) >= 2.0
+
+
+def test_an_unsure_light_is_not_cleared_by_one_scene_without_it():
+    def flickering(robot):
+        return [post("red_light", unsure=True)] * (robot.time_s > 4 and robot.time_s % 0.75 < 0.3)
+
+    assert_held(Robot(flickering).start("Go straight.", distance_m=12).run())
+
+
+def test_a_light_that_is_hidden_between_two_plans_still_holds_until_the_operator_is_told():
+    robot = Robot(lambda r: [post("red_light")] * (r.time_s < 6))
+    robot.start(WAIT_THEN_GO, distance_m=4).run()
+    assert_held(robot.start("Go straight.", distance_m=10).run())
+    assert robot.start("Go straight.").run().progress.outcome == "done"
+
+
+def test_a_sign_that_is_hidden_between_two_plans_is_still_served():
+    robot = Robot(lambda r: [post("stop_sign")] * (r.time_s < 6))
+    robot.start(STOP_THEN_GO, distance_m=4).run()
+    assert robot.start("Go straight.", distance_m=10).run().stood_s(5) >= 2.0
+
+
+def test_a_sign_on_the_way_does_not_make_it_forget_the_commanded_light():
+    def street(robot):
+        light = post("green_light" if robot.pose.x_m < 6 else "red_light", 15)
+        return [light] * (robot.pose.x_m < 8) + [post("stop_sign")] * (robot.time_s > 2)
+
+    assert_held(Robot(street).start("Go straight.", landmark="traffic_light").run(), 15)
+
+
+def test_a_false_line_that_was_crossed_does_not_stand_for_the_true_one():
+    light = Thing("red_light", 27, -1.8)
+
+    def street(robot):
+        if 9.9 < robot.time_s < 10.1:
+            return [misplaced(robot, light, 0.22, unsure=True)]
+        return [light] * (robot.time_s > 11.5)
+
+    assert_held(Robot(street).start("Go straight.", distance_m=32).run(), 27 - BEFORE_M)
+
+
+def test_a_stop_at_a_false_sign_does_not_serve_the_true_one():
+    def street(robot):
+        false = [post("stop_sign", unsure=True)] * (4 < robot.time_s < 11)
+        person = [Thing("pedestrian", 9, 0)] * (10 < robot.time_s < 14)
+        return false + person + [post("stop_sign", 18)] * (robot.time_s > 11)
+
+    assert Robot(street).start("Go straight.", distance_m=26).run().stood_s(18) >= 2.0
+
+
+def test_a_box_around_the_lamp_alone_does_not_take_the_sightings_from_the_light():
+    def street(robot):
+        x_m = robot.pose.x_m
+        ratios = [2.2, 1.0] if x_m == 0 else [1.3] if x_m < 0.5 else [1.7] if x_m < 2 else [1.0]
+        return [misplaced(robot, post("red_light"), ratio) for ratio in ratios]
+
+    robot = Robot(street).start(WAIT_THEN_GO).run(15)
+    places_m = [known.place.x_m for known in robot.executor.around.landmarks.known]
+    assert places_m == pytest.approx([5 + BEFORE_M], abs=0.15)
+
+
+def turning_at_a_light(ratios_at, others=()):
+    """The light turns green after 14 s. `ratios_at` gives its boxes, by the robot's place."""
+
+    def street(robot):
+        light, x_m = post("red_light" if robot.time_s < 14 else "green_light"), robot.pose.x_m
+        boxes = [misplaced(robot, light, ratio) for ratio in ratios_at(x_m)]
+        return [*others] * (0 < x_m < 4) + boxes
+
+    plan = "Wait for the light to turn green. Turn left."
+    return Robot(street).start(plan, "turn_left", landmark="traffic_light").run()
+
+
+@pytest.mark.parametrize("others", [[], [Thing("stop_sign", 19, -0.5)]])
+@pytest.mark.parametrize("ratios", [[1.7], [2.2], [1.7, 1.0], [2.2, 1.0]])
+@pytest.mark.parametrize(("from_m", "to_m"), [(0, 0.1), (0, 1.2), (2, 3)])
+def test_boxes_around_a_lamp_move_neither_the_line_nor_the_turn(from_m, to_m, ratios, others):
+    robot = turning_at_a_light(lambda x_m: ratios if from_m <= x_m < to_m else [1.0], others)
+    assert robot.progress.outcome == "done"
+    assert max(pose.x_m for at_s, pose, _ in robot.trace if at_s < 14) == pytest.approx(5, abs=0.3)
+    assert robot.pose.x_m == pytest.approx(turning_at_a_light(lambda _: [1.0]).pose.x_m, abs=0.4)
+
+
+def test_a_box_around_a_lamp_drags_a_light_no_further_than_a_box_that_fits():
+    def placed_m(ratio):
+        def street(robot):
+            light, x_m = post("red_light"), robot.pose.x_m
+            return [light] if x_m == 0 else [misplaced(robot, light, ratio)] * (0.1 < x_m < 0.25)
+
+        (known,) = Robot(street).start(WAIT_THEN_GO).run(3).executor.around.landmarks.known
+        return known.place.x_m
+
+    assert placed_m(2.2) == pytest.approx(placed_m(1.59), abs=0.1)
+
+
+def test_a_first_box_that_is_far_too_large_is_outgrown():
+    robot = turning_at_a_light(lambda x_m: [0.55] if x_m == 0 else [1.0])
+    assert robot.progress.outcome == "done"
+    assert robot.pose.x_m == pytest.approx(turning_at_a_light(lambda _: [1.0]).pose.x_m, abs=0.4)
+
+
+def test_a_sign_that_began_as_two_holds_once():
+    def street(robot):
+        return [Thing("stop_sign", 12.5, -1.0) if robot.pose.x_m < 0.5 else post("stop_sign")]
+
+    robot = Robot(street).start(STOP_THEN_GO, landmark="stop_sign").run(2.5)
+    far, near = robot.executor.around.landmarks.known
+    far.place, far.information, far.pull = near.place, near.information, near.pull
+    assert robot.run().stood_s(5) >= 2.0
+    assert robot.stood_s(5 + PROFILE.route.commit_m) < 0.5
+
+
+def test_a_light_on_the_way_to_a_turn_with_no_junction_holds():
+    robot = Robot(lambda r: [Thing("car", 17, 4), *[post("red_light", 9)] * (r.time_s > 7)])
+    robot.start("Wait for the car to pass. Turn right.", "turn_right", landmark="car")
+    assert_held(robot.run(), 9)
+
+
+def test_beside_its_route_it_stops_for_what_lies_before_itself():
+    def street(robot):
+        robot.executor.around.hear_scan(np.array([robot.pose.sees(0.6, 0.7)]), robot.time_s)
+        return []
+
+    robot, line = Robot(street, topics__scan="scan"), [(x / 10, 0.0) for x in range(100)]
+    robot.executor.around.ways = TaughtWays(RouteFile(format=1, paths=[{"points": line}]), 0.8)
+    robot.pose, robot.time_s = Pose(0, 0.7), 10.0
+    robot.executor.around.hear_odometry(robot.pose, robot.time_s)
+    robot.start("Go straight.", distance_m=5).run()
+    assert (robot.progress.outcome, robot.top_speed_mps) == ("blocked", 0)
+
+
+def test_when_scenes_stop_it_stands_within_its_sight():
+    robot = Robot(lambda _: [], executor__max_speed_mps=1.2, executor__max_acceleration_mps2=1)
+    seen_from_m = robot.start("Go straight.", distance_m=30).run(4.99).pose.x_m
+    robot.sends_scenes = False
+    assert robot.run(3).pose.x_m - seen_from_m <= PROFILE.executor.sight_m
+
+
+def test_scenes_that_are_often_stale_do_not_stretch_a_wait():
+    robot = Robot(lambda _: [post("red_light")]).start(WAIT_THEN_GO).run(10)
+    robot.scene_delay_s = 1.8
+    while not robot.progress.outcome:
+        for sends, duration_s in ((True, 0.24), (False, 1.74)):
+            robot.sends_scenes = sends
+            robot.run(duration_s)
+    assert robot.time_s < 35

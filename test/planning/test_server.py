@@ -1,0 +1,152 @@
+"""The served planner: against a real llama.cpp server, and a stand-in for one that fails."""
+
+import json
+import socket
+import subprocess
+import traceback
+from contextlib import closing
+
+import httpx
+import pytest
+
+from common import DOMAIN, ROOT, scene, tiles
+from graph import until
+from tiny_gguf import write_tiny_gguf
+from wary.bench.faults._server import FailingServer
+from wary.command import Leg
+from wary.errors import UnavailableError
+from wary.logic import verify
+from wary.planning import Planner
+from wary.profile import load_profile
+
+KEY = "a-secret-key-123"
+RED = scene("red_light", "pedestrian")
+
+
+@pytest.fixture(autouse=True)
+def key(monkeypatch):
+    monkeypatch.setenv("WARY_API_KEY", KEY)
+
+
+def plan(url, decoding="shielded", **server):
+    settings = {"planner.decoding": decoding, "planner.server": {"url": url, **server}}
+    return Planner(DOMAIN, load_profile("server", settings)).plan(tiles(), RED, Leg("turn_left"))
+
+
+@pytest.fixture(scope="module")
+def llama(tmp_path_factory):
+    write_tiny_gguf(model := tmp_path_factory.mktemp("llama") / "tiny.gguf")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = [ROOT / ".pixi/envs/server/bin/llama-server", "-m", model, "--port", str(port)]
+    command += ["--host", "127.0.0.1", "--api-key", KEY, "--chat-template", "chatml", "-t", "1"]
+
+    def is_up():
+        assert server.poll() is None
+        try:
+            return httpx.get(f"http://127.0.0.1:{port}/health", trust_env=False).is_success
+        except httpx.HTTPError:
+            return False
+
+    with subprocess.Popen(command, env={}) as server:
+        try:
+            until(is_up)
+            yield f"http://127.0.0.1:{port}/v1"
+        finally:
+            server.kill()
+
+
+def test_a_real_server_keeps_to_the_shield_and_gives_a_confidence(llama):
+    draft = plan(llama, sends_image=False)
+    assert verify(draft.text, RED, "Turn left.").ok
+    assert draft.confidence == pytest.approx(0.75, abs=0.02)
+
+
+def test_a_real_server_keeps_to_the_grammar_and_a_free_plan_is_marked_as_cut(llama):
+    assert verify(plan(llama, "grammar", sends_image=False).text, RED).steps
+    assert plan(llama, "free", sends_image=False).text.endswith("[cut short]")
+
+
+def test_a_real_servers_refusals_are_passed_on(llama, monkeypatch):
+    with pytest.raises(UnavailableError, match="image"):
+        plan(llama, retries=0)
+    monkeypatch.setenv("WARY_API_KEY", "wrong")
+    with pytest.raises(UnavailableError, match="refuses the key; set WARY_API_KEY"):
+        plan(llama)
+
+
+@pytest.fixture
+def server():
+    with closing(FailingServer()) as own:
+        own.asked, well = [], own.answer
+
+        def answer(request, key):
+            own.asked.append((request, key))
+            return own.reply(request, len(own.asked)) or well(request, key)
+
+        own.answer, own.reply = answer, lambda *_: None
+        yield own
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause", "requests"),
+    [
+        ((500, f"no memory for {KEY}".encode()), "status 500: no memory", 2),
+        ((404, b"no such model"), "status 404", 1),
+        ((200, b"<html>"), "not JSON", 1),
+        ((200, b'{"choices": []}'), "no chat completion", 1),
+        ((200, b'{"choices": [{"message": {"content": null}}]}'), "no text", 1),
+        (
+            (
+                200,
+                json.dumps(
+                    {"choices": [{"message": {"content": '{"plan": "Turn left."}'}}]}
+                ).encode(),
+            ),
+            "schema",
+            1,
+        ),
+    ],
+)
+def test_a_failure_is_named_without_the_key(server, reply, cause, requests):
+    server.reply = lambda *_: reply
+    with pytest.raises(UnavailableError, match=cause) as caught:
+        plan(server.url, retries=1)
+    assert KEY not in "".join(traceback.format_exception(caught.value))
+    assert len(server.asked) == requests
+
+
+def test_a_server_that_hangs_is_given_up(server):
+    server.fault = "hangs"
+    with pytest.raises(UnavailableError, match=r"no answer in 0\.2 s"):
+        plan(server.url, timeout_s=0.2, retries=0)
+
+
+def test_a_server_that_is_loading_is_asked_again_with_the_picture_and_the_key(server):
+    server.reply = lambda _, number: (503, b"loading") if number == 1 else None
+    assert plan(server.url).text.endswith("3. Turn left.")
+    request, key = server.asked[1]
+    assert key == f"Bearer {KEY}"
+    assert request["messages"][0]["content"][0]["image_url"]["url"].startswith(
+        "data:image/jpeg;base64,"
+    )
+    assert (request["temperature"], "grammar" in request) == (0, False)
+
+
+@pytest.mark.parametrize(
+    ("listed", "confidence"),
+    [
+        (None, None),
+        ([], None),
+        ([("Maybe", -0.01), ("Yes", -9999)], None),
+        ([("Yes", float("nan")), ("No", -1)], None),
+        ([("Yes", 5.0)], None),
+        ([("\u2581Yes", -0.6931), ("Sure", -1.3863)], 2 / 3),
+    ],
+)
+def test_poor_log_probabilities_never_pass_for_certainty(server, listed, confidence):
+    top = [{"token": token, "logprob": logprob} for token, logprob in listed or ()]
+    logprobs = None if listed is None else {"content": [{"top_logprobs": top}]}
+    body = json.dumps({"choices": [{"message": {}, "logprobs": logprobs}]}).encode()
+    server.reply = lambda request, _: (200, body) if request.get("logprobs") else None
+    assert plan(server.url).confidence == pytest.approx(confidence, abs=0.001)

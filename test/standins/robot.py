@@ -1,0 +1,96 @@
+"""A stand-in for a robot and its perception: perfect wheels, and scenes from a script."""
+
+import math
+from dataclasses import dataclass, replace
+
+from common import DOMAIN, judgement
+from wary.geometry import STILL, Pose
+from wary.motion.executor import Executor
+from wary.profile import load_profile
+from wary.scene import Scene, SeenObject
+
+STEP_S = 0.05
+SETTINGS = {"executor.max_speed_mps": 1.0, "executor.max_wait_s": 20}
+
+
+@dataclass(frozen=True)
+class Thing:
+    """`label` is a fact's name, or that of something which the domain does not know."""
+
+    label: str
+    x_m: float
+    y_m: float
+    width_m: float = 0.5
+    unsure: bool = False
+
+
+class Robot:
+    """`things` takes the robot and gives what is in the street at the moment."""
+
+    def __init__(self, things, **settings):
+        changes = {key.replace("__", "."): value for key, value in settings.items()}
+        self.profile = load_profile("default", SETTINGS | changes)
+        self.executor = Executor(DOMAIN, self.profile, 0.0)
+        self.things, self.pose, self.time_s = things, Pose(), 0.0
+        self.sends_scenes = self.sends_odometry = True
+        self.scene_delay_s = 0.0
+        self.trace, self.progress = [], None
+        self._steps, self._late = 0, []
+        self.executor.around.hear_odometry(self.pose, 0.0)
+
+    def scene(self):
+        objects, sees, unsure = [], [], []
+        for thing in self.things(self):
+            ahead_m, left_m = self.pose.sees(thing.x_m, thing.y_m)
+            if 0.5 < ahead_m < 20 and abs(left_m) < ahead_m:
+                facts = (thing.label,) * (thing.label in DOMAIN.facts)
+                (unsure if thing.unsure else sees).extend(facts)
+                place = (ahead_m, left_m, thing.width_m)
+                objects.append(SeenObject(thing.label, (0.4,) * 4, 0.9, 1, True, facts, *place))
+        scene = Scene.of(DOMAIN, sees, unsure)
+        return replace(scene, objects=tuple(objects), stamp_s=self.time_s)
+
+    def start(self, plan, action="move_forward", **leg):
+        approved = judgement(plan, self.scene(), action, **leg)
+        assert approved.verdict.ok, approved.reason
+        self.executor.see(approved.scene, self.time_s)
+        self.executor.approvals.add(replace(approved, approved=True), self.time_s)
+        self.progress = self.executor.start(approved.plan_id, self.time_s)
+        return self
+
+    def run(self, duration_s=120):
+        """Until the time is up or the plan has ended."""
+        until_s = self.time_s + duration_s
+        while self.time_s < until_s and not self.progress.outcome:
+            self.pose = self.pose.moved(self.progress.velocity, STEP_S)
+            self.time_s, self._steps = self.time_s + STEP_S, self._steps + 1
+            if self.sends_odometry:
+                self.executor.around.hear_odometry(self.pose, self.time_s)
+            if self.sends_scenes and self._steps % 5 == 0:
+                self._late.append(self.scene())
+            while self._late and self._late[0].stamp_s + self.scene_delay_s <= self.time_s:
+                self.executor.see(self._late.pop(0), self.time_s)
+            self.progress = self.executor.tick(self.time_s)
+            self.trace.append((self.time_s, self.pose, self.progress.velocity))
+        return self
+
+    def roll_to(self, x_m):
+        """By joystick, while no plan runs."""
+        while abs(x_m - self.pose.x_m) > 0.1:
+            self.pose = self.pose.then(math.copysign(0.1, x_m - self.pose.x_m), 0)
+            self.time_s += 2 * STEP_S
+            self.executor.around.hear_odometry(self.pose, self.time_s)
+            self.executor.see(self.scene(), self.time_s)
+        return self
+
+    @property
+    def stands(self):
+        return self.progress.velocity == STILL
+
+    @property
+    def top_speed_mps(self):
+        return max(velocity.forward_mps for _, _, velocity in self.trace)
+
+    def stood_s(self, near_x_m):
+        at_rest = [pose for _, pose, velocity in self.trace if velocity == STILL]
+        return STEP_S * sum(math.isclose(pose.x_m, near_x_m, abs_tol=0.2) for pose in at_rest)
