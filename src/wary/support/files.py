@@ -1,6 +1,5 @@
 """Reading text files as people save them, and writing files whole or not at all."""
 
-import codecs
 import hashlib
 import json
 import logging
@@ -13,6 +12,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import yaml
+from bs4 import UnicodeDammit
 
 from wary.errors import BadInputError
 from wary.support.schema import identifier
@@ -49,16 +49,10 @@ def each_readable(paths: Sequence[Path], read: Callable[[Path], _T]) -> Iterator
 
 def read_text(path: Path) -> str:
     """UTF-8, or UTF-16 with its mark, else Windows-1252; any line ending."""
-    data = read_bytes(path)
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-    raise BadInputError(f"{path}: not a text file")
+    text = UnicodeDammit(read_bytes(path), user_encodings=["utf-8", "cp1252"]).unicode_markup
+    if text is None or "\0" in text:
+        raise BadInputError(f"{path}: not a text file")
+    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
 class _Loader(yaml.SafeLoader):
