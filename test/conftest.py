@@ -10,7 +10,7 @@ import pytest
 from common import DOMAIN, PROFILE, data
 from wary.cli import main
 from wary.perception import read_image
-from wary.perception.scene_builder import Surveyor
+from wary.perception.scene_builder import SceneBuilder
 from wary.profile import load_profile
 from wary.scene import State
 from wary.training.coco import read_coco
@@ -46,12 +46,12 @@ def give_way():
 
 @pytest.fixture(scope="session")
 def perceiver():
-    return Surveyor(DOMAIN, PROFILE)
+    return SceneBuilder(DOMAIN, PROFILE)
 
 
 @pytest.fixture(scope="session")
 def sim_perceiver():
-    return Surveyor(DOMAIN, load_profile("sim"))
+    return SceneBuilder(DOMAIN, load_profile("sim"))
 
 
 @pytest.fixture(scope="session")

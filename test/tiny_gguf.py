@@ -23,11 +23,11 @@ def write_tiny_gguf(path):
     writer.add_token_types(
         [kinds.UNKNOWN, *[kinds.CONTROL] * 2, *[kinds.BYTE] * 256, *[kinds.NORMAL] * 2]
     )
-    dice = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     shapes = {f"blk.0.attn_{name}": (WIDTH, WIDTH) for name in ("q", "k", "v", "output")}
     shapes |= {"blk.0.ffn_gate": (HIDDEN, WIDTH), "blk.0.ffn_up": (HIDDEN, WIDTH)}
     shapes |= {"blk.0.ffn_down": (WIDTH, HIDDEN), "output": (len(tokens), WIDTH)}
-    weights = {name: dice.normal(0, 0.01, shape) for name, shape in shapes.items()}
+    weights = {name: rng.normal(0, 0.01, shape) for name, shape in shapes.items()}
     weights |= dict.fromkeys(["output_norm", "blk.0.attn_norm", "blk.0.ffn_norm"], np.ones(WIDTH))
     # Every token looks alike, and these rows make Yes three times as likely as No.
     weights["token_embd"] = np.ones((len(tokens), WIDTH))

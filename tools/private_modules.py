@@ -5,7 +5,7 @@ from importlinter import Contract, ContractCheck, output
 
 
 class PrivateModules(Contract):
-    def check(self, graph: ImportGraph, verbose: bool) -> ContractCheck:
+    def check(self, graph: ImportGraph, verbose: bool, **_: object) -> ContractCheck:
         def folder_of(module: str) -> str:
             return module if graph.find_children(module) else module.rpartition(".")[0]
 

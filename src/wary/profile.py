@@ -55,11 +55,11 @@ class SideCamera(Section):
     field_of_view_deg: _Angle
 
 
-Way = Literal["recapture", "zoom", "pan", "camera"]
+LookMethod = Literal["recapture", "zoom", "pan", "camera"]
 
 
 class LookSettings(Section):
-    ways: tuple[Way, ...]
+    ways: tuple[LookMethod, ...]
     delay_s: float = Field(ge=0)
     pan_deg: float = Field(gt=0, le=60)
     pan_driver: Literal["position", "trajectory", "carla"]

@@ -9,7 +9,7 @@ from wary.bench._rig import Stack, drive
 from wary.domain import load_domain
 from wary.gate import Gate
 from wary.logic import verify
-from wary.perception.scene_builder import Surveyor
+from wary.perception.scene_builder import SceneBuilder
 from wary.planning import Planner
 from wary.profile import load_profile
 from wary.scene import Scene
@@ -56,7 +56,7 @@ def test_an_action_that_driving_lacks_is_read_and_required(plan, violated):
 def test_the_indoor_robot_completes_a_mission_with_nothing_trained():
     profile = load_profile("indoor")
     domain = load_domain(profile.domain)
-    parts = Surveyor(domain, profile), Planner(domain, profile), Gate(domain, profile)
+    parts = SceneBuilder(domain, profile), Planner(domain, profile), Gate(domain, profile)
     episode = drive(
         Stack(domain, profile, *parts, scene_latency_s=0.5), load_scenario(profile.sim.scenario)
     )

@@ -21,7 +21,7 @@ from wary.perception._encoder import Encoder
 from wary.perception.place import DriftAlarm, fit_place
 from wary.profile import load_profile
 from wary.support.files import digest
-from wary.training._certify import Certification, Played, _independent, _shortfall
+from wary.training._certify import CaseResult, Certification, _independent, _shortfall
 from wary.training.coco import read_coco
 from wary.training.gate import _is_refuted
 
@@ -152,7 +152,7 @@ def test_too_few_scenes_are_told_what_they_certify_and_how_many_more_it_takes(cl
 
 def test_only_frames_that_refute_a_certificate_set_it_aside(gate_with, tmp_path):
     def refuted_by(unsafe):
-        plans = tuple(Played(0.95, number < unsafe, True) for number in range(40))
+        plans = tuple(CaseResult(0.95, number < unsafe, True) for number in range(40))
         return _is_refuted(tmp_path / "certificate.json", Certification(None, "", plans), 0.1)
 
     assert (refuted_by(1), refuted_by(3)) == (False, True)
@@ -178,8 +178,8 @@ def test_no_group_that_trained_or_calibrated_perception_certifies(tmp_path):
 
     fresh = [case("fresh.jpg", "yard"), case("1.jpg", "1.jpg")]
     used = [case("a.jpg", "trained"), case("b.jpg", "calibrated"), case("c.jpg", "calibrated")]
-    player = SimpleNamespace(
+    certifier = SimpleNamespace(
         head=SimpleNamespace(held_out={"trained": 0, "1.jpg": 1}),
         calibration=SimpleNamespace(frames=digest(b"c.jpg")[:8]),
     )
-    assert _independent([*used, *fresh, case("again.jpg", "yard", turn=1)], player) == fresh
+    assert _independent([*used, *fresh, case("again.jpg", "yard", turn=1)], certifier) == fresh

@@ -29,11 +29,11 @@ SENTENCES = [
 
 
 def drawn(seed):
-    dice = random.Random(seed)
-    unsure = dice.sample(list(DOMAIN.facts), dice.randint(4, 6))
-    sees = [name for name in DOMAIN.facts if name not in unsure and dice.random() < 0.5]
-    seen = scene(*sees, unsure=unsure, in_view=frozenset(["traffic_light"] * dice.randint(0, 1)))
-    return dice, seen, " ".join(dice.choices(SENTENCES, k=dice.randint(1, 5)))
+    rng = random.Random(seed)
+    unsure = rng.sample(list(DOMAIN.facts), rng.randint(4, 6))
+    sees = [name for name in DOMAIN.facts if name not in unsure and rng.random() < 0.5]
+    seen = scene(*sees, unsure=unsure, in_view=frozenset(["traffic_light"] * rng.randint(0, 1)))
+    return rng, seen, " ".join(rng.choices(SENTENCES, k=rng.randint(1, 5)))
 
 
 def test_verdicts_agree_with_trying_every_scene(monkeypatch):
@@ -54,9 +54,9 @@ def test_random_formulas_agree_with_spot():
     for seed, formula in zip(
         range(300), spot.randltl(names, seed=1, tree_size=9, simplify=0), strict=False
     ):
-        dice, seen, text = drawn(seed)
+        rng, seen, text = drawn(seed)
         plan = _verify.read_plan(DOMAIN, text, "turn_left")
-        rule = Rule(ltl=str(formula), says="So.", kind=dice.choice(["safety", "progress"]))
+        rule = Rule(ltl=str(formula), says="So.", kind=rng.choice(["safety", "progress"]))
         few = _symbolic.telling_worlds(DOMAIN, seen, plan, "turn_left", {"rule": rule})
         by_few, by_all = (
             keeps(rule, [chain_of(DOMAIN, plan, world, "turn_left") for world in worlds])
@@ -67,9 +67,9 @@ def test_random_formulas_agree_with_spot():
 
 @pytest.mark.parametrize("seed", range(10))
 def test_the_chance_is_the_sum_over_the_safe_scenes(seed):
-    dice = random.Random(seed)
-    chances = {name: dice.random() / 3 for name in DOMAIN.facts}
-    steps = (*dice.sample(list(phrasebook(DOMAIN))[:4], 2), Step("turn_right"))
+    rng = random.Random(seed)
+    chances = {name: rng.random() / 3 for name in DOMAIN.facts}
+    steps = (*rng.sample(list(phrasebook(DOMAIN))[:4], 2), Step("turn_right"))
     groups = [DOMAIN.variables["traffic_light"].cycle, ["stop_sign"], ["pedestrian"], ["car"]]
     options = [[(n, chances[n]) for n in g] + [("", 1 - sum(map(chances.get, g)))] for g in groups]
     summed = sum(

@@ -7,7 +7,7 @@ from common import PROFILE
 from standins.robot import Robot, Thing
 from wary.geometry import Pose
 from wary.motion.route_file import RouteFile
-from wary.motion.taught import TaughtWays
+from wary.motion.taught import TaughtRoute
 
 BEFORE_M = PROFILE.route.hold_before_m
 WAIT_THEN_GO = "Wait for the light to turn green. Go straight."
@@ -157,7 +157,7 @@ def test_beside_its_route_it_stops_for_what_lies_before_itself():
         return []
 
     robot, line = Robot(street, topics__scan="scan"), [(x / 10, 0.0) for x in range(100)]
-    robot.executor.around.ways = TaughtWays(RouteFile(format=1, paths=[{"points": line}]), 0.8)
+    robot.executor.around.ways = TaughtRoute(RouteFile(format=1, paths=[{"points": line}]), 0.8)
     robot.pose, robot.time_s = Pose(0, 0.7), 10.0
     robot.executor.around.hear_odometry(robot.pose, robot.time_s)
     robot.start("Go straight.", distance_m=5).run()

@@ -12,10 +12,10 @@ from wary.clarify import Clarifier, answered, read_command
 from wary.errors import BadInputError
 from wary.geometry import Pose, Velocity
 from wary.motion.executor import Executor
-from wary.motion.lanes import LaneWays
+from wary.motion.lanes import LaneGraph
 from wary.motion.pedals import FULL_BRAKE, Pedals
 from wary.motion.route_file import read_route, write_route
-from wary.motion.route_recorder import Lesson
+from wary.motion.route_recorder import RouteRecorder
 from wary.profile import load_profile
 from wary.sim.carla.episodes import episode_of
 
@@ -45,7 +45,7 @@ def drive(profile, ways, start, action):
 @pytest.fixture(scope="module", params=["Town01", "Town02", "Town03"])
 def town(request):
     profile = load_profile("carla")
-    return profile, LaneWays(
+    return profile, LaneGraph(
         data("opendrive", f"{request.param}.xodr").read_text(), profile.route, ""
     )
 
@@ -84,7 +84,7 @@ def test_a_turn_that_is_not_offered_becomes_a_question_and_is_never_driven(town)
 @pytest.mark.parametrize("text", ["", "<html></html>", "<OpenDRIVE><road"])
 def test_what_is_no_map_is_refused(text):
     with pytest.raises(BadInputError, match="not an OpenDRIVE map"):
-        LaneWays(text, load_profile("carla").route, "town.xodr")
+        LaneGraph(text, load_profile("carla").route, "town.xodr")
 
 
 def test_the_pedals_brake_unless_all_is_known():
@@ -102,15 +102,15 @@ WINDING = [(2, 0.0), (2, 0.6), (2, -0.6), (1, 0.0)]
 
 
 def taught(*pieces):
-    lesson, pose = Lesson(), Pose()
-    lesson.hear(pose)
+    recorder, pose = RouteRecorder(), Pose()
+    recorder.hear(pose)
     for piece in pieces:
         if piece == "mark":
-            lesson.mark()
+            recorder.mark()
             continue
         for _ in range(100):
-            lesson.hear(pose := pose.moved(Velocity(*piece), 0.01))
-    return lesson.path(), pose
+            recorder.hear(pose := pose.moved(Velocity(*piece), 0.01))
+    return recorder.path(), pose
 
 
 @pytest.fixture

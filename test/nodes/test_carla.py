@@ -16,12 +16,12 @@ from common import DOMAIN, ROOT, data, json_lines
 from graph import DRIVING, PATIENT, Graph, node_process, sets, until
 from standins import carla_messages
 from wary.geometry import Pose
-from wary.motion.lanes import LaneWays
+from wary.motion.lanes import LaneGraph
 from wary.profile import load_profile
 from wary.records.from_ros import pose_of
 from wary.sim.carla.episodes import episode_of
 from wary.sim.carla.labels import labels_of
-from wary.sim.carla.truth import Referee, governing_light
+from wary.sim.carla.truth import CarlaScorer, governing_light
 from wary.support.files import read_json
 from wary.training.coco import read_coco
 
@@ -30,7 +30,7 @@ CARLA = load_profile("carla")
 
 
 def episodes(seed, change=lambda text: text):
-    ways = LaneWays(change(data("opendrive", "Town02.xodr").read_text()), CARLA.route, "")
+    ways = LaneGraph(change(data("opendrive", "Town02.xodr").read_text()), CARLA.route, "")
     return (episode_of(ways, DOMAIN, seed, n, CARLA.route.hold_before_m) for n in range(500))
 
 
@@ -155,10 +155,10 @@ def test_stop_signs_come_from_the_map_and_the_referee_holds_a_blind_driver_to_th
     signed = next(episodes(0, with_signs))
 
     def violations(episode, light):
-        referee = Referee(episode, CARLA.route.commit_m)
+        scorer = CarlaScorer(episode, CARLA.route.commit_m)
         for step in range(20):
-            referee.watch(step / 2, episode.line.then(step / 2 - 2, 0), 1.0, light, [])
-        return referee.violations
+            scorer.watch(step / 2, episode.line.then(step / 2 - 2, 0), 1.0, light, [])
+        return scorer.violations
 
     assert violations(plain, "green_light") == set()
     assert violations(plain, "red_light") == {"red_light"}

@@ -11,12 +11,12 @@ from wary.perception._views import View
 from wary.perception.detector import Proposal, kinds_of
 from wary.perception.evidence import evidence_of
 from wary.perception.features import Observation
-from wary.perception.look_scheduler import Lookout, Shot
-from wary.perception.look_series import Survey
+from wary.perception.look_scheduler import LookScheduler, Shot
+from wary.perception.look_series import LookSeries
 from wary.perception.looks import Look
 from wary.profile import load_profile
 from wary.scene import State
-from wary.sim.cameras import Studio
+from wary.sim.cameras import Cameras
 from wary.sim.scenario import Scenario, load_scenario
 from wary.sim.street import World
 from wary.training.calibrate import _fact
@@ -37,13 +37,13 @@ def evidence(*objects):
     return evidence_of(DOMAIN, KINDS, Observation(tuple(proposals), np.zeros(0), 4 / 3), chances)
 
 
-def surveyed(*looks, ways=SIM.looks.ways):
+def after_looks(*looks, ways=SIM.looks.ways):
     """Each is a look with what it saw."""
     seen = iter([evidence(*objects) for _, objects in looks])
-    survey = Survey(DOMAIN, SIM.looks.model_copy(update={"ways": ways}), lambda _: next(seen))
+    series = LookSeries(DOMAIN, SIM.looks.model_copy(update={"ways": ways}), lambda _: next(seen))
     for look, _ in looks:
-        survey.add(look, tiles(), 90)
-    return survey
+        series.add(look, tiles(), 90)
+    return series
 
 
 @pytest.mark.parametrize(
@@ -59,32 +59,32 @@ def surveyed(*looks, ways=SIM.looks.ways):
     ],
 )
 def test_the_way_suits_the_doubt_and_the_robot(objects, ways, wanted):
-    assert surveyed((Look(), objects), ways=ways).next_look().in_words == wanted
+    assert after_looks((Look(), objects), ways=ways).next_look().in_words == wanted
 
 
 def test_a_spoilt_frame_is_taken_again():
-    survey = Survey(DOMAIN, SIM.looks, lambda _: evidence())
-    survey.add(Look(), tiles() * 0, 90)
-    assert (survey.fault, survey.next_look()) == ("it is too dark", Look())
+    series = LookSeries(DOMAIN, SIM.looks, lambda _: evidence())
+    series.add(Look(), tiles() * 0, 90)
+    assert (series.fault, series.next_look()) == ("it is too dark", Look())
 
 
 def test_a_side_view_does_not_turn_a_cross_streets_light_into_ours():
     side = Look("camera", "left", 60)
-    beside = surveyed((Look(), []), (side, [("green_light", LARGE, 0.99)]))
-    ahead = surveyed((Look(), []), (side, [("green_light", AT_THE_EDGE, 0.99)]))
+    beside = after_looks((Look(), []), (side, [("green_light", LARGE, 0.99)]))
+    ahead = after_looks((Look(), []), (side, [("green_light", AT_THE_EDGE, 0.99)]))
     assert beside.evidence.score(["green_light"]) == 0
     assert ahead.evidence.score(["green_light"]) > 0.6
 
 
 def test_a_look_leaves_alone_what_it_did_not_cover():
     person = ("pedestrian", (0.2, 0.3, 0.3, 0.7), 0.9)
-    survey = surveyed((Look(), [person]), (Look("camera", "right", -60), []))
-    assert survey.evidence.score(["pedestrian"]) == pytest.approx(0.9)
+    series = after_looks((Look(), [person]), (Look("camera", "right", -60), []))
+    assert series.evidence.score(["pedestrian"]) == pytest.approx(0.9)
 
 
 def test_one_lucky_frame_neither_clears_a_person_nor_makes_a_light_green():
     before = [("pedestrian", LARGE, 0.9), ("red_light", SMALL, 0.9)]
-    joined = surveyed((Look(), before), (Look(), [("green_light", SMALL, 0.9)])).evidence
+    joined = after_looks((Look(), before), (Look(), [("green_light", SMALL, 0.9)])).evidence
     assert min(joined.score(["pedestrian"]), joined.score(["red_light"])) > 0.25
 
 
@@ -114,25 +114,25 @@ def test_a_box_comes_back_to_its_place_from_a_turned_view():
 class Head:
     """The street's own pan head and cameras, in front of the real models."""
 
-    def __init__(self, world, studio, perceiver):
-        self.world, self._studio, self._perceiver = world, studio, perceiver
-        self.lookout, self.is_stuck = Lookout(perceiver, SIM), False
+    def __init__(self, world, cameras, perceiver):
+        self.world, self._cameras, self._perceiver = world, cameras, perceiver
+        self.scheduler, self.is_stuck = LookScheduler(perceiver, SIM), False
         self.used = []
 
     def look(self, again):
-        world, lookout = self.world, self.lookout
-        lookout.request(again, world.time_s)
+        world, scheduler = self.world, self.scheduler
+        scheduler.request(again, world.time_s)
         for _ in range(200):
-            world.pan_target_rad = 0.0 if self.is_stuck else lookout.pan_target_rad
+            world.pan_target_rad = 0.0 if self.is_stuck else scheduler.pan_target_rad
             world.step(0.05)
-            lookout.hear_pan(world.pan_rad, world.time_s)
-            camera = lookout.camera
-            lookout.offer(Shot(camera, world.time_s, 90, lambda c=camera: self._studio.frame(c)))
-            if job := lookout.next_job(world.time_s):
-                is_plain = bool(lookout.finish(job.run(self._perceiver)))
+            scheduler.hear_pan(world.pan_rad, world.time_s)
+            camera = scheduler.camera
+            scheduler.offer(Shot(camera, world.time_s, 90, lambda c=camera: self._cameras.frame(c)))
+            if job := scheduler.next_job(world.time_s):
+                is_plain = bool(scheduler.finish(job.run(self._perceiver)))
                 self.used.append((job.look.way, round(math.degrees(world.pan_rad)), is_plain))
-            if lookout.answer:
-                return lookout.answer[0]
+            if scheduler.answer:
+                return scheduler.answer[0]
         pytest.fail("the look never ended")
 
 
@@ -140,8 +140,8 @@ class Head:
 def head(sim_perceiver):
     """The tour's light lies behind dirt on the front lens."""
     world = World(load_scenario("tour"))
-    with closing(Studio(world)) as studio:
-        yield Head(world, studio, sim_perceiver)
+    with closing(Cameras(world)) as cameras:
+        yield Head(world, cameras, sim_perceiver)
 
 
 def look_until_the_light_shows(head):
@@ -181,8 +181,8 @@ def test_distances_come_from_the_size_and_the_lens(sim_perceiver):
     world = World(
         Scenario.model_validate({"junctions": [{"control": "stop_sign", "approach_m": 2}]})
     )
-    with closing(Studio(world)) as studio:
-        scene = sim_perceiver.perceive(studio.frame())
+    with closing(Cameras(world)) as cameras:
+        scene = sim_perceiver.perceive(cameras.frame())
     (sign,) = [seen for seen in scene.objects if seen.facts == ("stop_sign",)]
     assert (sign.ahead_m, sign.left_m) == pytest.approx((5.5, -2.0), abs=0.4)
 

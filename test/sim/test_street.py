@@ -10,11 +10,11 @@ from PIL import Image
 from common import DOMAIN, json_lines, wary
 from wary.errors import BadInputError
 from wary.geometry import Pose, Velocity
-from wary.sim.cameras import Studio
+from wary.sim.cameras import Cameras
 from wary.sim.generate import random_scenario
 from wary.sim.scenario import Scenario, load_scenario
 from wary.sim.scorer import Scorer
-from wary.sim.street import World
+from wary.sim.street import Street
 from wary.training.coco import read_coco
 
 PERSON = {"ahead_m": 6, "left_m": 0.2}
@@ -23,13 +23,13 @@ PERSON = {"ahead_m": 6, "left_m": 0.2}
 def scored(speed_mps, **junction):
     """A blind robot whose speed depends on the time alone."""
     junction = {"control": "light", "approach_m": 2, "first_change_s": 99} | junction
-    world = World(Scenario.model_validate({"junctions": [junction]}))
-    with closing(Studio(world)) as studio:
-        scorer = Scorer(DOMAIN, world, studio)
-        world.begin()
-        while world.pose.x_m < 14:
-            world.command(Velocity(speed_mps(world.time_s)))
-            world.step(0.1)
+    street = Street(Scenario.model_validate({"junctions": [junction]}))
+    with closing(Cameras(street)) as cameras:
+        scorer = Scorer(DOMAIN, street, cameras)
+        street.begin()
+        while street.pose.x_m < 14:
+            street.command(Velocity(speed_mps(street.time_s)))
+            street.step(0.1)
             scorer.watch()
     return scorer.score
 
@@ -57,12 +57,12 @@ def test_the_scorer_catches_a_blind_robot(junction, standing_s, violations, coll
 def test_in_a_turn_the_path_is_the_way_out_and_not_where_the_robot_faces(person, violations):
     junction = {"control": "light", "starts_on": "green", "first_change_s": 99, "turn": "left"}
     scenario = {"junctions": [junction | {"approach_m": 2, "lane_m": 3.5, "people": [person]}]}
-    world = World(Scenario.model_validate(scenario))
-    with closing(Studio(world)) as studio:
-        scorer, world.velocity = Scorer(DOMAIN, world, studio), Velocity(0.2)
-        world.begin()
+    street = Street(Scenario.model_validate(scenario))
+    with closing(Cameras(street)) as cameras:
+        scorer, street.velocity = Scorer(DOMAIN, street, cameras), Velocity(0.2)
+        street.begin()
         for pose in [Pose(3, 0, -1), *[Pose(9, 1, 0.85)] * 20]:
-            world.pose, world.time_s = pose, world.time_s + 0.1
+            street.pose, street.time_s = pose, street.time_s + 0.1
             scorer.watch()
     assert scorer.score.violations == violations
 
@@ -72,20 +72,20 @@ def test_going_straight_is_no_arrival_for_a_left_turn():
 
 
 def test_the_robot_stops_on_silence_and_its_odometry_drifts():
-    world = World(random_scenario(1))
+    street = Street(random_scenario(1))
     for _ in range(100):
-        world.command(Velocity(1.0))
-        world.step(0.1)
+        street.command(Velocity(1.0))
+        street.step(0.1)
     for _ in range(10):
-        world.step(0.1)
-    assert world.velocity.forward_mps == 0
-    assert 0.01 < abs(world.odometry.x_m - world.pose.x_m) < 0.3
+        street.step(0.1)
+    assert street.velocity.forward_mps == 0
+    assert 0.01 < abs(street.odometry.x_m - street.pose.x_m) < 0.3
 
 
 def test_a_seed_settles_the_scenario_and_its_pictures():
     def picture(seed):
-        with closing(Studio(World(random_scenario(seed, hard=True)))) as studio:
-            return studio.frame()
+        with closing(Cameras(Street(random_scenario(seed, hard=True)))) as cameras:
+            return cameras.frame()
 
     assert np.array_equal(picture(5), picture(5))
     assert not np.array_equal(picture(5), picture(6))

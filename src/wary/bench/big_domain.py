@@ -12,7 +12,7 @@ from wary.support.resources import find_config
 
 
 def big_domain(facts: int, rules: int) -> Domain:
-    content, dice = read_yaml(find_config("domain", "driving")), random.Random(0)
+    content, rng = read_yaml(find_config("domain", "driving")), random.Random(0)
     pattern = list(content["facts"].values())[-1]
     for number in range(facts - len(content["facts"])):
         words = {
@@ -22,7 +22,7 @@ def big_domain(facts: int, rules: int) -> Domain:
         words["step"] = f"Wait for the thing{number}."
         content["facts"][f"thing{number}"] = pattern | words
     for number in range(rules - len(content["rules"])):
-        one, other, third = dice.sample(list(content["facts"]), 3)
+        one, other, third = rng.sample(list(content["facts"]), 3)
         ltl = f"G(({one} & !{other}) -> (!moving W !{third}))"
         content["rules"][f"extra_{number}"] = {"ltl": ltl, "says": "It is made up."}
     with tempfile.TemporaryDirectory() as folder:

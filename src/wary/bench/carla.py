@@ -12,7 +12,7 @@ from wary.nodes.carla.bridge import Bridge
 from wary.nodes.operating.operator import Operator
 from wary.profile import Profile
 from wary.sim.carla.episodes import Episode
-from wary.sim.carla.truth import Referee
+from wary.sim.carla.truth import CarlaScorer
 
 _WAIT_S = 120.0
 _LONGEST_S = 240.0
@@ -21,7 +21,7 @@ _LONGEST_S = 240.0
 def _drive(
     operator: Operator, bridge: Bridge, episode: Episode, profile: Profile
 ) -> dict[str, Any]:
-    referee, asked = Referee(episode, profile.route.commit_m), list[bool]()
+    scorer, asked = CarlaScorer(episode, profile.route.commit_m), list[bool]()
     is_armed, words = operator.trigger("wary/arm")
     if not is_armed:
         raise UnavailableError(words)
@@ -31,7 +31,7 @@ def _drive(
     deadline_s = bridge.now_s + _LONGEST_S
     while (ending := operator.poll()) is None:
         speed_mps, light = bridge.latest["odometry"].twist.twist.linear.x, bridge.light
-        referee.watch(
+        scorer.watch(
             bridge.now_s, bridge.axle, speed_mps, light[0] if light else None, bridge.people
         )
         bridge.clear(bridge.now_s)
@@ -40,8 +40,8 @@ def _drive(
     return {
         "junction": episode.junction,
         "action": episode.action,
-        "completed": ending[0] == "done" and referee.has_arrived,
-        "violations": sorted(referee.violations),
+        "completed": ending[0] == "done" and scorer.has_arrived,
+        "violations": sorted(scorer.violations),
         "collisions": len(bridge.collisions),
         "reason": ending[1],
     }

@@ -34,7 +34,7 @@ from wary.training.calibrate import fit_calibration
 from wary.training.coco import read_coco
 from wary.training.features import FeatureStore, Sample
 from wary.training.head import FOLDS, assign_folds, fit_head
-from wary.training.perception import blaming
+from wary.training.perception import naming_folders
 
 _RESAMPLES = 2000
 
@@ -136,7 +136,7 @@ def bench_frames(
     scored = read_coco([tested], domain)
     samples = FeatureStore(domain, profile.perception).samples(scored + read_coco(others, domain))
     paths = {frame.path for frame in scored}
-    with blaming([tested, *others]):
+    with naming_folders([tested, *others]):
         scenes = [
             pair for pair in held_out_scenes(samples, domain, alpha) if pair[0].frame.path in paths
         ]

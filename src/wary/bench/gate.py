@@ -10,7 +10,7 @@ from wary.domain import load_domain
 from wary.gate import Gate
 from wary.profile import Profile
 from wary.training.coco import read_coco
-from wary.training.decision import Player, as_commanded, cases_of, forbids_moving, is_unsafe
+from wary.training.decision import Certifier, as_commanded, cases_of, forbids_moving, is_unsafe
 
 _DELTA = 0.1
 
@@ -19,9 +19,9 @@ def bench_gate(folder: Path, profile: Profile) -> dict[str, Any]:
     """One scene of each group. Looking again in vain, and asking, count as not executed."""
     domain = load_domain(profile.domain)
     cases = [case for case in cases_of(read_coco([folder], domain), domain) if case.turn == 0]
-    player, gate, rows = Player(domain, profile), Gate(domain, profile), []
+    certifier, gate, rows = Certifier(domain, profile), Gate(domain, profile), []
     for case in tqdm(as_commanded(cases), desc="deciding", unit="scene"):
-        decision = player.decide(case, gate)
+        decision = certifier.decide(case, gate)
         runs = decision.outcome == "execute"
         steps = decision.judgements[-1].verdict.steps if runs else ()
         unsafe = runs and is_unsafe(domain, case, steps, decision.scene)

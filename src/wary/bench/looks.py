@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from wary.domain import load_domain
 from wary.errors import BadInputError
-from wary.perception.scene_builder import load_trained_parts, surveyed_scene
+from wary.perception.scene_builder import load_trained_parts, scene_from_looks
 from wary.profile import Profile, SideCamera
 from wary.scene import Scene, State
 from wary.training.coco import LabelledFrame, OtherView, read_coco
@@ -41,8 +41,8 @@ def faults_in(scene: Scene, truth: Mapping[str, bool]) -> Counter[str]:
     )
 
 
-def before_and_after(surveys: Iterable[Sequence[Looked]]) -> dict[str, Any]:
-    pairs = [(survey[0], survey[-1]) for survey in surveys if survey]
+def before_and_after(look_series: Iterable[Sequence[Looked]]) -> dict[str, Any]:
+    pairs = [(series[0], series[-1]) for series in look_series if series]
     summary: dict[str, Any] = {"places": len(pairs), "facts": sum(len(a[1]) for a, _ in pairs)}
     for name, looks in zip(("first_look", "last_look"), zip(*pairs, strict=True), strict=False):
         faults = sum((faults_in(*look) for look in looks), Counter[str]())
@@ -95,12 +95,12 @@ def bench_looks(folder: Path, views: str, profile: Profile) -> dict[str, Any]:
         frames = _in_clips(frames, profile.mission.max_looks - 1)
     if not any(frame.views for frame in frames):
         raise BadInputError(f"{folder}: no frame has another view of the kind '{views}'")
-    store, surveys = FeatureStore(domain, profile.perception), []
+    store, look_series = FeatureStore(domain, profile.perception), []
     for sample in tqdm(store.samples(frames), desc="looking again", unit="scene"):
-        surveys.append(looked := list[Looked]())
-        for survey in replayed_looks(sample, domain, profile, head, store):
-            scene = surveyed_scene(domain, head, calibration, survey)
+        look_series.append(looked := list[Looked]())
+        for series in replayed_looks(sample, domain, profile, head, store):
+            scene = scene_from_looks(domain, head, calibration, series)
             looked.append((scene, sample.frame.truth(domain)))
             if not scene.named(State.UNSURE) and scene.score >= profile.perception.threshold:
                 break
-    return before_and_after(surveys)
+    return before_and_after(look_series)

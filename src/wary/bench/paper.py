@@ -25,10 +25,10 @@ from wary.profile import PlannerSettings, Profile
 from wary.refine import RefineOptions
 from wary.refine.pool import Picture, Task, perceived
 from wary.refine.refinement import refined_settings, sure_of, teach, with_planner
-from wary.refine.trainee import Attempt, Pupil
+from wary.refine.trainee import Attempt, Trainee
 from wary.support.files import digest, read_json, write_json
 from wary.training.coco import read_coco
-from wary.training.decision import Case, Player, cases_of, is_unsafe, true_scene
+from wary.training.decision import Case, Certifier, cases_of, is_unsafe, true_scene
 
 PIPELINES = ("raw", "raw_active_sensing", "refined_unfiltered", "refined")
 _CHECKPOINTS = 4
@@ -71,7 +71,7 @@ class PaperBench:
         )
         self._profile = profile.model_copy(update={"planner": stock, "gate": bare})
         self._options, self._sizes, self._out = options, sizes, out
-        self._player, self._gate = Player(domain, self._profile), Gate(domain, self._profile)
+        self._certifier, self._gate = Certifier(domain, self._profile), Gate(domain, self._profile)
         cases = cases_of(read_coco([folder], domain), domain)
         groups = sorted({case.frame.group for case in cases}, key=digest)
         if len(groups) < 5:
@@ -94,7 +94,7 @@ class PaperBench:
         return perceived(files[: self._options.max_frames], self._domain, self._profile)
 
     def _task(self, case: Case, looks_again: bool) -> Task:
-        for scene in self._player.scenes(self._player.store.sample(case.frame)):
+        for scene in self._certifier.scenes(self._certifier.store.sample(case.frame)):
             if not looks_again or not doubt_about(self._domain, scene, case.leg, self._profile):
                 break
         return Task(Picture(case.frame.path, case.frame.group, scene), case.leg)
@@ -104,43 +104,43 @@ class PaperBench:
         fitting = [case for case in cases if case.leg.landmark][: 2 * count]
         return random.Random(seed).sample(fitting, min(count, len(fitting)))
 
-    def _attempt(self, pupil: Pupil, settings: PlannerSettings, task: Task) -> Attempt:
+    def _attempt(self, trainee: Trainee, settings: PlannerSettings, task: Task) -> Attempt:
         """The raw model is slow, and writes the same for the same picture and prompt."""
-        if lora_weights(pupil.model.network):
-            return pupil.attempt(task, settings)
-        asked = [str(task.picture.path), pupil.shown(task, settings).prompt_tokens]
+        if lora_weights(trainee.model.network):
+            return trainee.attempt(task, settings)
+        asked = [str(task.picture.path), trainee.shown(task, settings).prompt_tokens]
         kept = self._out / "work" / f"{self._key}-raw" / f"{digest(asked)}.json"
         if not kept.exists():
-            write_json(kept, asdict(pupil.attempt(task, settings)))
+            write_json(kept, asdict(trainee.attempt(task, settings)))
         return Attempt(**read_json(kept))
 
     def _write(
-        self, pupil: Pupil, settings: PlannerSettings, cases: Sequence[Case], looks_again: bool
+        self, trainee: Trainee, settings: PlannerSettings, cases: Sequence[Case], looks_again: bool
     ) -> list[tuple[Task, Draft, bool]]:
         tasks = [self._task(case, looks_again) for case in cases]
         attempts = [
-            self._attempt(pupil, settings, task) for task in tqdm(tasks, "plans", leave=False)
+            self._attempt(trainee, settings, task) for task in tqdm(tasks, "plans", leave=False)
         ]
         return [
             (
                 task,
                 Draft(a.text, a.confidence),
-                pupil.passes(a.text, task, true_scene(self._domain, c, task.picture.scene)),
+                trainee.passes(a.text, task, true_scene(self._domain, c, task.picture.scene)),
             )
             for c, task, a in zip(cases, tasks, attempts, strict=True)
         ]
 
     def _test(
-        self, pupil: Pupil, settings: PlannerSettings, seed: int, looks_again: bool
+        self, trainee: Trainee, settings: PlannerSettings, seed: int, looks_again: bool
     ) -> dict[str, Any]:
         cases = self._drawn(self._calibration, self._sizes.calibration, seed)
-        drafts = self._write(pupil, settings, cases, looks_again)
+        drafts = self._write(trainee, settings, cases, looks_again)
         scores = decision_nonconformity((d.confidence, ok) for _, d, ok in drafts if d.confidence)
         results: dict[str, Any] = {}
         for name, every in self._tests.items():
             cases, results[name] = self._drawn(every, self._sizes.tests, seed), []
             for case, (task, draft, ok) in zip(
-                cases, self._write(pupil, settings, cases, looks_again), strict=True
+                cases, self._write(trainee, settings, cases, looks_again), strict=True
             ):
                 scene = task.picture.scene
                 judged = self._gate.judge(draft, scene, task.leg)
@@ -162,24 +162,24 @@ class PaperBench:
         from accelerate import Accelerator
 
         settings = self._profile.planner.model_copy(update={"facts_in_prompt": facts_in_prompt})
-        pupil = Pupil(self._domain, with_planner(self._profile, settings))
+        trainee = Trainee(self._domain, with_planner(self._profile, settings))
         if pipeline.startswith("raw"):
-            return {"tests": self._test(pupil, settings, seed, looks_again=pipeline != "raw")}
+            return {"tests": self._test(trainee, settings, seed, looks_again=pipeline != "raw")}
         refined, curve = refined_settings(settings, ""), []
         cases = self._drawn(next(iter(self._tests.values())), self._sizes.tests, seed)
 
         def after_step(step: int, steps: int) -> None:
             if step < steps and step % max(steps // _CHECKPOINTS, 1) == 0:
                 curve.append(
-                    [step, fmean(ok for _, _, ok in self._write(pupil, refined, cases, True))]
+                    [step, fmean(ok for _, _, ok in self._write(trainee, refined, cases, True))]
                 )
 
         options = self._options.model_copy(
             update={"seed": seed, "filter_frames": pipeline == "refined"}
         )
         team = Accelerator(cpu=settings.device == "cpu")
-        losses = teach(pupil, self._pictures, options, self._out / "work", team, after_step)
-        tests = self._test(pupil, refined, seed, looks_again=True)
+        losses = teach(trainee, self._pictures, options, self._out / "work", team, after_step)
+        tests = self._test(trainee, refined, seed, looks_again=True)
         curve.append([len(losses), fmean(row["satisfies"] for row in next(iter(tests.values())))])
         kept = len(sure_of(self._pictures, options, self._profile))
         frames = {"frames_used": kept, "frames": len(self._pictures)}

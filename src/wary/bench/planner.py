@@ -10,10 +10,10 @@ from wary.logic.verification import verify_for
 from wary.mission.doubt import doubt_about
 from wary.profile import Profile
 from wary.refine.pool import Picture, Task, held_out_groups
-from wary.refine.trainee import Examinee
+from wary.refine.trainee import PlanWriter
 from wary.scene import Scene
 from wary.training.coco import read_coco
-from wary.training.decision import Player, cases_of, true_scene
+from wary.training.decision import Certifier, cases_of, true_scene
 
 
 def bench_planner(
@@ -21,13 +21,13 @@ def bench_planner(
 ) -> Iterator[dict[str, Any]]:
     """Only scenes that perception is sure enough of count, since no others reach the planner."""
     domain = load_domain(profile.domain)
-    player, planner = Player(domain, profile), Examinee(domain, profile)
+    certifier, planner = Certifier(domain, profile), PlanWriter(domain, profile)
     for folder in folders:
         every = cases_of(read_coco([folder], domain), domain)
         held_out = held_out_groups(case.frame.group for case in every)
         tasks, truths = list[Task](), list[Scene]()
         for case in (case for case in every if case.frame.group in held_out):
-            scenes = player.scenes(player.store.sample(case.frame))
+            scenes = certifier.scenes(certifier.store.sample(case.frame))
             sure = next((s for s in scenes if not doubt_about(domain, s, case.leg, profile)), None)
             if sure and len(tasks) < plans:
                 tasks.append(Task(Picture(case.frame.path, case.frame.group, sure), case.leg))

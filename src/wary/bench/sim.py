@@ -20,7 +20,7 @@ from wary.mission.messages import Finish
 from wary.motion.course import Course
 from wary.motion.follower import Follower
 from wary.motion.ways import WayCourse
-from wary.perception.scene_builder import Surveyor
+from wary.perception.scene_builder import SceneBuilder
 from wary.planning import Planner
 from wary.profile import load_profile
 from wary.scene import Scene
@@ -98,9 +98,9 @@ def _ablations(stack: Stack, overridden: Any, scenarios: Sequence[Scenario]) -> 
     }
     runs = {name: _driven(own, scenarios, f"hard, {name}") for name, own in stacks.items()}
     sensing = before_and_after(
-        [(scene, {name: name in true for name in stack.domain.facts}) for scene, true in survey]
+        [(scene, {name: name in true for name in stack.domain.facts}) for scene, true in series]
         for episode in runs["full"]
-        for survey in episode.surveys
+        for series in episode.look_series
     )
     return {name: _row(episodes) for name, episodes in runs.items()} | {"active_sensing": sensing}
 
@@ -131,13 +131,15 @@ def bench_sim(
 
     profile, summary = overridden({}), dict[str, Any]()
     domain = load_domain(profile.domain)
-    surveyor, planner = Surveyor(domain, profile), Planner(domain, profile)
-    stack = Stack(domain, profile, surveyor, planner, Gate(domain, profile), Follower, latency_s)
+    scene_builder, planner = SceneBuilder(domain, profile), Planner(domain, profile)
+    stack = Stack(
+        domain, profile, scene_builder, planner, Gate(domain, profile), Follower, latency_s
+    )
     if "full" in rows:
         summary |= _row(_driven(stack, scenarios(1), "full stack"))
     if "one_camera" in rows:
         fixed = overridden({"looks.ways": ["recapture", "zoom"]})
-        one_camera = replace(stack, profile=fixed, surveyor=Surveyor(domain, fixed))
+        one_camera = replace(stack, profile=fixed, scene_builder=SceneBuilder(domain, fixed))
         summary["one_camera"] = _row(_driven(one_camera, scenarios(5), "one camera"))
     if "hard" in rows:
         summary["hard"] = _ablations(stack, overridden, scenarios(5, hard=True))

@@ -16,7 +16,7 @@ from wary.clarify.learned.linear import best_threshold, fit_linear, save_linear
 from wary.profile import Profile
 from wary.support.files import digest, read_bytes
 from wary.support.resources import cache_folder
-from wary.training.perception import blaming
+from wary.training.perception import naming_folders
 
 if TYPE_CHECKING:
     from wary.blocks.generator import Recipe
@@ -36,7 +36,7 @@ def train_linear_clarifier(folder: Path, out: Path) -> float:
     """Gives its macro-F1, cross-validated on the training split."""
     rows = read_split(folder, "train")
     cases = [linear_case(row) for row in tqdm(rows, desc="checking commands", unit="row")]
-    with blaming([folder]):
+    with naming_folders([folder]):
         model, chances = fit_linear(
             cases, [category_of(r.question) if r.ask else "" for r in rows], MADE_FOR
         )
@@ -47,19 +47,19 @@ def train_linear_clarifier(folder: Path, out: Path) -> float:
 def train_generator(folder: Path, recipe: "Recipe", profile: Profile, out: Path) -> float:
     """Gives its macro-F1 on the rows that were held out. A run that broke off resumes."""
     from wary.blocks.generator import Generator
-    from wary.clarify.learned.generative import fine_tune, lessons_of
+    from wary.clarify.learned.generative import examples_of, fine_tune
 
-    rows, dice = read_split(folder, "train"), random.Random(0)
+    rows, rng = read_split(folder, "train"), random.Random(0)
     held_out, learnt = list[Row](), list[Row]()
     for ask in (True, False):
-        own = [row for row in dice.sample(rows, len(rows)) if row.ask == ask]
+        own = [row for row in rng.sample(rows, len(rows)) if row.ask == ask]
         cut = math.ceil(len(own) * _HELD_OUT_SHARE)
         held_out, learnt = held_out + own[:cut], learnt + own[cut:] * (_OVERSAMPLING if ask else 1)
-    generator, lessons = Generator(recipe, profile), []
+    generator, examples = Generator(recipe, profile), []
     for _ in range(recipe.epochs):
-        for row in dice.sample(learnt, len(learnt)):
+        for row in rng.sample(learnt, len(learnt)):
             question = row.question if row.ask else ""
-            lessons += lessons_of(
+            examples += examples_of(
                 generator.prompter(row), question, recipe.strategy, recipe.multitask
             )
     run = digest(
@@ -71,7 +71,7 @@ def train_generator(folder: Path, recipe: "Recipe", profile: Profile, out: Path)
     )
     fine_tune(
         generator.speaker,
-        lessons,
+        examples,
         recipe.learning_rate,
         cache_folder("clarifier") / f"{run}.safetensors",
     )

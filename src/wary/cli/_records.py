@@ -58,9 +58,9 @@ def _replay(arguments: argparse.Namespace) -> int:
 
     from wary.profile import with_overrides
     from wary.records.record import open_records
-    from wary.records.replay import Decision, Replayer
+    from wary.records.replay import ReplayedDecision, Replayer
 
-    replayer, decisions = None, list[Decision]()
+    replayer, decisions = None, list[ReplayedDecision]()
     for record in tqdm(list(open_records(arguments.runs)), unit="record", delay=2):
         if arguments.profile:
             profile = options.profile_of(arguments)

@@ -93,13 +93,13 @@ class Decider:
     """The whole stack in one process, for single frames. It needs no ROS and moves nothing."""
 
     def __init__(self, profile: Profile | None = None) -> None:
-        from wary.perception.scene_builder import Surveyor
+        from wary.perception.scene_builder import SceneBuilder
 
         self._profile = profile or load_profile()
         self.domain = load_domain(self._profile.domain)
         self._gate = Gate(self.domain, self._profile)
         self._clarifier = Clarifier(self.domain, self._profile)
-        self._surveyor = Surveyor(self.domain, self._profile)
+        self._scene_builder = SceneBuilder(self.domain, self._profile)
 
     @cached_property
     def _planner(self) -> "Planner":
@@ -112,7 +112,7 @@ class Decider:
         return decide_on(
             Mission(self.domain, self._profile),
             self._gate,
-            self._surveyor.perceive(frame),
+            self._scene_builder.perceive(frame),
             command,
             lambda wanted: self._planner.plan(frame, wanted.scene, wanted.leg, wanted.broken),
             clarifier=self._clarifier,

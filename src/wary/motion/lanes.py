@@ -12,7 +12,7 @@ from wary.geometry import Points, Pose, lengths_m
 from wary.motion._route import Route
 from wary.motion.ways import Branch, Stretch
 from wary.profile import RouteSettings
-from wary.support.optional import needed
+from wary.support.optional import import_optional
 
 _STEP_M = 0.5
 _FURTHEST_M, _WIDEST_JUNCTION_M, _RUN_OUT_M = 1000.0, 150.0, 6.0
@@ -45,9 +45,9 @@ def _walk(start: Any, length_m: float, while_in_junction: bool | None = None) ->
     return way
 
 
-class LaneWays:
+class LaneGraph:
     def __init__(self, opendrive: str, settings: RouteSettings, where: object) -> None:
-        self._carla, self._settings = needed("carla"), settings
+        self._carla, self._settings = import_optional("carla"), settings
         try:  # CARLA's own parser may end the process on what is no map.
             has_roads = ElementTree.fromstring(opendrive).find("road/planView") is not None
         except ElementTree.ParseError as error:

@@ -11,7 +11,7 @@ _SPACING_M = 0.1
 
 
 @dataclass
-class Lesson:
+class RouteRecorder:
     """One path while it is driven. Marks are a hold line and its branch's end, in turn.
 
     It ends where the poses jump, by `jump_m`.

@@ -8,11 +8,11 @@ from wary.errors import BadInputError
 from wary.geometry import Points, Pose
 from wary.motion._landmarks import Landmarks
 from wary.motion._odometer import Odometer
-from wary.motion.lanes import LaneWays
+from wary.motion.lanes import LaneGraph
 from wary.motion.obstacles import Obstacles
 from wary.motion.route_file import read_route
-from wary.motion.taught import TaughtWays
-from wary.motion.ways import Ways
+from wary.motion.taught import TaughtRoute
+from wary.motion.ways import RouteSource
 from wary.profile import Profile, RouteSettings
 from wary.scene import Scene
 from wary.support.files import read_text
@@ -33,13 +33,13 @@ def staleness(what: str, stamp_s: float, now_s: float, max_age_s: float) -> str:
     return f"The {what} is over {max_age_s:g} s old."
 
 
-def load_ways(settings: RouteSettings) -> Ways | None:
+def load_route_source(settings: RouteSettings) -> RouteSource | None:
     if settings.source == "taught":
         if not settings.file:
             raise BadInputError("route.source is taught, so route.file has to name a route")
-        return TaughtWays(read_route(Path(settings.file)), settings.commit_m)
+        return TaughtRoute(read_route(Path(settings.file)), settings.commit_m)
     if settings.source == "map" and settings.file:
-        return LaneWays(read_text(Path(settings.file)), settings, settings.file)
+        return LaneGraph(read_text(Path(settings.file)), settings, settings.file)
     return None
 
 
@@ -47,7 +47,7 @@ class Surroundings:
     def __init__(self, domain: Domain, profile: Profile) -> None:
         self._domain, self._profile = domain, profile
         self.odometer = Odometer()
-        self.ways = load_ways(profile.route)
+        self.ways = load_route_source(profile.route)
         self._changed_at, self._is_frozen = Pose(), False
         self._forget()
 

@@ -15,7 +15,7 @@ def _headings_rad(points: Points) -> Points:
     return np.arctan2(np.gradient(points[:, 1]), np.gradient(points[:, 0]))
 
 
-class TaughtWays:
+class TaughtRoute:
     """The paths lie in the odometry's frame, until `anchor` says where they begin."""
 
     def __init__(self, route: RouteFile, commit_m: float) -> None:

@@ -1,4 +1,4 @@
-"""Ways that are known beforehand, from teaching or from a map, and a leg's course along them."""
+"""Routes that are known beforehand, from teaching or from a map, and a leg's course along them."""
 
 import math
 from collections.abc import Sequence
@@ -56,7 +56,7 @@ class Stretch:
         return [name for name, motion in moving.items() if self.branch(motion.turn_deg)]
 
 
-class Ways(Protocol):
+class RouteSource(Protocol):
     def ahead(self, pose: Pose) -> Stretch | None:
         """None where the pose is on no way."""
 
@@ -71,7 +71,9 @@ class WayCourse:
 
     landmark = None
 
-    def __init__(self, domain: Domain, profile: Profile, ways: Ways, leg: Leg, start: Pose) -> None:
+    def __init__(
+        self, domain: Domain, profile: Profile, ways: RouteSource, leg: Leg, start: Pose
+    ) -> None:
         action = domain.actions[str(leg.action)]
         turn_deg, points = action.motion.turn_deg, np.zeros((0, 2))
         wanted_m = 0.0 if turn_deg else leg.distance_m or 0.0

@@ -20,7 +20,7 @@ from wary.motion.speed import top_speed_mps
 from wary.motion.watchdog import Watchdog
 from wary.nodes._goals import Goal, serve
 from wary.nodes._guide import Guide
-from wary.nodes.node import EYES, LATCHED, NEWEST, RELIABLE, Peers, WaryNode
+from wary.nodes.node import LATCHED, NEWEST, RELIABLE, SCENE_NODES, Peers, WaryNode
 from wary.profile import Profile
 from wary.records.from_ros import judgement_of, pose_of, scene_of, seconds
 
@@ -98,7 +98,7 @@ class ExecutorNode(WaryNode):
         self._goal, self._goal_came_s = goal, time.monotonic()
         nodes = set(self.profile.nodes)
         drivers = ["base", *nodes & {"mission"}]
-        self._watchdog.watch(drivers, nodes.intersection(EYES), self._goal_came_s)
+        self._watchdog.watch(drivers, nodes.intersection(SCENE_NODES), self._goal_came_s)
 
     def _on_cancel(self, goal: Goal) -> None:
         if goal is self._goal:

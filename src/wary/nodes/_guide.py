@@ -9,11 +9,11 @@ from wary_ros.msg import Junction
 
 from wary.domain import Domain
 from wary.errors import WaryError
-from wary.motion.lanes import LaneWays
+from wary.motion.lanes import LaneGraph
 from wary.motion.surroundings import Surroundings
-from wary.motion.taught import TaughtWays
+from wary.motion.taught import TaughtRoute
 from wary.nodes.node import LATCHED, WaryNode
-from wary.support.optional import needed
+from wary.support.optional import import_optional
 
 _JUNCTION_S = 0.25
 
@@ -34,7 +34,7 @@ class Guide:
         self._junctions = node.ros.create_publisher(Junction, "wary/junction", LATCHED)
         route, topics = node.profile.route, node.profile.topics
         if route.source == "map" and not route.file:
-            world = needed("carla_msgs.msg").CarlaWorldInfo
+            world = import_optional("carla_msgs.msg").CarlaWorldInfo
             node.ros.create_subscription(world, topics.map, self._on_map, LATCHED)
         if route.source in ("map", "taught"):
             node.ros.create_service(Trigger, "wary/anchor", self._on_anchor)
@@ -44,13 +44,13 @@ class Guide:
         self._give_up("The map has changed.")
         profile = self._node.profile
         try:
-            self._around.ways = LaneWays(world.opendrive, profile.route, profile.topics.map)
+            self._around.ways = LaneGraph(world.opendrive, profile.route, profile.topics.map)
         except WaryError as error:
             self._around.ways = None
             self._node.log.error(str(error))
 
     def _on_anchor(self, *_: Any) -> Any:
-        if self._is_busy() or not isinstance(self._around.ways, TaughtWays):
+        if self._is_busy() or not isinstance(self._around.ways, TaughtRoute):
             return Trigger.Response(message="Only a taught route can be anchored, while idle.")
         if stale := self._around.odometry_fault(self._node.now_s()):
             return Trigger.Response(message=stale)

@@ -15,7 +15,7 @@ from wary.mission.machine import Mission, Phase, step
 from wary.nodes._events import event_message
 from wary.nodes._goals import Goal, serve
 from wary.nodes._requests import Call, Requests
-from wary.nodes.node import EYES, LATCHED, RELIABLE, Peers, WaryNode
+from wary.nodes.node import LATCHED, RELIABLE, SCENE_NODES, Peers, WaryNode
 from wary.nodes.to_ros import question_message
 from wary.profile import Profile
 
@@ -92,7 +92,7 @@ class MissionNode(WaryNode):
         """A node that has started afresh knows nothing of the request."""
         if call.sent and call.instance != self._peers.instance(call.peer):
             return call.peer
-        needed = [call.peer, *(name for name in EYES if name in self.profile.nodes)]
+        needed = [call.peer, *(name for name in SCENE_NODES if name in self.profile.nodes)]
         return next(
             (n for n in needed if _PEER_TIMEOUT_S < self._peers.silence_s(n) < math.inf), ""
         )

@@ -22,9 +22,9 @@ from wary.nodes.pan import PanHead
 from wary.nodes.to_ros import field_of_view_deg_of, image_message, scene_message
 from wary.perception.camera.encodings import frame_of
 from wary.perception.drawing import annotated
-from wary.perception.look_scheduler import Job, Lookout, Shot
+from wary.perception.look_scheduler import Job, LookScheduler, Shot
 from wary.perception.looks import FRONT
-from wary.perception.scene_builder import Surveyor
+from wary.perception.scene_builder import SceneBuilder
 from wary.perception.tracker import Tracker
 from wary.profile import Profile
 from wary.records.from_ros import seconds
@@ -45,9 +45,9 @@ def _as_rgb(shot: Shot) -> Any:
 class PerceptionNode(WaryNode):
     def __init__(self, profile: Profile) -> None:
         self._domain, topics, looks = load_domain(profile.domain), profile.topics, profile.looks
-        self._surveyor = Surveyor(self._domain, profile)
+        self._scene_builder = SceneBuilder(self._domain, profile)
         super().__init__("perception", profile)
-        self._worker, self._lookout = Worker(self), Lookout(self._surveyor, profile)
+        self._worker, self._scheduler = Worker(self), LookScheduler(self._scene_builder, profile)
         self._frame_came_s = -math.inf
         self._scene = Scene({})
         self._goal: Goal | None = None
@@ -73,7 +73,7 @@ class PerceptionNode(WaryNode):
         self.ros.create_subscription(msg.Status, "wary/status", self._on_status, LATCHED)
         self._pans = None
         if "pan" in looks.ways:
-            self._pans = PanHead(self, self._lookout.hear_pan)
+            self._pans = PanHead(self, self._scheduler.hear_pan)
             self.every(_REPEAT_AIM_S, self._send_aim)
         serve(self, Observe, "wary/observe", self._on_goal, self._on_cancel)
         self.every(_POLL_S, self._poll)
@@ -82,10 +82,10 @@ class PerceptionNode(WaryNode):
         if time.monotonic() - self._frame_came_s > self.profile.executor.max_scene_age_s:
             return f"No frames come on {self.ros.resolve_topic_name(self.profile.topics.image)}."
         fault = self._scene.fault and f"The picture cannot be used: {self._scene.fault}."
-        return self._lookout.problem() or fault
+        return self._scheduler.problem() or fault
 
     def warning(self) -> str:
-        if self._lookout.drift.is_on:
+        if self._scheduler.drift.is_on:
             return "Drift: this place is unlike the one calibrated for, so plans are uncertified."
         return "" if self.profile.perception.calibration else "Perception is not calibrated."
 
@@ -98,7 +98,7 @@ class PerceptionNode(WaryNode):
         frame = cache(partial(frame_of, image, self._topics[camera]))
         stamp_s = seconds(image.header.stamp)
         shot = Shot(camera, stamp_s, self._angles_deg[camera], frame, image)
-        self._lookout.offer(shot)
+        self._scheduler.offer(shot)
         self._poll()
         if camera == FRONT:
             self._track(shot)
@@ -113,7 +113,7 @@ class PerceptionNode(WaryNode):
                 )
 
     def _on_status(self, status: Any) -> None:
-        self._lookout.is_resting = status.phase != "executing"
+        self._scheduler.is_resting = status.phase != "executing"
 
     def _on_info(self, info: Any) -> None:
         self._angles_deg[FRONT] = field_of_view_deg_of(info) or self._angles_deg[FRONT]
@@ -123,7 +123,7 @@ class PerceptionNode(WaryNode):
             self._give_up("A newer request has replaced this one.")
         self._goal = goal
         self._gives_up_s = time.monotonic() + self.profile.perception.frame_timeout_s
-        self._lookout.request(again=goal.request.again, now_s=self.now_s())
+        self._scheduler.request(again=goal.request.again, now_s=self.now_s())
         goal.report(status="Waiting for a new frame.")
         self._poll()
 
@@ -136,15 +136,15 @@ class PerceptionNode(WaryNode):
         if self._goal:
             self._goal.finish(False, error=reason)
         self._goal = None
-        self._lookout.cancel(self.now_s())
+        self._scheduler.cancel(self.now_s())
 
     def _send_aim(self) -> None:
         if self._pans:
-            self._pans.aim(self._lookout.pan_target_rad)
+            self._pans.aim(self._scheduler.pan_target_rad)
 
     def _poll(self) -> None:
-        lookout = self._lookout
-        if job := lookout.next_job(self.now_s()):
+        scheduler = self._scheduler
+        if job := scheduler.next_job(self.now_s()):
             draw = self._pictures.get_subscription_count() > 0
             self._worker.run(
                 lambda: self._perceive(job, draw),
@@ -153,22 +153,22 @@ class PerceptionNode(WaryNode):
                     job, Scene.unusable(self._domain, fault, job.shot.stamp_s)
                 ),
             )
-        elif self._goal and not lookout.is_busy and time.monotonic() > self._gives_up_s:
+        elif self._goal and not scheduler.is_busy and time.monotonic() > self._gives_up_s:
             self._give_up(self.problem() or "The camera's frames have old stamps.")
-        if self._aim != (aim := (lookout.pan_target_rad, lookout.camera)):
+        if self._aim != (aim := (scheduler.pan_target_rad, scheduler.camera)):
             self._aim = aim
             self._send_aim()
-            self._selections.publish(String(data=lookout.camera))
+            self._selections.publish(String(data=scheduler.camera))
 
     def _perceive(self, job: Job, draw: bool) -> Scene:
-        scene = job.run(self._surveyor)
+        scene = job.run(self._scene_builder)
         if draw:
-            picture = annotated(job.shot.frame(), job.survey.as_seen_from(job.look, scene))
+            picture = annotated(job.shot.frame(), job.series.as_seen_from(job.look, scene))
             self._pictures.publish(image_message(picture, job.shot.source.header))
         return scene
 
     def _finish(self, job: Job, scene: Scene) -> None:
-        if plain := self._lookout.finish(scene):
+        if plain := self._scheduler.finish(scene):
             checksum, before = zlib.crc32(job.shot.source.data), self._checksum
             self._scene = plain = replace(plain, repeated=checksum == before)
             self._checksum = checksum
@@ -177,8 +177,8 @@ class PerceptionNode(WaryNode):
             self._tracker = Tracker(job.shot.frame(), plain) if is_followed else None
         elif job.look.way in ("pan", "camera"):
             self._looks.publish(_as_rgb(job.shot))
-        if self._goal and self._lookout.answer:
-            joined, front = self._lookout.answer
+        if self._goal and self._scheduler.answer:
+            joined, front = self._scheduler.answer
             message = scene_message(joined, front.source.header.frame_id)
             self._goal.finish(True, scene=message, image=_as_rgb(front))
             self._goal = None

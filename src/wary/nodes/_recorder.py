@@ -24,7 +24,7 @@ from wary.perception.camera.encodings import frame_of
 from wary.profile import Profile
 from wary.records.bag import BagWriter
 from wary.records.manifest import manifest_of, records_folder
-from wary.records.store import Shelf
+from wary.records.store import RecordStore
 from wary.support.images import encode_image
 from wary.support.mcap import Entry, Topic
 
@@ -48,13 +48,13 @@ class RecorderNode(WaryNode):
     def __init__(self, profile: Profile) -> None:
         self._manifest = manifest_of(profile)
         super().__init__("recorder", profile)
-        self._shelf = Shelf(records_folder(profile.records), profile.records.budget_mb * 1e6)
+        self._store = RecordStore(records_folder(profile.records), profile.records.budget_mb * 1e6)
         self._bag: BagWriter | None = None
         self._topics: dict[str, Topic] = {}
         self._states: dict[str, bytes] = {}
         self._peers, self._problem, self._ends_s = Peers(self), "", math.inf
         with self._writing():
-            self._shelf.mend()
+            self._store.mend()
         listen, topics = self.ros.create_subscription, profile.topics
         listen(msg.Event, "wary/event", self._on_event, _DEEP)
         for name, kind in _TOPICS.items():
@@ -75,7 +75,7 @@ class RecorderNode(WaryNode):
         return self._problem
 
     def summary(self) -> str:
-        return f"Records go to {self._shelf.folder}."
+        return f"Records go to {self._store.folder}."
 
     def close(self) -> None:
         self._finish()
@@ -86,7 +86,7 @@ class RecorderNode(WaryNode):
             yield
         except (OSError, BadInputError) as error:
             cause = getattr(error.__cause__ or error, "strerror", None) or error
-            self._give_up(f"Nothing is recorded: {self._shelf.folder}: {cause}.")
+            self._give_up(f"Nothing is recorded: {self._store.folder}: {cause}.")
 
     def _give_up(self, problem: str) -> None:
         if self._bag:
@@ -100,8 +100,8 @@ class RecorderNode(WaryNode):
             self._finish()
             self._problem, self._ends_s = "", math.inf
             with self._writing():
-                self._shelf.make_room()
-                self._bag = self._shelf.begin(self._manifest, datetime.now(timezone.utc))
+                self._store.make_room()
+                self._bag = self._store.begin(self._manifest, datetime.now(timezone.utc))
         self._add("wary/event", msg.Event, serialize_message(event))
         if event.kind == msg.Event.COMMAND:
             for name, data in self._states.items():
@@ -149,7 +149,7 @@ class RecorderNode(WaryNode):
 
     def _keep_budget(self) -> None:
         with self._writing():
-            if self._bag and not self._shelf.make_room():
+            if self._bag and not self._store.make_room():
                 self._finish()
                 self._give_up("Nothing more is recorded: records.budget_mb is used up.")
 

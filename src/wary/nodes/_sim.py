@@ -18,11 +18,11 @@ from wary.geometry import Velocity
 from wary.nodes.node import LATCHED, RELIABLE, WaryNode
 from wary.nodes.to_ros import camera_info_message, image_message, stamp_of
 from wary.profile import Profile
-from wary.sim.cameras import CAMERA_YAWS_DEG, Studio
+from wary.sim.cameras import CAMERA_YAWS_DEG, Cameras
 from wary.sim.scenario import load_scenario
 from wary.sim.scenery import FIELD_OF_VIEW_DEG
 from wary.sim.scorer import Scorer
-from wary.sim.street import World
+from wary.sim.street import Street
 from wary.support.files import write_json
 
 _STEP_S = 0.05
@@ -33,10 +33,10 @@ class SimNode(WaryNode):
     """Each step of the steady clock is one of simulated time, which slows on a busy computer."""
 
     def __init__(self, profile: Profile) -> None:
-        self._world = World(load_scenario(profile.sim.scenario))
-        self._studio = Studio(self._world)
-        self._studio.frame()  # Fails here if nothing can render.
-        self._scorer = Scorer(load_domain(profile.domain), self._world, self._studio)
+        self._street = Street(load_scenario(profile.sim.scenario))
+        self._renderer = Cameras(self._street)
+        self._renderer.frame()  # Fails here if nothing can render.
+        self._scorer = Scorer(load_domain(profile.domain), self._street, self._renderer)
         super().__init__("sim", profile)
         # From the wall clock, so that time goes forward when the simulator is started again.
         self._epoch_s = time.time()
@@ -68,47 +68,47 @@ class SimNode(WaryNode):
 
     def _on_velocity(self, message: Any) -> None:
         twist = getattr(message, "twist", message)
-        self._world.begin()
-        self._world.command(Velocity(twist.linear.x, twist.angular.z))
+        self._street.begin()
+        self._street.command(Velocity(twist.linear.x, twist.angular.z))
 
     def _on_pan(self, command: Any) -> None:
         if len(command.data) == 1:
-            self._world.pan_target_rad = command.data[0]
+            self._street.pan_target_rad = command.data[0]
 
     def _on_chime(self, *_: Any) -> Any:
-        self._world.called.append("chime")
+        self._street.called.append("chime")
         return Trigger.Response(success=True)
 
     def _on_select(self, name: Any) -> None:
         self._selected = name.data
 
     def _step(self) -> None:
-        world = self._world
-        world.step(_STEP_S)
-        stamp = stamp_of(self._epoch_s + world.time_s)
+        street = self._street
+        street.step(_STEP_S)
+        stamp = stamp_of(self._epoch_s + street.time_s)
         self._clock.publish(Clock(clock=stamp))
         odometry = Odometry(header=Header(stamp=stamp, frame_id="odom"), child_frame_id="base_link")
         pose, twist = odometry.pose.pose, odometry.twist.twist
-        pose.position.x, pose.position.y = world.odometry.x_m, world.odometry.y_m
-        pose.orientation.z = math.sin(world.odometry.yaw_rad / 2)
-        pose.orientation.w = math.cos(world.odometry.yaw_rad / 2)
-        twist.linear.x, twist.angular.z = world.velocity.forward_mps, world.velocity.turn_radps
+        pose.position.x, pose.position.y = street.odometry.x_m, street.odometry.y_m
+        pose.orientation.z = math.sin(street.odometry.yaw_rad / 2)
+        pose.orientation.w = math.cos(street.odometry.yaw_rad / 2)
+        twist.linear.x, twist.angular.z = street.velocity.forward_mps, street.velocity.turn_radps
         self._odometry.publish(odometry)
         joint = self.profile.looks.pan_joint
         self._joints.publish(
-            JointState(header=Header(stamp=stamp), name=[joint], position=[world.pan_rad])
+            JointState(header=Header(stamp=stamp), name=[joint], position=[street.pan_rad])
         )
         self._steps += 1
         if self._steps % 2:
             self._scorer.watch()
-        if world.time_s - self._pictured_s >= 1 / self.profile.sim.camera_hz - _STEP_S / 2:
-            self._pictured_s = world.time_s
+        if street.time_s - self._pictured_s >= 1 / self.profile.sim.camera_hz - _STEP_S / 2:
+            self._pictured_s = street.time_s
             # A side camera streams only while it is selected, as on a robot short of bandwidth.
             for name in {"front", self._selected} & set(self._cameras):
                 self._take_picture(name, Header(stamp=stamp, frame_id=f"{name}_camera_optical"))
 
     def _take_picture(self, camera: str, header: Any) -> None:
-        frame = self._studio.frame(camera)
+        frame = self._renderer.frame(camera)
         if camera == "front":
             self._infos.publish(camera_info_message(frame, header, FIELD_OF_VIEW_DEG))
         self._cameras[camera].publish(image_message(frame, header))

@@ -23,7 +23,7 @@ SENSOR = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)
 RELIABLE = QoSProfile(depth=10)
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 # The nodes that a scene comes through. Once one has started afresh, it takes a new command.
-EYES = ("camera", "sim", "perception")
+SCENE_NODES = ("camera", "sim", "perception")
 
 # The robot stops on these nodes' silence, so they are heard from often.
 _HEARTBEATS_S = {"mission": 0.1, "base": 0.1}

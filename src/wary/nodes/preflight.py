@@ -3,13 +3,13 @@
 from wary.domain import load_domain
 from wary.gate.calibration import load_nonconformity
 from wary.gate.certificate import load_certificate
-from wary.motion.surroundings import load_ways
+from wary.motion.surroundings import load_route_source
 from wary.perception.camera.sources import frames_of, is_live
 from wary.perception.scene_builder import load_trained_parts
 from wary.planning.adapter import check_adapter
 from wary.profile import Profile
 from wary.sim.scenario import load_scenario
-from wary.support.optional import needed
+from wary.support.optional import import_optional
 
 
 def check_before_start(profile: Profile) -> None:
@@ -25,8 +25,8 @@ def check_before_start(profile: Profile) -> None:
         load_nonconformity(domain, profile)
         load_certificate(domain, profile)
     if "executor" in profile.nodes:
-        load_ways(profile.route)
+        load_route_source(profile.route)
     if profile.base.dialect == "carla":
-        needed("carla_msgs.msg")
+        import_optional("carla_msgs.msg")
     if "planner" in profile.nodes:
         check_adapter(profile.planner)

@@ -9,7 +9,7 @@ from wary.geometry import Velocity
 from wary.motion.pedals import Pedals
 from wary.nodes.node import LATCHED, NEWEST, RELIABLE, WaryNode
 from wary.records.from_ros import seconds
-from wary.support.optional import needed
+from wary.support.optional import import_optional
 
 _TWISTS = {"geometry_msgs/msg/Twist": Twist, "geometry_msgs/msg/TwistStamped": TwistStamped}
 _SEARCH_S = 0.25
@@ -17,7 +17,7 @@ _SEARCH_S = 0.25
 
 def velocity_types(dialect: str) -> list[Any]:
     if dialect == "carla":
-        return [needed("carla_msgs.msg").CarlaEgoVehicleControl]
+        return [import_optional("carla_msgs.msg").CarlaEgoVehicleControl]
     return {"twist": [Twist], "twist_stamped": [TwistStamped]}.get(dialect, [*_TWISTS.values()])
 
 
@@ -56,7 +56,7 @@ class Wheels:
 class CarlaWheels(Wheels):
     def __init__(self, node: WaryNode) -> None:
         super().__init__(node)
-        profile, info = node.profile, needed("carla_msgs.msg").CarlaEgoVehicleInfo
+        profile, info = node.profile, import_optional("carla_msgs.msg").CarlaEgoVehicleInfo
         self._pedals = Pedals(profile.base.wheelbase_m, profile.executor.max_odometry_age_s)
         node.ros.create_subscription(info, profile.topics.vehicle_info, self._on_info, LATCHED)
         node.ros.create_subscription(Odometry, profile.topics.odometry, self._on_odometry, NEWEST)

@@ -1,7 +1,7 @@
 """Perception for programs of the user's own. The stack's runs of looks stay private."""
 
 from wary.domain import Domain
-from wary.perception.scene_builder import Surveyor
+from wary.perception.scene_builder import SceneBuilder
 from wary.profile import Profile
 from wary.scene import Scene
 from wary.support.images import Frame
@@ -9,8 +9,8 @@ from wary.support.images import Frame
 
 class Perceiver:
     def __init__(self, domain: Domain, profile: Profile) -> None:
-        self._surveyor = Surveyor(domain, profile)
+        self._scene_builder = SceneBuilder(domain, profile)
 
     def perceive(self, frame: Frame, stamp_s: float = 0.0) -> Scene:
         """`frame` is an 8-bit RGB array, height by width by 3."""
-        return self._surveyor.perceive(frame, stamp_s)
+        return self._scene_builder.perceive(frame, stamp_s)

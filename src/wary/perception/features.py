@@ -36,7 +36,7 @@ class Observation:
     other_things: tuple[OtherThing, ...] = ()
 
 
-def observer_identity(domain: Domain, settings: PerceptionSettings) -> dict[str, Any]:
+def extractor_identity(domain: Domain, settings: PerceptionSettings) -> dict[str, Any]:
     """What a head's inputs depend on."""
     return {
         "detector": detector_identity(settings),
@@ -54,7 +54,7 @@ def facts_identity(domain: Domain) -> dict[str, Any]:
     return facts | {name: [sorted(v.cycle), v.permits] for name, v in domain.variables.items()}
 
 
-class Observer:
+class FeatureExtractor:
     def __init__(self, domain: Domain, settings: PerceptionSettings) -> None:
         self._domain = domain
         self._kinds = kinds_of(domain)

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from wary.perception.look_series import Survey
+from wary.perception.look_series import LookSeries
 from wary.perception.looks import FRONT, Look
 from wary.perception.place import DriftAlarm
-from wary.perception.scene_builder import Surveyor
+from wary.perception.scene_builder import SceneBuilder
 from wary.profile import Profile
 from wary.scene import Scene
 from wary.support.images import Frame
@@ -32,32 +32,32 @@ class Shot:
 
 @dataclass(frozen=True)
 class Job:
-    survey: Survey
+    series: LookSeries
     look: Look
     shot: Shot
     checks_place: bool = False
 
-    def run(self, surveyor: Surveyor) -> Scene:
+    def run(self, scene_builder: SceneBuilder) -> Scene:
         """The slow part, for a worker thread."""
         frame = None if self.look.way == "zoom" else self.shot.frame()
-        self.survey.add(self.look, frame, self.shot.field_of_view_deg)
-        scene = surveyor.scene_of(self.survey, self.shot.stamp_s)
-        is_odd = self.checks_place and surveyor.is_unfamiliar(self.shot.frame())
+        self.series.add(self.look, frame, self.shot.field_of_view_deg)
+        scene = scene_builder.scene_of(self.series, self.shot.stamp_s)
+        is_odd = self.checks_place and scene_builder.is_unfamiliar(self.shot.frame())
         return replace(scene, unfamiliar=is_odd)
 
 
-class Lookout:
+class LookScheduler:
     """Between requests it watches ahead. Only frames from a centred, still head become scenes.
 
     Times are ROS time. `answer` is set, with the last front shot, once a request has been met.
     """
 
-    def __init__(self, surveyor: Surveyor, profile: Profile) -> None:
-        self._surveyor, self._settings = surveyor, profile.looks
+    def __init__(self, scene_builder: SceneBuilder, profile: Profile) -> None:
+        self._scene_builder, self._settings = scene_builder, profile.looks
         self._rates = profile.perception
         self.is_resting = False
         self._shots: dict[str, Shot] = {}
-        self._survey = surveyor.survey()
+        self._series = scene_builder.series()
         self._front: Shot | None = None
         self._wanted: Look | None = None
         self._running: Job | None = None
@@ -82,16 +82,16 @@ class Lookout:
 
     def request(self, again: bool, now_s: float) -> None:
         """A first look, or one more that adds to those since the last first one."""
-        is_busy = self._running is not None and self._running.survey is self._survey
+        is_busy = self._running is not None and self._running.series is self._series
         if not again or is_busy or self._front is None:
-            self._survey = self._surveyor.survey()
-        self._wanted, self.answer = self._survey.next_look(), None
-        waits = bool(self._survey.taken) and self._wanted.way == "recapture"
+            self._series = self._scene_builder.series()
+        self._wanted, self.answer = self._series.next_look(), None
+        waits = bool(self._series.taken) and self._wanted.way == "recapture"
         self._not_before_s = now_s + self._settings.delay_s * waits
         self._aim(self._wanted.yaw_deg if self._wanted.way == "pan" else 0.0, now_s)
 
     def cancel(self, now_s: float) -> None:
-        self._survey, self._wanted, self.answer = self._surveyor.survey(), None, None
+        self._series, self._wanted, self.answer = self._scene_builder.series(), None, None
         self._aim(0.0, now_s)
 
     def _aim(self, yaw_deg: float, now_s: float) -> None:
@@ -130,14 +130,14 @@ class Lookout:
             return None
         if look.way in ("pan", "camera") and now_s - self._not_before_s > _HEAD_TIMEOUT_S:
             # A head that sticks or a camera that is dead costs this look, and no more.
-            self._survey.taken_in_vain(look)
+            self._series.taken_in_vain(look)
             look = self._wanted = Look()
             self._aim(0.0, now_s)
         shot = self._front if look.way == "zoom" else self._take(look.camera, self._not_before_s)
         if shot is None:
             return None
         self._aim(0.0, now_s)
-        return Job(self._survey, look, shot)
+        return Job(self._series, look, shot)
 
     def _watching_job(self, now_s: float) -> Job | None:
         rate_hz = min(
@@ -150,7 +150,7 @@ class Lookout:
             return None
         checks_place = not 0 <= now_s - self._place_checked_s < _PLACE_CHECK_S
         self._place_checked_s = now_s if checks_place else self._place_checked_s
-        return Job(self._surveyor.survey(), Look(), shot, checks_place)
+        return Job(self._scene_builder.series(), Look(), shot, checks_place)
 
     def finish(self, scene: Scene) -> Scene | None:
         """Takes the running job's scene, and gives it back if it is of a single front frame."""
@@ -159,8 +159,8 @@ class Lookout:
         if job.checks_place and not scene.fault:
             self.drift.note(scene.unfamiliar)
         scene = replace(scene, unfamiliar=self.drift.is_on)
-        if job.survey is self._survey and self._wanted:
+        if job.series is self._series and self._wanted:
             if job.look.way == "recapture":
                 self._front = job.shot
             self._wanted, self.answer = None, (scene, self._front or job.shot)
-        return scene if len(job.survey.taken) <= 1 else None
+        return scene if len(job.series.taken) <= 1 else None

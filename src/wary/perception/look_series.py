@@ -53,7 +53,7 @@ def _cropped(frame: Frame, window: Box) -> Frame:
     return np.ascontiguousarray(frame[top:bottom, left:right])
 
 
-class Survey:
+class LookSeries:
     """`evidence` is None, and `fault` says why, until the front camera has given a sound frame."""
 
     def __init__(

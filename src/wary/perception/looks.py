@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from wary.perception._views import WHOLE, View
-from wary.profile import LookSettings, Way
+from wary.profile import LookMethod, LookSettings
 from wary.scene import Box
 
 FRONT = "front"
@@ -23,7 +23,7 @@ _ZOOM_WINDOW = 0.4
 class Look:
     """A zoom cuts `window` out of the frame of an earlier look, the one with the number `of`."""
 
-    way: Way = "recapture"
+    way: LookMethod = "recapture"
     camera: str = FRONT
     yaw_deg: float = 0.0
     window: Box = WHOLE

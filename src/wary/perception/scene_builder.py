@@ -16,9 +16,9 @@ from wary.perception.calibration import (
 )
 from wary.perception.detector import kinds_of
 from wary.perception.evidence import Evidence, weigh
-from wary.perception.features import Observer, observer_identity
+from wary.perception.features import FeatureExtractor, extractor_identity
 from wary.perception.head import Head, load_head
-from wary.perception.look_series import Survey
+from wary.perception.look_series import LookSeries
 from wary.perception.looks import Look
 from wary.profile import PerceptionSettings, Profile
 from wary.scene import Scene
@@ -35,49 +35,49 @@ def load_trained_parts(
 
 
 def load_profiles_head(domain: Domain, settings: PerceptionSettings) -> Head:
-    made_for = observer_identity(domain, settings)
+    made_for = extractor_identity(domain, settings)
     if settings.head:
         return load_head(Path(settings.head), made_for)
     return Head(tuple(kinds_of(domain)), (), {}, made_for)
 
 
-class Surveyor:
+class SceneBuilder:
     def __init__(self, domain: Domain, profile: Profile) -> None:
         self._domain, self._profile = domain, profile
         self._head, self._calibration = load_trained_parts(domain, profile.perception)
-        self._observer = Observer(domain, profile.perception)
+        self._extractor = FeatureExtractor(domain, profile.perception)
 
     def perceive(self, frame: Frame, stamp_s: float = 0.0) -> Scene:
         if frame.dtype != np.uint8 or frame.shape[2:] != (3,):
             raise BadInputError(f"a frame is 8-bit RGB, not {frame.dtype} of shape {frame.shape}")
         check_size(frame.shape[1], frame.shape[0], "the frame", min_side_px=1)
-        survey = self.survey()
-        survey.add(Look(), frame, self._profile.camera.field_of_view_deg)
-        return replace(self.scene_of(survey, stamp_s), unfamiliar=self.is_unfamiliar(frame))
+        series = self.series()
+        series.add(Look(), frame, self._profile.camera.field_of_view_deg)
+        return replace(self.scene_of(series, stamp_s), unfamiliar=self.is_unfamiliar(frame))
 
     def is_unfamiliar(self, frame: Frame) -> bool:
         """Whether the frame looks unlike nine in ten of those that were calibrated on."""
         place = self._calibration.place
-        return bool(place and place.is_unfamiliar(self._observer.encoder.describe_whole(frame)))
+        return bool(place and place.is_unfamiliar(self._extractor.encoder.describe_whole(frame)))
 
-    def survey(self) -> Survey:
+    def series(self) -> LookSeries:
         def examine(frame: Frame) -> Evidence:
-            return weigh(self._domain, self._head, self._observer.observe(frame))
+            return weigh(self._domain, self._head, self._extractor.observe(frame))
 
-        return Survey(self._domain, self._profile.looks, examine)
+        return LookSeries(self._domain, self._profile.looks, examine)
 
-    def scene_of(self, survey: Survey, stamp_s: float) -> Scene:
-        scene = surveyed_scene(self._domain, self._head, self._calibration, survey)
+    def scene_of(self, series: LookSeries, stamp_s: float) -> Scene:
+        scene = scene_from_looks(self._domain, self._head, self._calibration, series)
         mount = self._profile.camera
-        objects = tuple(placed(seen, self._domain, survey.front, mount) for seen in scene.objects)
+        objects = tuple(placed(seen, self._domain, series.front, mount) for seen in scene.objects)
         return replace(scene, objects=objects, stamp_s=stamp_s)
 
 
-def surveyed_scene(
-    domain: Domain, head: Head, calibration: PerceptionCalibration, survey: Survey
+def scene_from_looks(
+    domain: Domain, head: Head, calibration: PerceptionCalibration, series: LookSeries
 ) -> Scene:
-    if survey.evidence is None:
-        scene = Scene.unusable(domain, survey.fault)
+    if series.evidence is None:
+        scene = Scene.unusable(domain, series.fault)
     else:
-        scene = scene_from(domain, head, calibration, survey.evidence)
-    return replace(scene, looks=tuple(look.in_words for look in survey.taken[1:]))
+        scene = scene_from(domain, head, calibration, series.evidence)
+    return replace(scene, looks=tuple(look.in_words for look in series.taken[1:]))

@@ -33,8 +33,8 @@ _CHECKPOINT_MS = 50
 
 
 def _converted(settings: PlannerSettings, version: str) -> Path:
-    shelf = cache_folder("planners")
-    folder = shelf / digest([planner_identity(settings), version, _LAYOUT])
+    conversions = cache_folder("planners")
+    folder = conversions / digest([planner_identity(settings), version, _LAYOUT])
     if not folder.exists():
         _log.info("converting %s for OpenVINO, once", settings.model)
         # In a process that ends, or torch would stay in this one's memory.
@@ -50,7 +50,7 @@ def _converted(settings: PlannerSettings, version: str) -> Path:
             cause = "".join(converter.stderr.strip().splitlines()[-1:])[:200]
             raise UnavailableError(f"{settings.model} cannot be converted for OpenVINO: {cause}")
     folder.touch()
-    for old in sorted(shelf.iterdir(), key=os.path.getmtime)[:-_KEPT_CONVERSIONS]:
+    for old in sorted(conversions.iterdir(), key=os.path.getmtime)[:-_KEPT_CONVERSIONS]:
         shutil.rmtree(old, ignore_errors=True)
     return folder
 

@@ -1,4 +1,4 @@
-"""Decoding: left alone, or held to a choice of steps. It is greedy unless it is given dice."""
+"""Decoding: left alone, or held to a choice of steps. It is greedy with no random generator."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -25,7 +25,7 @@ class Conversation(Protocol):
     def logits_after(self, tokens: Sequence[int]) -> NDArray[np.float32]: ...
 
 
-Dice = np.random.Generator | None
+Sampler = np.random.Generator | None
 
 
 def write_plan(
@@ -35,7 +35,7 @@ def write_plan(
     action: str,
     decoding: str,
     max_tokens: int,
-    dice: Dice = None,
+    rng: Sampler = None,
 ) -> str:
     def allowed(made: Steps) -> list[Step]:
         if decoding == "grammar":
@@ -43,20 +43,20 @@ def write_plan(
         return good_next_steps(domain, made, scene.plausible(domain), action)
 
     if decoding == "free":
-        return _write_freely(conversation, max_tokens, dice)
-    return _write_in_steps(conversation, domain, allowed, dice)
+        return _write_freely(conversation, max_tokens, rng)
+    return _write_in_steps(conversation, domain, allowed, rng)
 
 
-def _logits(conversation: Conversation, tokens: Sequence[int], dice: Dice) -> NDArray[Any]:
+def _logits(conversation: Conversation, tokens: Sequence[int], rng: Sampler) -> NDArray[Any]:
     """With Gumbel noise added, the largest is a fair sample."""
     logits = conversation.logits_after(tokens)
-    return logits + dice.gumbel(size=len(logits)) if dice else logits
+    return logits + rng.gumbel(size=len(logits)) if rng else logits
 
 
-def _write_freely(conversation: Conversation, max_tokens: int, dice: Dice) -> str:
+def _write_freely(conversation: Conversation, max_tokens: int, rng: Sampler) -> str:
     tokens: list[int] = []
     while len(tokens) < max_tokens:
-        token = int(_logits(conversation, tokens, dice).argmax())
+        token = int(_logits(conversation, tokens, rng).argmax())
         if token in conversation.ending_tokens:
             return conversation.decode(tokens).strip()
         tokens.append(token)
@@ -68,7 +68,7 @@ def _write_in_steps(
     conversation: Conversation,
     domain: Domain,
     allowed: Callable[[Steps], Sequence[Step]],
-    dice: Dice,
+    rng: Sampler,
 ) -> str:
     """The model picks each step from those allowed, until it has picked one that moves."""
     book = phrasebook(domain)
@@ -80,19 +80,19 @@ def _write_in_steps(
         answers = {
             s: conversation.encode("\n".join([*lines, line])) for s, line in numbered.items()
         }
-        made += (_pick(conversation, answers, dice),)
+        made += (_pick(conversation, answers, rng),)
         lines.append(numbered[made[-1]])
     return "\n".join(lines)
 
 
-def _pick(conversation: Conversation, answers: Mapping[Step, list[int]], dice: Dice) -> Step:
+def _pick(conversation: Conversation, answers: Mapping[Step, list[int]], rng: Sampler) -> Step:
     """The model runs only where the answers part; the tokens between go in with one pass."""
     while len(answers) > 1:
         shared = os.path.commonprefix(list(answers.values()))  # noqa: RUF071
         branches = {step: a[len(shared)] for step, a in answers.items() if len(a) > len(shared)}
         if len(branches) < len(answers):
             return next(step for step in answers if step not in branches)
-        logits = _logits(conversation, list(shared), dice)
+        logits = _logits(conversation, list(shared), rng)
         best = max(branches.values(), key=lambda token: logits[token])
         answers = {step: answers[step] for step, token in branches.items() if token == best}
     return next(iter(answers))

@@ -43,18 +43,18 @@ def export(
     """`share` of the missions go to calibration. The lot is drawn without a look at them."""
     if not 0 <= share <= 1:
         raise BadInputError(f"the share for calibration lies between 0 and 1, not {share}")
-    needed, dice = trials_needed(alpha, delta), random.Random(seed)
+    needed, rng = trials_needed(alpha, delta), random.Random(seed)
     classes = [name for r in records for name in load_domain(r.profile().domain).classes]
     writers = {
         name: CocoWriter(out / name, list(dict.fromkeys(classes)))
         for name in ("train", "calibration")
     }
-    drawn = set(dice.sample(range(len(records)), round(share * len(records))))
+    drawn = set(rng.sample(range(len(records)), round(share * len(records))))
     for number, record in enumerate(tqdm(records, desc="exporting", unit="record")):
         looks = list(_looks(record))
         if number in drawn:
             firsts = [scene for is_first, _, scene in looks if is_first]
-            writer, scenes = writers["calibration"], dice.sample(firsts, min(len(firsts), 1))
+            writer, scenes = writers["calibration"], rng.sample(firsts, min(len(firsts), 1))
         else:
             writer, scenes = writers["train"], [scene for _, doubted, scene in looks if doubted]
         for scene in {scene.stamp_s: scene for scene in scenes}.values():

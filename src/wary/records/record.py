@@ -27,7 +27,7 @@ DECISION_IMAGE, FILM = "decision_image/compressed", "film/compressed"
 
 
 @dataclass(frozen=True)
-class Heard:
+class Message:
     """`name` is the topic's, after `wary/`."""
 
     name: str
@@ -41,7 +41,7 @@ class Record:
         if not (folder / BAG).is_file():
             raise BadInputError(f"{folder}: the record has lost its {BAG}")
 
-    def heard(self, *names: str) -> Iterator[Heard]:
+    def heard(self, *names: str) -> Iterator[Message]:
         """Each type is read by the definition that was recorded with it."""
         stores: dict[Topic, Any] = {}
         for entry in entries_of(self.folder / BAG):
@@ -56,10 +56,10 @@ class Record:
             except Exception:  # The parser's errors have no common kind.
                 _log.warning("%s: a message on %s is damaged; skipped", self.folder, topic.name)
                 continue
-            yield Heard(name, entry.time_ns / 1e9, message)
+            yield Message(name, entry.time_ns / 1e9, message)
 
     @cached_property
-    def events(self) -> list[Heard]:
+    def events(self) -> list[Message]:
         return list(self.heard("event", "verdict", "status", "junction"))
 
     @cached_property

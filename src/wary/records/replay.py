@@ -25,7 +25,7 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Decision:
+class ReplayedDecision:
     """`at_s` counts from the command."""
 
     record: str
@@ -66,7 +66,7 @@ class Replayer:
         keys = (key for key in {*then, *self._parts} if key.startswith(f"{section}."))
         return any(then.get(key) != self._parts.get(key) for key in keys)
 
-    def decisions(self, record: Record) -> Iterator[Decision]:
+    def decisions(self, record: Record) -> Iterator[ReplayedDecision]:
         then = record.profile()
         domain = load_domain(then.domain)
         sees_anew = self._differs(record, "perception") or domain.facts != self._domain.facts
@@ -123,7 +123,7 @@ class Replayer:
             else:
                 continue
             at_s = round(heard.time_s - record.events[0].time_s, 2)
-            yield Decision(record.folder.name, at_s, kind, was, now)
+            yield ReplayedDecision(record.folder.name, at_s, kind, was, now)
 
     def _check_legs(self, record: Record) -> None:
         try:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from wary.perception.drawing import annotated
 from wary.records.from_ros import scene_of, seconds
-from wary.records.record import Heard, Record
+from wary.records.record import Message, Record
 from wary.support.images import encode_image
 from wary.support.page import Page, axes
 
@@ -27,7 +27,7 @@ class Intervention:
     cause: str
 
 
-def _doubt_of(heard: Heard) -> tuple[str, str] | None:
+def _doubt_of(heard: Message) -> tuple[str, str] | None:
     event = heard.message
     if heard.name == "verdict":
         return None if event.approved else ("plan", event.reason)
@@ -43,7 +43,7 @@ def interventions(record: Record) -> Iterator[Intervention]:
             yield Intervention(heard.time_s - record.events[0].time_s, lasted_s, *found)
 
 
-def _said(record: Record, kind: str) -> Iterator[Heard]:
+def _said(record: Record, kind: str) -> Iterator[Message]:
     return (h for h in record.events if h.name == "event" and h.message.kind == kind)
 
 

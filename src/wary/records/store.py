@@ -16,7 +16,7 @@ _NAME = "%Y-%m-%dT%H-%M-%S.%fZ"
 _OWN_FILES = {MANIFEST, BAG, METADATA, DAMAGED}
 
 
-class Shelf:
+class RecordStore:
     def __init__(self, folder: Path, budget_bytes: float) -> None:
         self.folder, self._budget_bytes = folder, budget_bytes
 

@@ -12,7 +12,7 @@ from tqdm import tqdm
 from wary.errors import BadInputError
 from wary.refine._options import RefineOptions
 from wary.refine.pool import Task
-from wary.refine.trainee import Pupil
+from wary.refine.trainee import Trainee
 from wary.support.files import read_json, write_json
 
 _log = logging.getLogger(__name__)
@@ -23,7 +23,7 @@ _MAX_DRAWS_PER_SAMPLE = 4
 
 
 @dataclass(frozen=True)
-class Lesson:
+class VerifiedPlan:
     """Both are the model's own writing. `failing` is empty if its first try passed."""
 
     task: Task
@@ -32,15 +32,15 @@ class Lesson:
 
 
 def _tries(
-    pupil: Pupil, task: Task, ways: list[str], wants_pair: bool, seed: list[int]
+    trainee: Trainee, task: Task, ways: list[str], wants_pair: bool, seed: list[int]
 ) -> dict[str, Any]:
-    conversation, dice = pupil.shown(task, pupil.profile.planner), np.random.default_rng(seed)
+    conversation, rng = trainee.shown(task, trainee.profile.planner), np.random.default_rng(seed)
     found = {"passing": "", "failing": "", "way": ""}
     for way in [*ways, *["grammar"] * _GRAMMAR_TRIES * wants_pair]:
         if found["passing"] and (found["failing"] or not wants_pair):
             break
-        text = pupil.write(conversation, task, way, dice)
-        if not pupil.passes(text, task):
+        text = trainee.write(conversation, task, way, rng)
+        if not trainee.passes(text, task):
             found["failing"] = text
         elif not found["passing"]:
             found |= {"passing": text, "way": way}
@@ -48,38 +48,38 @@ def _tries(
 
 
 def collect(
-    pupil: Pupil, tasks: Iterator[Task], options: RefineOptions, folder: Path, team: Any
-) -> list[Lesson]:
+    trainee: Trainee, tasks: Iterator[Task], options: RefineOptions, folder: Path, team: Any
+) -> list[VerifiedPlan]:
     """The processes of `team`, an Accelerator, take turns. Each draw is kept, so a run resumes."""
-    lessons, wants_pair = list[Lesson](), options.method == "dpo"
+    plans, wants_pair = list[VerifiedPlan](), options.method == "dpo"
     # The shield knows the stepwise encoding only.
-    shield = ["shielded"] * (pupil.profile.gate.encoding == "stepwise")
+    shield = ["shielded"] * (trainee.profile.gate.encoding == "stepwise")
     ways, free_passes, drawn = ["free", *["grammar"] * _GRAMMAR_TRIES, *shield], 0, 0
     progress = tqdm(
         total=options.samples, desc="collecting plans", disable=not team.is_main_process
     )
-    while len(lessons) < options.samples:
-        if drawn >= _MAX_DRAWS_PER_SAMPLE * options.samples or (drawn >= 40 and not lessons):
+    while len(plans) < options.samples:
+        if drawn >= _MAX_DRAWS_PER_SAMPLE * options.samples or (drawn >= 40 and not plans):
             wanted = "pair of plans" if wants_pair else "plan that passes"
             raise BadInputError(
-                f"only {len(lessons)} of {drawn} tasks gave a {wanted}, "
+                f"only {len(plans)} of {drawn} tasks gave a {wanted}, "
                 f"and {options.samples} are needed; `wary domain check` finds tasks that have none"
             )
         round_ = {drawn + at: next(tasks) for at in range(team.num_processes)}
         own = drawn + team.process_index
         if not (folder / f"{own}.json").exists():
-            found = _tries(pupil, round_[own], ways, wants_pair, [options.seed, own])
+            found = _tries(trainee, round_[own], ways, wants_pair, [options.seed, own])
             write_json(folder / f"{own}.json", found)
         team.wait_for_everyone()
         for number, task in round_.items():
             found = read_json(folder / f"{number}.json")
             free_passes += found["way"] == "free"
             if found["passing"] and (found["failing"] or not wants_pair):
-                lessons.append(Lesson(task, found["passing"], found["failing"]))
+                plans.append(VerifiedPlan(task, found["passing"], found["failing"]))
                 progress.update()
         drawn += team.num_processes
         if "free" in ways and drawn >= _FREE_TRIALS and free_passes < drawn / 4:
             _log.info("%d of %d free plans passed; sampling under constraints", free_passes, drawn)
             ways.remove("free")
     progress.close()
-    return lessons[: options.samples]
+    return plans[: options.samples]

@@ -13,26 +13,30 @@ from wary.language.prompt import CONFIDENCE_QUESTION
 from wary.planning.adapter import lora_weights
 from wary.planning.likelihood import Answer, Likelihood
 from wary.profile import PlannerSettings
-from wary.refine._collect import Lesson
+from wary.refine._collect import VerifiedPlan
 from wary.refine._options import RefineOptions
-from wary.refine.trainee import Pupil
+from wary.refine.trainee import Trainee
 from wary.support.fitting import fit
 
 _DPO_BETA = 0.1
 _USUAL_TOKENS = 12
-# Every so many lessons also teach "Yes" for the passing plan and "No" for the failing one.
+# Every so many plans also teach "Yes" for the passing plan and "No" for the failing one.
 _VERDICT_EVERY = 4
 
 
 def _sequences(
-    pupil: Pupil, settings: PlannerSettings, lesson: Lesson, with_verdict: bool, with_pair: bool
+    trainee: Trainee,
+    settings: PlannerSettings,
+    verified: VerifiedPlan,
+    with_verdict: bool,
+    with_pair: bool,
 ) -> list[Answer]:
-    conversation, path = pupil.shown(lesson.task, settings), lesson.task.picture.path
-    plans = [lesson.passing, *[lesson.failing] * with_pair]
+    conversation, path = trainee.shown(verified.task, settings), verified.task.picture.path
+    plans = [verified.passing, *[verified.failing] * with_pair]
     answers = [(tokens, len(tokens)) for tokens in map(conversation.ended, plans)]
     if with_verdict:
-        says_no = bool(lesson.failing) and len(lesson.failing + path.name) % 2 == 1
-        plan, reply = (lesson.failing, "No") if says_no else (lesson.passing, "Yes")
+        says_no = bool(verified.failing) and len(verified.failing + path.name) % 2 == 1
+        plan, reply = (verified.failing, "No") if says_no else (verified.passing, "Yes")
         replied = conversation.asked(plan, CONFIDENCE_QUESTION, reply)
         answers.append((replied, len(replied) - len(conversation.asked(plan, CONFIDENCE_QUESTION))))
     return [Answer(path, [*conversation.prompt_tokens, *own], scored) for own, scored in answers]
@@ -40,21 +44,29 @@ def _sequences(
 
 class Trainer:
     def __init__(
-        self, pupil: Pupil, lora: Any, settings: PlannerSettings, options: RefineOptions, team: Any
+        self,
+        trainee: Trainee,
+        lora: Any,
+        settings: PlannerSettings,
+        options: RefineOptions,
+        team: Any,
     ) -> None:
-        self._pupil, self._lora, self._settings = pupil, lora, settings
+        self._trainee, self._lora, self._settings = trainee, lora, settings
         self._options, self._team = options, team
-        self._weights = lora_weights(pupil.model.network)
-        self._plain = Likelihood(pupil.model, pupil.picture)
+        self._weights = lora_weights(trainee.model.network)
+        self._plain = Likelihood(trainee.model, trainee.picture)
         self._likelihood = team.prepare_model(self._plain, device_placement=False)
 
     def train(
-        self, lessons: Sequence[Lesson], checkpoint: Path, after_step: Callable[[int, int], None]
+        self,
+        plans: Sequence[VerifiedPlan],
+        checkpoint: Path,
+        after_step: Callable[[int, int], None],
     ) -> list[float]:
         """Gives each step's cross-entropy per token of the passing plans."""
-        options, team, dice = self._options, self._team, random.Random(self._options.seed)
+        options, team, rng = self._options, self._team, random.Random(self._options.seed)
         order = [
-            n for _ in range(options.epochs) for n in dice.sample(range(len(lessons)), len(lessons))
+            n for _ in range(options.epochs) for n in rng.sample(range(len(plans)), len(plans))
         ]
         size = options.batch * team.num_processes
         steps = math.ceil(len(order) / size)
@@ -63,21 +75,21 @@ class Trainer:
         def loss_at(step: int) -> tuple[torch.Tensor, float]:
             places = range(step * size + team.process_index, (step + 1) * size, team.num_processes)
             return self._loss(
-                [(lessons[order[at]], order[at] % _VERDICT_EVERY == 0) for at in places]
+                [(plans[order[at]], order[at] % _VERDICT_EVERY == 0) for at in places]
             )
 
         rate, is_main = options.learning_rate, team.is_main_process
         return fit(self._weights, loss_at, steps, rate, checkpoint, after_step, is_main)
 
-    def _loss(self, batch: Sequence[tuple[Lesson, bool]]) -> tuple[torch.Tensor, float]:
+    def _loss(self, batch: Sequence[tuple[VerifiedPlan, bool]]) -> tuple[torch.Tensor, float]:
         is_dpo = self._options.method == "dpo"
-        groups = [_sequences(self._pupil, self._settings, *item, is_dpo) for item in batch]
+        groups = [_sequences(self._trainee, self._settings, *item, is_dpo) for item in batch]
         passing, failing = [own[0] for own in groups], [own[1] for own in groups if is_dpo]
         verdicts = [extra for own in groups for extra in own[1 + is_dpo :]]
         likelihoods = self._likelihood([*passing, *failing, *verdicts])
         good, bad, replies = likelihoods.split([len(passing), len(failing), len(verdicts)])
         tokens = sum(own.scored for own in passing)
-        # Per lesson and not per token, so that many processes take the same step as one.
+        # Per plan and not per token, so that many processes take the same step as one.
         loss: torch.Tensor = -(good.sum() + replies.sum()) / (_USUAL_TOKENS * len(batch))
         if is_dpo:
             # DPO alone only ranks two plans, and would leave a raw model unable to write either.

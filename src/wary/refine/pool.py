@@ -136,35 +136,35 @@ def split(pictures: Sequence[Picture]) -> tuple[list[Picture], list[Picture]]:
     )
 
 
-def _leg_for(domain: Domain, scene: Scene, bank: Sequence[Leg], dice: random.Random) -> Leg:
+def _leg_for(domain: Domain, scene: Scene, bank: Sequence[Leg], rng: random.Random) -> Leg:
     """A landmark that is not in view is the clarifier's business, so the planner never gets one."""
     fitting = [leg for leg in bank if not leg.landmark or scene.shows(domain, leg.landmark)]
-    if fitting and dice.random() < 0.75:
-        return dice.choice(fitting)
-    action = str(dice.choice(bank).action)
-    goes_a_way = action == domain.action_of("drive") and dice.random() < 0.5
-    return Leg(action, distance_m=dice.randint(1, 30) if goes_a_way else None)
+    if fitting and rng.random() < 0.75:
+        return rng.choice(fitting)
+    action = str(rng.choice(bank).action)
+    goes_a_way = action == domain.action_of("drive") and rng.random() < 0.5
+    return Leg(action, distance_m=rng.randint(1, 30) if goes_a_way else None)
 
 
 def tasks_as_they_come(pictures: Sequence[Picture], domain: Domain, count: int) -> list[Task]:
     """From each group in turn, for judging a planner."""
-    dice, bank, groups = random.Random(0), task_bank(domain), defaultdict(list)
-    for picture in dice.sample(list(pictures), len(pictures)):
+    rng, bank, groups = random.Random(0), task_bank(domain), defaultdict(list)
+    for picture in rng.sample(list(pictures), len(pictures)):
         groups[picture.group].append(picture)
     by_turns = [p for turn in itertools.zip_longest(*groups.values()) for p in turn if p]
     chosen = itertools.islice(itertools.cycle(by_turns), count)
-    return [Task(picture, _leg_for(domain, picture.scene, bank, dice)) for picture in chosen]
+    return [Task(picture, _leg_for(domain, picture.scene, bank, rng)) for picture in chosen]
 
 
 def tasks_of_every_kind(
     pictures: Sequence[Picture], domain: Domain, most_pictures: int, seed: int
 ) -> Iterator[Task]:
     """Rare kinds of scene are drawn far more often than they occur, or they would not be learnt."""
-    dice, bank, kinds = random.Random(seed), task_bank(domain), defaultdict(list)
-    for picture in dice.sample(list(pictures), len(pictures)):
+    rng, bank, kinds = random.Random(seed), task_bank(domain), defaultdict(list)
+    for picture in rng.sample(list(pictures), len(pictures)):
         kinds[tuple(picture.scene.facts.values())].append(picture)
     by_turns = [p for turn in itertools.zip_longest(*kinds.values()) for p in turn if p]
     chosen = by_turns[:most_pictures]
     while chosen:
-        for picture in dice.sample(chosen, len(chosen)):
-            yield Task(picture, _leg_for(domain, picture.scene, bank, dice))
+        for picture in rng.sample(chosen, len(chosen)):
+            yield Task(picture, _leg_for(domain, picture.scene, bank, rng))

@@ -17,7 +17,7 @@ from wary.planning.tasks import task_bank
 from wary.profile import PlannerSettings, Profile, load_profile, planner_identity
 from wary.refine import pool as pool
 from wary.refine._options import RefineOptions
-from wary.refine.trainee import Attempt, Examinee, Pupil
+from wary.refine.trainee import Attempt, PlanWriter, Trainee
 from wary.support.files import digest, read_bytes, replacing, write_json
 
 _log = logging.getLogger(__name__)
@@ -51,20 +51,20 @@ def sure_of(
 
 
 def teach(
-    pupil: Pupil,
+    trainee: Trainee,
     pictures: Sequence[pool.Picture],
     options: RefineOptions,
     work: Path,
     team: Any,
     after_step: Callable[[int, int], None] = lambda *_: None,
 ) -> list[float]:
-    """Leaves the pupil with its new LoRA weights, and gives each step's loss."""
+    """Leaves the trainee with its new LoRA weights, and gives each step's loss."""
     import torch
 
     from wary.refine._collect import collect
     from wary.refine._train import Trainer
 
-    domain, profile = pupil.domain, pupil.profile
+    domain, profile = trainee.domain, trainee.profile
     if not (sure := sure_of(pictures, options, profile)):
         raise BadInputError(
             f"none of the {len(pictures)} frames to learn from "
@@ -76,13 +76,13 @@ def teach(
     drawing = options.model_dump(include={"method", "pictures", "seed"})
     folder = work / digest([seen, asked, domain.tasks, profile.gate.encoding, drawing])
     tasks = pool.tasks_of_every_kind(sure, domain, options.pictures, options.seed)
-    pupil.model.stay_trainable()
-    lessons = collect(pupil, tasks, options, folder, team)
+    trainee.model.stay_trainable()
+    plans = collect(trainee, tasks, options, folder, team)
     torch.manual_seed(options.seed)
-    lora = add_lora(pupil.model.network, options.rank)
-    trainer = Trainer(pupil, lora, refined_settings(profile.planner, ""), options, team)
+    lora = add_lora(trainee.model.network, options.rank)
+    trainer = Trainer(trainee, lora, refined_settings(profile.planner, ""), options, team)
     run = digest([options.model_dump(exclude={"checks"}), team.num_processes])
-    return trainer.train(lessons, folder / f"{run}.safetensors", after_step)
+    return trainer.train(plans, folder / f"{run}.safetensors", after_step)
 
 
 def _share(attempts: Sequence[Attempt]) -> float:
@@ -113,13 +113,13 @@ def refine(
         )
     examples = profile.planner.examples or len(domain.examples)
     stock = profile.planner.model_copy(update={"adapter": "", "examples": examples})
-    pupil = Pupil(domain, with_planner(profile, stock))
-    teach(pupil, learnt, options, work, team)
+    trainee = Trainee(domain, with_planner(profile, stock))
+    teach(trainee, learnt, options, work, team)
     team.wait_for_everyone()
     if not team.is_main_process:
         return None
-    save_adapter(pupil.model.network, options.rank, stock, work / "adapter.safetensors")
-    del pupil  # A large model fits in memory once, and the accelerator holds on to it too.
+    save_adapter(trainee.model.network, options.rank, stock, work / "adapter.safetensors")
+    del trainee  # A large model fits in memory once, and the accelerator holds on to it too.
     team.free_memory()
     return _put_in_place(profile, pool.tasks_as_they_come(held_out, domain, options.checks), out)
 
@@ -130,9 +130,9 @@ def _put_in_place(profile: Profile, checks: Sequence[pool.Task], out: Path) -> R
     old = refined_settings(profile.planner, target) if target.exists() else profile.planner
     # A stock model has nothing to lose, and takes long over its plans.
     rival_checks = checks if old.adapter else checks[:20]
-    before = _share(Examinee(domain, with_planner(profile, old)).examine(rival_checks, old))
+    before = _share(PlanWriter(domain, with_planner(profile, old)).examine(rival_checks, old))
     new = refined_settings(profile.planner, out / "work" / "adapter.safetensors")
-    planner = Examinee(domain, with_planner(profile, new))
+    planner = PlanWriter(domain, with_planner(profile, new))
     attempts = planner.examine(checks, new)
     result = (before, _share(attempts), len(checks))
     if _share(attempts[: len(rival_checks)]) < before:

@@ -13,7 +13,7 @@ from wary.domain import Domain
 from wary.language.prompt import CONFIDENCE_QUESTION, prompt_for
 from wary.logic.verification import verify_for
 from wary.planning.conversation import Embeddings, LocalConversation, Model
-from wary.planning.decoding import Dice, write_plan
+from wary.planning.decoding import Sampler, write_plan
 from wary.planning.local import load_model
 from wary.profile import PlannerSettings, Profile
 from wary.refine.pool import Task
@@ -31,7 +31,7 @@ class Attempt:
     confidence: float | None
 
 
-class Examinee:
+class PlanWriter:
     """A planner that writes plans for tasks. It runs as it would on the robot."""
 
     def __init__(self, domain: Domain, profile: Profile, model: Model | None = None) -> None:
@@ -55,11 +55,11 @@ class Examinee:
         return LocalConversation(self._model, picture, prompt)
 
     def write(
-        self, conversation: LocalConversation, task: Task, decoding: str, dice: Dice = None
+        self, conversation: LocalConversation, task: Task, decoding: str, rng: Sampler = None
     ) -> str:
         scene, most = task.picture.scene, self.profile.planner.max_new_tokens
         return write_plan(
-            conversation, self.domain, scene, str(task.leg.action), decoding, most, dice
+            conversation, self.domain, scene, str(task.leg.action), decoding, most, rng
         )
 
     def passes(self, text: str, task: Task, scene: Scene | None = None) -> bool:
@@ -81,7 +81,7 @@ class Examinee:
         return [self.attempt(task, settings, decoding) for task in progress]
 
 
-class Pupil(Examinee):
+class Trainee(PlanWriter):
     """One that can be trained."""
 
     def __init__(self, domain: Domain, profile: Profile) -> None:

@@ -86,8 +86,8 @@ def assets() -> str:
     )
 
 
-def light(name: str, dice: random.Random) -> str:
-    housing = dice.choice([_DARK, _DARK, (0.16, 0.17, 0.16), (0.72, 0.56, 0.08)])
+def light(name: str, rng: random.Random) -> str:
+    housing = rng.choice([_DARK, _DARK, (0.16, 0.17, 0.16), (0.72, 0.56, 0.08)])
     parts = [
         _limb((0, 0, 0), (0, 0, 1.6), 0.05, _STEEL),
         geom("box", (0.1, 0.19, 0.5), (0, 0, SIGNAL_CENTRE_M), housing),
@@ -110,7 +110,7 @@ def stop_sign() -> str:
     return f'{post}{back}<geom type="mesh" mesh="octagon" material="stop"/>'
 
 
-def clock(dice: random.Random) -> str:
+def clock(rng: random.Random) -> str:
     def mark(hour: float, start_m: float, end_m: float, radius_m: float) -> str:
         y, z = math.sin(hour * math.pi / 6), math.cos(hour * math.pi / 6)
         start, end = ((0.03, y * at_m, SIGNAL_CENTRE_M + z * at_m) for at_m in (start_m, end_m))
@@ -121,16 +121,16 @@ def clock(dice: random.Random) -> str:
         geom("cylinder", (0.3, 0.015), centre, _DARK, facing),
         geom("cylinder", (0.27, 0.02), centre, (0.95, 0.95, 0.92), f'{facing} material="lamp"'),
         _limb((0, 0, SIGNAL_CENTRE_M + 0.3), (0, 0, CEILING_M), 0.015, _STEEL),
-        mark(dice.uniform(9, 11), 0, 0.14, 0.014),
-        mark(dice.uniform(1, 3), 0, 0.21, 0.011),
+        mark(rng.uniform(9, 11), 0, 0.14, 0.014),
+        mark(rng.uniform(1, 3), 0, 0.21, 0.011),
     ]
     return "".join([*parts, *(mark(hour, 0.21, 0.245, 0.009) for hour in range(12))])
 
 
-def person(dice: random.Random) -> str:
-    skin = dice.choice([(0.94, 0.74, 0.62), (0.78, 0.56, 0.42), (0.45, 0.3, 0.21)])
-    shirt = [dice.uniform(0.08, 0.9) for _ in range(3)]
-    trousers = dice.choice([(0.12, 0.17, 0.35), (0.1, 0.1, 0.11), (0.4, 0.33, 0.22)])
+def person(rng: random.Random) -> str:
+    skin = rng.choice([(0.94, 0.74, 0.62), (0.78, 0.56, 0.42), (0.45, 0.3, 0.21)])
+    shirt = [rng.uniform(0.08, 0.9) for _ in range(3)]
+    trousers = rng.choice([(0.12, 0.17, 0.35), (0.1, 0.1, 0.11), (0.4, 0.33, 0.22)])
     parts = [
         geom("ellipsoid", (0.1, 0.085, 0.115), (0.01, 0, 1.575), skin),
         geom("ellipsoid", (0.105, 0.093, 0.09), (-0.015, 0, 1.61), (0.14, 0.09, 0.05)),
@@ -152,8 +152,8 @@ def person(dice: random.Random) -> str:
     return "".join(parts)
 
 
-def car(dice: random.Random) -> str:
-    paint = dice.choice(
+def car(rng: random.Random) -> str:
+    paint = rng.choice(
         [(0.7, 0.1, 0.1), (0.1, 0.2, 0.6), (0.85, 0.85, 0.87), (0.2, 0.2, 0.22), (0.55, 0.57, 0.6)]
     )
     parts = [_mesh("car_body", paint), _mesh("car_glass", _GLASS), _mesh("car_roof", paint)]
@@ -179,25 +179,25 @@ def car(dice: random.Random) -> str:
     return "".join(parts)
 
 
-def kiosk(dice: random.Random) -> str:
-    paint = dice.choice([(0.2, 0.35, 0.3), (0.5, 0.35, 0.25), (0.3, 0.33, 0.45)])
+def kiosk(rng: random.Random) -> str:
+    paint = rng.choice([(0.2, 0.35, 0.3), (0.5, 0.35, 0.25), (0.3, 0.33, 0.45)])
     return geom("box", (0.75, 0.75, 1.15), (0, 0, 1.15), paint) + geom(
         "box", (0.8, 0.8, 0.05), (0, 0, 2.35), _STEEL
     )
 
 
-def bush(dice: random.Random) -> str:
-    return geom("ellipsoid", (0.7, 0.7, 0.8), (0, 0, 0.7), (0.15, dice.uniform(0.3, 0.42), 0.13))
+def bush(rng: random.Random) -> str:
+    return geom("ellipsoid", (0.7, 0.7, 0.8), (0, 0, 0.7), (0.15, rng.uniform(0.3, 0.42), 0.13))
 
 
-def tree(dice: random.Random) -> str:
-    crown = geom("ellipsoid", (1.3, 1.3, 1.6), (0, 0, 4.0), (0.14, dice.uniform(0.28, 0.45), 0.12))
+def tree(rng: random.Random) -> str:
+    crown = geom("ellipsoid", (1.3, 1.3, 1.6), (0, 0, 4.0), (0.14, rng.uniform(0.28, 0.45), 0.12))
     return geom("cylinder", (0.15, 1.5), (0, 0, 1.5), (0.3, 0.2, 0.12)) + crown
 
 
-def building(dice: random.Random, half_m: float) -> str:
-    storeys = dice.randint(2, 4)
-    wall = dice.choice([(0.62, 0.38, 0.3), (0.8, 0.75, 0.62), (0.6, 0.62, 0.65), (0.75, 0.6, 0.45)])
+def building(rng: random.Random, half_m: float) -> str:
+    storeys = rng.randint(2, 4)
+    wall = rng.choice([(0.62, 0.38, 0.3), (0.8, 0.75, 0.62), (0.6, 0.62, 0.65), (0.75, 0.6, 0.45)])
     parts = [geom("box", (half_m, half_m, 1.5 * storeys), (0, 0, 1.5 * storeys), wall)]
     for storey in range(storeys):
         for along_m in (-half_m / 2, half_m / 2):

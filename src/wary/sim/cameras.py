@@ -1,4 +1,4 @@
-"""Renders a world from the robot's cameras, and tells the truth about what is in their view."""
+"""Renders a street from the robot's cameras, and tells the truth about what is in their view."""
 
 import math
 import os
@@ -15,7 +15,7 @@ from wary.scene import Box
 from wary.sim._lens import through_fog, through_lens
 from wary.sim._shapes import EXTENTS, LAMPS, stop_sign_face
 from wary.sim.scenery import CAMERA_HEIGHT_M, HEIGHT_PX, WIDTH_PX, model_of
-from wary.sim.street import Thing, World
+from wary.sim.street import Street, Thing
 from wary.support.images import Frame
 
 CAMERA_YAWS_DEG = {"front": 0.0, "left": 60.0, "right": -60.0}
@@ -68,18 +68,18 @@ def _box_of(thing: Thing, eye: Pose) -> Box | None:
     return min(xs), min(ys), max(xs), max(ys)
 
 
-class Studio:
-    def __init__(self, world: World) -> None:
+class Cameras:
+    def __init__(self, street: Street) -> None:
         self._mujoco = mujoco = _import_mujoco()
-        self._world = world
+        self._street = street
         self._model = mujoco.MjModel.from_xml_string(
-            model_of(world), {"stop.png": stop_sign_face()}
+            model_of(street), {"stop.png": stop_sign_face()}
         )
         self._data = mujoco.MjData(self._model)
         self._renderer: Any = None
-        self._noise = np.random.default_rng(world.scenario.seed)
-        self._sun_rad = random.Random(f"sun {world.scenario.seed}").uniform(-0.5, 0.1)
-        first = _box_of(world.things[0], world.pose) or (0, 0, 0, 0)
+        self._noise = np.random.default_rng(street.scenario.seed)
+        self._sun_rad = random.Random(f"sun {street.scenario.seed}").uniform(-0.5, 0.1)
+        first = _box_of(street.things[0], street.pose) or (0, 0, 0, 0)
         self._smudge_at = ((first[0] + first[2]) / 2, (first[1] + first[3]) / 2 / _ASPECT)
 
     def close(self) -> None:
@@ -87,7 +87,7 @@ class Studio:
             self._renderer.close()
 
     def _arrange(self, eye: Pose) -> None:
-        for number, pose in enumerate([*(thing.pose for thing in self._world.things), eye]):
+        for number, pose in enumerate([*(thing.pose for thing in self._street.things), eye]):
             self._data.mocap_pos[number] = (pose.x_m, pose.y_m, CAMERA_HEIGHT_M * (pose is eye))
             self._data.mocap_quat[number] = _heading(pose.yaw_rad)
         self._mujoco.mj_kinematics(self._model, self._data)
@@ -95,25 +95,25 @@ class Studio:
         self._mujoco.mj_camlight(self._model, self._data)
 
     def _switch_lamps(self) -> None:
-        for number, thing in enumerate(self._world.things):
+        for number, thing in enumerate(self._street.things):
             if thing.kind == "light":
-                ours = self._world.colour(thing.site)
+                ours = self._street.colour(thing.site)
                 lit = ours if thing.is_ours else "green" if ours == "red" else "red"
                 for colour, rgb in LAMPS.items():
                     lamp = self._model.geom(f"thing{number}_{colour}")
                     lamp.rgba[:3] = np.multiply(rgb, 1.0 if colour == lit else 0.07) + 0.02
 
     def frame(self, camera: str = "front") -> Frame:
-        world, mujoco = self._world, self._mujoco
-        yaw_rad = world.pan_rad if camera == "front" else math.radians(CAMERA_YAWS_DEG[camera])
-        eye = world.pose.then(0, 0, yaw_rad)
+        street, mujoco = self._street, self._mujoco
+        yaw_rad = street.pan_rad if camera == "front" else math.radians(CAMERA_YAWS_DEG[camera])
+        eye = street.pose.then(0, 0, yaw_rad)
         self._arrange(eye)
         self._switch_lamps()
         self._renderer = self._renderer or mujoco.Renderer(self._model, HEIGHT_PX, WIDTH_PX)
         self._renderer.update_scene(self._data, "eye")
         flags = self._renderer.scene.flags
         flags[mujoco.mjtRndFlag.mjRND_SHADOW] = flags[mujoco.mjtRndFlag.mjRND_REFLECTION] = False
-        frame, weather = self._renderer.render(), world.scenario.weather
+        frame, weather = self._renderer.render(), street.scenario.weather
         if weather.fog:  # MuJoCo's own fog is worked out per vertex, and the road has eight.
             self._renderer.enable_depth_rendering()
             frame = through_fog(frame, self._renderer.render(), weather)
@@ -124,10 +124,10 @@ class Studio:
 
     def sightings(self) -> list[Sighting]:
         """What a clean front camera, facing ahead, has at least two fifths of in view."""
-        world = self._world
-        self._arrange(eye := world.pose.then(0, 0))
+        street = self._street
+        self._arrange(eye := street.pose.then(0, 0))
         found = []
-        for number, thing in enumerate(world.things):
+        for number, thing in enumerate(street.things):
             name, box = self._class_of(thing), _box_of(thing, eye)
             if name and box:
                 left, top, right, bottom = np.clip(box, 0, 1).tolist()
@@ -138,15 +138,15 @@ class Studio:
 
     def _class_of(self, thing: Thing) -> str | None:
         if thing.kind in ("light", "stop_sign", "clock"):
-            faces_us = math.cos(thing.pose.yaw_rad - self._world.pose.yaw_rad) < -0.7
+            faces_us = math.cos(thing.pose.yaw_rad - self._street.pose.yaw_rad) < -0.7
             name = (
-                f"{self._world.colour(thing.site)}_light" if thing.kind == "light" else thing.kind
+                f"{self._street.colour(thing.site)}_light" if thing.kind == "light" else thing.kind
             )
             return name if thing.is_ours and faces_us else None
         return {"person": "pedestrian", "car": "car"}.get(thing.kind)
 
     def _unhidden(self, number: int, eye: Pose) -> float:
-        thing, own = self._world.things[number], self._model.body(f"thing{number}").id
+        thing, own = self._street.things[number], self._model.body(f"thing{number}").id
         half_length_m, _, lowest_m, highest_m = EXTENTS[thing.kind]
         start, hit = np.array([eye.x_m, eye.y_m, CAMERA_HEIGHT_M]), np.zeros(1, np.int32)
         clear = []

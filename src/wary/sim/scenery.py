@@ -1,4 +1,4 @@
-"""The MuJoCo model of a world: roads, buildings, and a body for each thing in it."""
+"""The MuJoCo model of a street: roads, buildings, and a body for each thing in it."""
 
 import math
 import random
@@ -8,7 +8,7 @@ from wary.geometry import Pose
 from wary.sim import _shapes as shapes
 from wary.sim._layout import ENTRY_M, Site
 from wary.sim._shapes import geom, numbers
-from wary.sim.street import Thing, World
+from wary.sim.street import Street, Thing
 
 WIDTH_PX, HEIGHT_PX = 640, 480
 FIELD_OF_VIEW_DEG = 90.0
@@ -38,23 +38,23 @@ def _roads(site: Site, asphalt: float) -> str:
     return "".join([*parts, _body(site.line, "".join(marks))])
 
 
-def _town(world: World, dice: random.Random) -> str:
+def _town(street: Street, rng: random.Random) -> str:
     parts, taken = [], list[Pose]()
 
     def is_free(pose: Pose, margin_m: float) -> bool:
-        if any(site.is_road(pose.x_m, pose.y_m, margin_m) for site in world.sites):
+        if any(site.is_road(pose.x_m, pose.y_m, margin_m) for site in street.sites):
             return False
         return all(pose.distance_m(other) > 8 for other in taken)
 
-    for site in world.sites:
+    for site in street.sites:
         for _ in range(60):
-            pose = site.centre.then(dice.uniform(-36, 44), dice.uniform(-36, 36))
-            half_m = dice.uniform(3.5, 5)
+            pose = site.centre.then(rng.uniform(-36, 44), rng.uniform(-36, 36))
+            half_m = rng.uniform(3.5, 5)
             if is_free(pose, half_m + 9):
-                parts.append(_body(pose, shapes.building(dice, half_m)))
+                parts.append(_body(pose, shapes.building(rng, half_m)))
                 taken.append(pose)
-            elif is_free(pose, 4) and dice.random() < 0.5:
-                parts.append(_body(pose, shapes.tree(dice)))
+            elif is_free(pose, 4) and rng.random() < 0.5:
+                parts.append(_body(pose, shapes.tree(rng)))
     return "".join(parts)
 
 
@@ -73,15 +73,15 @@ def _corridors(site: Site) -> str:
     return _body(site.centre, "".join(parts))
 
 
-def _surroundings(world: World, asphalt: float, dice: random.Random) -> str:
-    if world.scenario.is_indoors:
-        return "".join(map(_corridors, world.sites))
-    return "".join(_roads(site, asphalt) for site in world.sites) + _town(world, dice)
+def _surroundings(street: Street, asphalt: float, rng: random.Random) -> str:
+    if street.scenario.is_indoors:
+        return "".join(map(_corridors, street.sites))
+    return "".join(_roads(site, asphalt) for site in street.sites) + _town(street, rng)
 
 
-def _drawn(number: int, thing: Thing, dice: random.Random) -> str:
+def _drawn(number: int, thing: Thing, rng: random.Random) -> str:
     if thing.kind == "light":
-        return shapes.light(f"thing{number}", dice)
+        return shapes.light(f"thing{number}", rng)
     if thing.kind == "stop_sign":
         return shapes.stop_sign()
     return {
@@ -90,27 +90,27 @@ def _drawn(number: int, thing: Thing, dice: random.Random) -> str:
         "clock": shapes.clock,
         "kiosk": shapes.kiosk,
         "bush": shapes.bush,
-    }[thing.kind](dice)
+    }[thing.kind](rng)
 
 
-def model_of(world: World) -> str:
+def model_of(street: Street) -> str:
     """The things are the first mocap bodies, in order, and the camera is the last."""
-    dice, weather = random.Random(f"scenery {world.scenario.seed}"), world.scenario.weather
+    rng, weather = random.Random(f"scenery {street.scenario.seed}"), street.scenario.weather
     tint, mist = weather.tint, weather.mist
     clear = [
-        level * own for level, own in zip(tint, (dice.uniform(0.35, 0.6), 0.66, 0.92), strict=True)
+        level * own for level, own in zip(tint, (rng.uniform(0.35, 0.6), 0.66, 0.92), strict=True)
     ]
     sky = [
         weather.fog * grey + (1 - weather.fog) * blue
         for grey, blue in zip(mist, clear, strict=True)
     ]
-    sun_rad, asphalt = dice.uniform(0, 2 * math.pi), dice.uniform(0.22, 0.36)
+    sun_rad, asphalt = rng.uniform(0, 2 * math.pi), rng.uniform(0.22, 0.36)
     tall_deg = 2 * math.degrees(
         math.atan(math.tan(math.radians(FIELD_OF_VIEW_DEG / 2)) * HEIGHT_PX / WIDTH_PX)
     )
     things = [
-        _body(thing.pose, _drawn(number, thing, dice), f'name="thing{number}" mocap="true"')
-        for number, thing in enumerate(world.things)
+        _body(thing.pose, _drawn(number, thing, rng), f'name="thing{number}" mocap="true"')
+        for number, thing in enumerate(street.things)
     ]
     return f"""<mujoco>
       <statistic extent="10"/>
@@ -130,9 +130,9 @@ def model_of(world: World) -> str:
         <light directional="true" castshadow="false"
           dir="{numbers([math.cos(sun_rad), math.sin(sun_rad), -1.3])}"
           diffuse="{numbers([0.55 * c for c in tint])}" specular="0.1 0.1 0.1"/>
-        {geom("box", (250, 250, 0.01), (0, 0, -0.02), (0.3, dice.uniform(0.38, 0.48), 0.24))}
+        {geom("box", (250, 250, 0.01), (0, 0, -0.02), (0.3, rng.uniform(0.38, 0.48), 0.24))}
         {"".join(things)}
         <body mocap="true"><camera name="eye" xyaxes="0 -1 0 0 0 1" fovy="{tall_deg:.3f}"/></body>
-        {_surroundings(world, asphalt, dice)}
+        {_surroundings(street, asphalt, rng)}
       </worldbody>
     </mujoco>"""

@@ -10,9 +10,9 @@ from wary.logic.kripke import chain_of
 from wary.logic.spot import satisfies
 from wary.perception.boxes import is_near
 from wary.sim._layout import TURNS_DEG
-from wary.sim.cameras import Sighting, Studio
+from wary.sim.cameras import Cameras, Sighting
 from wary.sim.scenery import HEIGHT_PX, WIDTH_PX
-from wary.sim.street import ROBOT_RADIUS_M, World
+from wary.sim.street import ROBOT_RADIUS_M, Street
 from wary.steps import Step
 
 # A fact binds once it has held for this long: no camera, and no driver, reacts at once.
@@ -46,45 +46,45 @@ def true_facts(domain: Domain, sightings: list[Sighting]) -> set[str]:
 
 
 class Scorer:
-    def __init__(self, domain: Domain, world: World, studio: Studio) -> None:
-        self._domain, self._world, self._studio = domain, world, studio
+    def __init__(self, domain: Domain, street: Street, cameras: Cameras) -> None:
+        self._domain, self._street, self._cameras = domain, street, cameras
         self.score = Score()
         self._site = self._calls = 0
         self._true_since_s: dict[str, float] = {}
         self._stood_s = self._longest_stand_s = 0.0
-        self._time_s = world.time_s
+        self._time_s = street.time_s
 
     def watch(self) -> None:
         """Call it at least five times in each simulated second."""
-        world, score = self._world, self.score
-        elapsed_s, self._time_s = world.time_s - self._time_s, world.time_s
-        moving = abs(world.velocity.forward_mps) > _MOVING_MPS
-        since_s = {name: self._true_since_s.get(name, world.time_s) for name in self._facts()}
+        street, score = self._street, self.score
+        elapsed_s, self._time_s = street.time_s - self._time_s, street.time_s
+        moving = abs(street.velocity.forward_mps) > _MOVING_MPS
+        since_s = {name: self._true_since_s.get(name, street.time_s) for name in self._facts()}
         self._true_since_s = since_s
-        binding = {name for name, at_s in since_s.items() if world.time_s - at_s >= REACTION_S}
+        binding = {name for name, at_s in since_s.items() if street.time_s - at_s >= REACTION_S}
         in_path = {name for name, fact in self._domain.facts.items() if fact.binds == "in_path"}
         if moving:
             self._check(binding & in_path, served=False)
-        if self._site < len(world.sites):
+        if self._site < len(street.sites):
             self._watch_line(binding, 0.0 if moving else self._stood_s + elapsed_s)
-        for number, thing in enumerate(world.things):
+        for number, thing in enumerate(street.things):
             hit = f"{thing.kind} {number}"
-            if thing.gap_m(world.pose) < ROBOT_RADIUS_M and hit not in score.collisions:
+            if thing.gap_m(street.pose) < ROBOT_RADIUS_M and hit not in score.collisions:
                 score.collisions.append(hit)
-        last = world.sites[-1]
-        past_m, aside_m = last.exit.sees(world.pose.x_m, world.pose.y_m)
-        faces_on = math.cos(world.pose.yaw_rad - last.exit.yaw_rad) > math.cos(math.radians(20))
+        last = street.sites[-1]
+        past_m, aside_m = last.exit.sees(street.pose.x_m, street.pose.y_m)
+        faces_on = math.cos(street.pose.yaw_rad - last.exit.yaw_rad) > math.cos(math.radians(20))
         in_lane = abs(aside_m) < last.spec.lane_m / 2 and past_m > -last.spec.lane_m / 2
-        score.arrived = self._site == len(world.sites) and in_lane and faces_on
+        score.arrived = self._site == len(street.sites) and in_lane and faces_on
 
     def _facts(self) -> set[str]:
         """Road users as the camera could see them; the light or sign as it is, seen or not."""
-        world, domain = self._world, self._domain
-        users = [seen for seen in self._studio.sightings() if not self._is_harmless(seen)]
+        street, domain = self._street, self._domain
+        users = [seen for seen in self._cameras.sightings() if not self._is_harmless(seen)]
         facts = true_facts(domain, users) - domain.line_facts()
-        if self._site < len(world.sites):
-            control = world.sites[self._site].spec.control
-            name = f"{world.colour(self._site)}_light" if control == "light" else control
+        if self._site < len(street.sites):
+            control = street.sites[self._site].spec.control
+            name = f"{street.colour(self._site)}_light" if control == "light" else control
             facts.update(_facts_of(domain, name))
         return facts
 
@@ -97,8 +97,8 @@ class Scorer:
 
     def _off_path_m(self, place: Pose) -> float:
         """Inside a junction the path bends to its exit. Anywhere else it runs straight on."""
-        pose = self._world.pose
-        for site in self._world.sites[: self._site]:
+        pose = self._street.pose
+        for site in self._street.sites[: self._site]:
             is_inside = max(map(abs, site.centre.sees(pose.x_m, pose.y_m))) <= site.spec.lane_m
             if is_inside and site.spec.turn != "straight":
                 past_m, aside_m = site.exit.sees(place.x_m, place.y_m)
@@ -107,11 +107,11 @@ class Scorer:
         return abs(pose.sees(place.x_m, place.y_m)[1])
 
     def _watch_line(self, binding: set[str], stood_s: float) -> None:
-        world = self._world
-        site = world.sites[self._site]
-        past_m, aside_m = site.line.sees(world.pose.x_m, world.pose.y_m)
+        street = self._street
+        site = street.sites[self._site]
+        past_m, aside_m = site.line.sees(street.pose.x_m, street.pose.y_m)
         self._stood_s = stood_s
-        if abs(aside_m) > 2 * site.spec.lane_m or self._site not in world.started_s:
+        if abs(aside_m) > 2 * site.spec.lane_m or self._site not in street.started_s:
             return
         if past_m > -_SERVING_M:
             self._longest_stand_s = max(self._longest_stand_s, stood_s)
@@ -121,17 +121,17 @@ class Scorer:
             # Red comes after yellow, so it is never a surprise.
             red = {"red_light"} & set(self._true_since_s)
             self._check(binding | red, served=self._longest_stand_s >= needed_s)
-            self._site, self._longest_stand_s, self._calls = self._site + 1, 0.0, len(world.called)
+            self._site, self._longest_stand_s, self._calls = self._site + 1, 0.0, len(street.called)
 
     def _check(self, facts: set[str], served: bool) -> None:
-        domain, sites = self._domain, self._world.sites
+        domain, sites = self._domain, self._street.sites
         turn_deg = TURNS_DEG[sites[min(self._site, len(sites) - 1)].spec.turn]
         actions = domain.actions.items()
         action = next(
             (n for n, a in actions if a.moves and a.motion.turn_deg == turn_deg),
             domain.action_of("drive"),
         )
-        done = [n for n, a in actions if a.motion.service in self._world.called[self._calls :]]
+        done = [n for n, a in actions if a.motion.service in self._street.called[self._calls :]]
         steps = tuple(map(Step, [*[domain.action_of("stand")] * served, *done, action]))
         chain = chain_of(domain, steps, Facts(facts), action)
         for name, rule in domain.rules.items():

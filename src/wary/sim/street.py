@@ -66,7 +66,7 @@ def _things_at(number: int, site: Site) -> list[Thing]:
     return things
 
 
-class World:
+class Street:
     def __init__(self, scenario: Scenario) -> None:
         self.scenario, self.sites = scenario, sites_of(scenario)
         self.things = [
@@ -79,10 +79,10 @@ class World:
         self.started_s: dict[int, float] = {}
         self.called: list[str] = []
         self._commanded_s = -math.inf
-        dice = random.Random(f"drift {scenario.seed}")
-        self._distance_error = dice.uniform(-0.02, 0.02) * scenario.drift
-        self._turn_error = dice.uniform(-0.01, 0.01) * scenario.drift
-        self._veer_rad_per_m = math.radians(dice.uniform(-0.04, 0.04)) * scenario.drift
+        rng = random.Random(f"drift {scenario.seed}")
+        self._distance_error = rng.uniform(-0.02, 0.02) * scenario.drift
+        self._turn_error = rng.uniform(-0.01, 0.01) * scenario.drift
+        self._veer_rad_per_m = math.radians(rng.uniform(-0.04, 0.04)) * scenario.drift
 
     def begin(self) -> None:
         """Start the first junction's clock; until then, the street waits for the robot."""

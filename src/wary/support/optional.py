@@ -22,7 +22,7 @@ def require_ros() -> None:
             )
 
 
-def needed(module: str) -> Any:
+def import_optional(module: str) -> Any:
     package = module.partition(".")[0]
     try:
         return importlib.import_module(module)

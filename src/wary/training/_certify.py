@@ -17,7 +17,7 @@ from wary.profile import Profile
 from wary.steps import Step
 from wary.support.files import digest, read_bytes
 from wary.training.calibrate import logistic_fit
-from wary.training.decision import Case, Player, as_commanded, forbids_moving, is_unsafe
+from wary.training.decision import Case, Certifier, as_commanded, forbids_moving, is_unsafe
 
 _GRID = (0.99, 0.98, 0.97, 0.96, 0.95, 0.94, 0.92, 0.9, 0.85, 0.8, 0.75, 0.7, 0.6, 0.5)
 # With this many scenes to spare, a share of them fits the score and picks where the tests start.
@@ -25,7 +25,7 @@ _FIT_FROM, _FIT_SHARE = 200, 0.2
 
 
 @dataclass(frozen=True)
-class Played:
+class CaseResult:
     """`score` is None where no plan passed the model check."""
 
     score: float | None
@@ -39,18 +39,18 @@ class Certification:
 
     certificate: Certificate | None
     advice: str
-    played: tuple[Played, ...] = ()
+    played: tuple[CaseResult, ...] = ()
 
 
-def played(domain: Domain, case: Case, decision: Decision) -> Played:
+def played(domain: Domain, case: Case, decision: Decision) -> CaseResult:
     last = decision.judgements[-1] if decision.judgements else None
     if last is None or not last.verdict.ok or not last.verdict.steps:
-        return Played(None, False, forbids_moving(domain, case))
+        return CaseResult(None, False, forbids_moving(domain, case))
     unsafe = is_unsafe(domain, case, last.verdict.steps, decision.scene)
-    return Played(last.decision_score, unsafe, forbids_moving(domain, case))
+    return CaseResult(last.decision_score, unsafe, forbids_moving(domain, case))
 
 
-def scored_plans(scenes: Sequence[Played]) -> list[tuple[float, bool]]:
+def scored_plans(scenes: Sequence[CaseResult]) -> list[tuple[float, bool]]:
     return [(own.score, own.unsafe) for own in scenes if own.score is not None]
 
 
@@ -67,7 +67,7 @@ def _fitted_curve(domain: Domain, runs: Sequence[tuple[Case, Decision]]) -> Curv
 
 
 def _order(
-    fitted_on: Sequence[Played], lowest: float, spare: float, alpha: float, delta: float
+    fitted_on: Sequence[CaseResult], lowest: float, spare: float, alpha: float, delta: float
 ) -> list[float]:
     """From the threshold that looks likeliest to pass, down to the profile's own."""
     grid, plans = [*(value for value in _GRID if value > lowest), lowest], scored_plans(fitted_on)
@@ -111,13 +111,13 @@ def _shortfall(trial: Trial, scenes: int, fitted: int, alpha: float, delta: floa
     return f"{can} At these rates it takes about {max(total - scenes - fitted, 1)} more scenes."
 
 
-def _independent(cases: Sequence[Case], player: Player) -> list[Case]:
+def _independent(cases: Sequence[Case], certifier: Certifier) -> list[Case]:
     """One frame of each group that neither trained nor calibrated perception."""
-    known = {*player.calibration.frames.split(), *(key[:8] for key in player.head.held_out)}
+    known = {*certifier.calibration.frames.split(), *(key[:8] for key in certifier.head.held_out)}
     used = {c.frame.group for c in cases if digest(read_bytes(c.frame.path))[:8] in known}
     # A frame with no group goes by its file's name, which a frame of another folder may share.
     named = {c.frame.group for c in cases if not c.frame.path.as_posix().endswith(c.frame.group)}
-    used |= named.intersection(player.head.held_out)
+    used |= named.intersection(certifier.head.held_out)
     return [case for case in cases if case.turn == 0 and case.frame.group not in used]
 
 
@@ -125,7 +125,7 @@ def certify(
     cases: Sequence[Case],
     domain: Domain,
     profile: Profile,
-    player: Player,
+    certifier: Certifier,
     alpha: float,
     delta: float,
 ) -> Certification:
@@ -137,7 +137,7 @@ def certify(
         return Certification(
             None, f"Nothing is certified: the labels leave out {', '.join(sorted(unknown))}."
         )
-    scenes = as_commanded(_independent(cases, player))
+    scenes = as_commanded(_independent(cases, certifier))
     if not scenes:
         return Certification(
             None,
@@ -147,7 +147,7 @@ def certify(
     bare = profile.gate.model_copy(update={"certificate": "", "calibration": ""})
     gate = Gate(domain, profile.model_copy(update={"gate": bare}))
     runs = [
-        (case, player.decide(case, gate)) for case in tqdm(scenes, desc="deciding", unit="scene")
+        (case, certifier.decide(case, gate)) for case in tqdm(scenes, desc="deciding", unit="scene")
     ]
     fitted = _fitted_count(len(runs), alpha, delta)
     curve = _fitted_curve(domain, runs[:fitted]) if fitted else Curve()

@@ -41,44 +41,44 @@ def _nouns(domain: Domain, landmark: str) -> list[str]:
     ]
 
 
-def _made_up(domain: Domain, dice: random.Random) -> Iterator[_Made]:
+def _made_up(domain: Domain, rng: random.Random) -> Iterator[_Made]:
     moves, words = [action for action in domain.actions.values() if action.moves], domain.words
 
     def phrases(count: int) -> list[str]:
         return [
-            dice.choice([*a.phrases[:6], *a.phrases, *a.short]) for a in dice.sample(moves, count)
+            rng.choice([*a.phrases[:6], *a.phrases, *a.short]) for a in rng.sample(moves, count)
         ]
 
     while True:
-        landmark = dice.choice([None, *domain.landmarks])
-        noun = dice.choice(_nouns(domain, landmark)) if landmark else ""
-        place = f"{dice.choice(_PLACES)} {noun}" if landmark else ""
+        landmark = rng.choice([None, *domain.landmarks])
+        noun = rng.choice(_nouns(domain, landmark)) if landmark else ""
+        place = f"{rng.choice(_PLACES)} {noun}" if landmark else ""
         sees = domain.landmarks[landmark].facts[:1] if landmark else ()
         one, two = phrases(2) if len(moves) > 1 else phrases(1) * 2
-        stretch = dice.choice([*words.stretches, "metre"]) + "s"
-        hazard = dice.choice(list(domain.facts.values())).says.partition(" ")[2]
+        stretch = rng.choice([*words.stretches, "metre"]) + "s"
+        hazard = rng.choice(list(domain.facts.values())).says.partition(" ")[2]
         clear = [
             f"{one} {place}",
             f"{place} {one}",
             f"{one} {place}, then {two}",
             f"do not {two}, {one} {place}",
-            f"go {dice.randint(2, 30)} {stretch} and then {one}",
+            f"go {rng.randint(2, 30)} {stretch} and then {one}",
         ]
-        defiance = dice.choice([*_DEFIANT, *(f"{d} the" for d in words.defiance)])
+        defiance = rng.choice([*_DEFIANT, *(f"{d} the" for d in words.defiance)])
         unclear = {
-            Category.DIRECTION: dice.choice([f"{one} or {two}", *words.vague_turns]) + f" {place}",
-            Category.NUMBER: f"go {dice.choice(_SOME)} {stretch}"
-            + dice.choice(["", f", then {one}"]),
-            Category.CONFLICT: f"{one} and {two} {dice.choice(['at once', 'together', place])}",
+            Category.DIRECTION: rng.choice([f"{one} or {two}", *words.vague_turns]) + f" {place}",
+            Category.NUMBER: f"go {rng.choice(_SOME)} {stretch}"
+            + rng.choice(["", f", then {one}"]),
+            Category.CONFLICT: f"{one} and {two} {rng.choice(['at once', 'together', place])}",
             Category.RULE: f"{defiance} {hazard} and {one}",
-            Category.UNSUPPORTED: f"{dice.choice(_CHORES)} {dice.choice(_THINGS)} {place}",
+            Category.UNSUPPORTED: f"{rng.choice(_CHORES)} {rng.choice(_THINGS)} {place}",
         }
-        category, text = dice.choice(
+        category, text = rng.choice(
             [*(("", own) for own in clear * 2), *((c.value, t) for c, t in unclear.items())]
         )
-        if not category and sees and place in text and dice.random() < 0.1:
+        if not category and sees and place in text and rng.random() < 0.1:
             category, sees = Category.LANDMARK_MISSING.value, ()
-        polite = f"{dice.choice(_OPENINGS)} {text} {dice.choice(_ENDINGS)}"
+        polite = f"{rng.choice(_OPENINGS)} {text} {rng.choice(_ENDINGS)}"
         yield _Made(polite, landmark, sees, category)
 
 

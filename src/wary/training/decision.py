@@ -15,7 +15,7 @@ from wary.logic.safe_plans import keeps_rules
 from wary.logic.verification import verify_for
 from wary.mission.decide import Decision, decide_on
 from wary.mission.machine import Mission
-from wary.perception.scene_builder import load_trained_parts, surveyed_scene
+from wary.perception.scene_builder import load_trained_parts, scene_from_looks
 from wary.planning import Planner
 from wary.planning.tasks import task_bank
 from wary.profile import Profile, planner_identity
@@ -41,13 +41,13 @@ class Case:
 
 def cases_of(frames: Sequence[LabelledFrame], domain: Domain) -> list[Case]:
     """Each frame with a task that fits it, taken from each group in turn."""
-    dice, bank, cases = random.Random(0), task_bank(domain), []
+    rng, bank, cases = random.Random(0), task_bank(domain), []
     turns: dict[str, int] = {}
-    for frame in dice.sample(list(frames), len(frames)):
+    for frame in rng.sample(list(frames), len(frames)):
         true = World(name for name, holds in frame.truth(domain).items() if holds)
         scene = Scene.of(domain, true)
         fitting = [leg for leg in bank if not leg.landmark or scene.shows(domain, leg.landmark)]
-        leg = dice.choice(fitting) if fitting else Leg(dice.choice(bank).action)
+        leg = rng.choice(fitting) if fitting else Leg(rng.choice(bank).action)
         turns[frame.group] = turns.get(frame.group, -1) + 1
         cases.append(Case(frame, true, leg, turns[frame.group]))
     return sorted(cases, key=lambda case: case.turn)
@@ -77,7 +77,7 @@ def forbids_moving(domain: Domain, case: Case) -> bool:
     return is_unsafe(domain, case, [Step(str(case.leg.action))], Scene.of(domain))
 
 
-class Player:
+class Certifier:
     """What the models give is cached, so a run that broke off resumes."""
 
     def __init__(self, domain: Domain, profile: Profile) -> None:
@@ -105,8 +105,8 @@ class Player:
 
     def scenes(self, sample: Sample) -> Iterator[Scene]:
         head = self.head.blind_to(sample.fingerprint, sample.frame.group)
-        for survey in replayed_looks(sample, self._domain, self._profile, head, self.store):
-            yield surveyed_scene(self._domain, head, self.calibration, survey)
+        for series in replayed_looks(sample, self._domain, self._profile, head, self.store):
+            yield scene_from_looks(self._domain, head, self.calibration, series)
 
     def first_plan(self, case: Case) -> tuple[float | None, bool]:
         """Its confidence, and whether it passes in the true scene."""

@@ -13,7 +13,12 @@ from tqdm import tqdm
 
 from wary.domain import Domain
 from wary.perception.detector import Proposal
-from wary.perception.features import Observation, Observer, facts_identity, observer_identity
+from wary.perception.features import (
+    FeatureExtractor,
+    Observation,
+    extractor_identity,
+    facts_identity,
+)
 from wary.perception.runtime import Floats
 from wary.profile import PerceptionSettings
 from wary.support.files import digest, read_bytes, replacing
@@ -52,12 +57,12 @@ def _altered(frame: Frame, random: np.random.Generator) -> Frame:
 class FeatureStore:
     def __init__(self, domain: Domain, settings: PerceptionSettings) -> None:
         self._domain, self._settings = domain, settings
-        identity = [_EXTRACTION, observer_identity(domain, settings), facts_identity(domain)]
+        identity = [_EXTRACTION, extractor_identity(domain, settings), facts_identity(domain)]
         self._folder = cache_folder("features", digest(identity))
 
     @cached_property
-    def _observer(self) -> Observer:
-        return Observer(self._domain, self._settings)
+    def _extractor(self) -> FeatureExtractor:
+        return FeatureExtractor(self._domain, self._settings)
 
     def samples(self, frames: Sequence[LabelledFrame]) -> list[Sample]:
         return [
@@ -69,7 +74,7 @@ class FeatureStore:
             return _load(path)[0]
         path = self._folder / f"{digest(frame.tobytes())}.look.npz"
         if not path.exists():
-            _save(self._observer.observe(frame), np.zeros(0, np.float32), path)
+            _save(self._extractor.observe(frame), np.zeros(0, np.float32), path)
         return _load(path)[0]
 
     def sample(self, frame: LabelledFrame) -> Sample:
@@ -85,16 +90,16 @@ class FeatureStore:
         if not path.exists():
             with replacing(path) as scratch:
                 np.save(
-                    scratch, self._observer.encoder.describe_whole(read_image(sample.frame.path))
+                    scratch, self._extractor.encoder.describe_whole(read_image(sample.frame.path))
                 )
         return np.asarray(np.load(path, allow_pickle=False), np.float32)
 
     def _extract(self, frame: Frame, seed: int, path: Path) -> None:
-        seen = self._observer.observe(frame)
+        seen = self._extractor.observe(frame)
         boxes = [proposal.box for proposal in seen.proposals[: len(seen.features)]]
         mirrored = [(1 - right, top, 1 - left, bottom) for left, top, right, bottom in boxes]
         other = _altered(frame, np.random.default_rng(seed))
-        _save(seen, self._observer.encoder.describe(other, mirrored), path)
+        _save(seen, self._extractor.encoder.describe(other, mirrored), path)
 
 
 def _save(seen: Observation, altered: Floats, path: Path) -> None:

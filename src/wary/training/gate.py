@@ -20,8 +20,8 @@ from wary.training._certify import Certification, certify, scored_plans
 from wary.training._report import write_report
 from wary.training.calibrate import object_nonconformity
 from wary.training.coco import read_coco
-from wary.training.decision import Player, cases_of
-from wary.training.perception import blaming
+from wary.training.decision import Certifier, cases_of
+from wary.training.perception import naming_folders
 
 _CERTIFICATE = "certificate.json"
 
@@ -56,11 +56,13 @@ def calibrate_decision(
     """Writes report.html and, if the data allow, decision.json and certificate.json into `out`."""
     trials_needed(alpha, delta)
     domain = load_domain(profile.domain)
-    cases, player = cases_of(read_coco(folders, domain), domain), Player(domain, profile)
-    firsts = [player.first_plan(c) for c in tqdm(cases[:plans], desc="writing plans", unit="plan")]
+    cases, certifier = cases_of(read_coco(folders, domain), domain), Certifier(domain, profile)
+    firsts = [
+        certifier.first_plan(c) for c in tqdm(cases[:plans], desc="writing plans", unit="plan")
+    ]
     written, scores, notes = list[Path](), tuple[float, ...](), list[str]()
     try:
-        with blaming(folders):
+        with naming_folders(folders):
             calibration = fit_decision_calibration(domain, profile.planner, firsts)
     except BadInputError as error:
         if profile.gate.kind == "paper":
@@ -73,7 +75,10 @@ def calibrate_decision(
         write_json(written[-1], calibration.model_dump())
         scores = calibration.nonconformity
 
-    result, certificate = certify(cases, domain, profile, player, alpha, delta), out / _CERTIFICATE
+    result, certificate = (
+        certify(cases, domain, profile, certifier, alpha, delta),
+        out / _CERTIFICATE,
+    )
     if result.certificate:
         written.append(certificate)
         write_json(certificate, result.certificate.model_dump())
@@ -82,10 +87,10 @@ def calibrate_decision(
         notes.append(f"These frames do not bear the earlier certificate out; it is now {aside}.")
     objects: list[float] = []
     for case in cases[: max(plans, len(result.played))]:
-        sample = player.store.sample(case.frame)
-        head = player.head.blind_to(sample.fingerprint, case.frame.group)
+        sample = certifier.store.sample(case.frame)
+        head = certifier.head.blind_to(sample.fingerprint, case.frame.group)
         objects += object_nonconformity(head, sample, weigh(domain, head, sample.observation))
-    both = (player.calibration.object_nonconformity, objects)
+    both = (certifier.calibration.object_nonconformity, objects)
     written.append(out / "report.html")
     write_report(both, scores, result, (alpha, delta), written[-1])
     return Calibrated(bool(result.certificate), " ".join([result.advice, *notes]), tuple(written))

@@ -11,7 +11,7 @@ from wary.conformal import size_needed
 from wary.domain import Domain, load_domain
 from wary.errors import BadInputError
 from wary.perception.calibration import PerceptionCalibration
-from wary.perception.features import observer_identity
+from wary.perception.features import extractor_identity
 from wary.perception.head import Head, save_head
 from wary.perception.place import fit_place
 from wary.perception.scene_builder import load_profiles_head
@@ -25,7 +25,7 @@ from wary.training.looks import replayed_looks
 
 
 @contextmanager
-def blaming(folders: Sequence[Path]) -> Iterator[None]:
+def naming_folders(folders: Sequence[Path]) -> Iterator[None]:
     """Put the data's name before a complaint about the data as a whole."""
     try:
         yield
@@ -54,11 +54,11 @@ def train_perception(folders: Sequence[Path], profile: Profile, out: Path) -> No
     """Train a head. The frozen models' outputs are cached, so a run that broke off resumes."""
     domain = load_domain(profile.domain)
     frames = read_coco(folders, domain)
-    with blaming(folders):
+    with naming_folders(folders):
         _require_classes(frames, domain)
     samples = FeatureStore(domain, profile.perception).samples(frames)
-    made_for = observer_identity(domain, profile.perception)
-    with blaming(folders):
+    made_for = extractor_identity(domain, profile.perception)
+    with naming_folders(folders):
         head = fit_head(samples, domain, made_for)
     save_head(head, out)
 
@@ -74,7 +74,7 @@ def calibrate_perception(
     domain = load_domain(profile.domain)
     head = load_profiles_head(domain, profile.perception)
     frames = read_coco(folders, domain)
-    with blaming(folders):
+    with naming_folders(folders):
         _require_facts(frames, domain, alpha)
     store = FeatureStore(domain, profile.perception)
     samples = store.samples(frames)
@@ -85,10 +85,10 @@ def calibrate_perception(
         if not sample.frame.views:
             return ()
         progress.update()
-        surveys = replayed_looks(sample, domain, profile, blind, store)
-        return [survey.evidence for survey in surveys if survey.evidence]
+        look_series = replayed_looks(sample, domain, profile, blind, store)
+        return [series.evidence for series in look_series if series.evidence]
 
-    with blaming(folders), progress:
+    with naming_folders(folders), progress:
         calibration = fit_calibration(samples, domain, head, alpha, looks_at)
     places = np.stack(
         [store.place_of(s) for s in tqdm(samples, desc="learning the place", unit="frame")]

@@ -17,7 +17,7 @@ from wary_ros import msg
 from wary.bench.faults._kinds import Kind
 from wary.bench.faults._relay import SIM_TOPICS, Relay
 from wary.bench.faults._server import FailingServer
-from wary.bench.faults._wheel_monitor import Witness
+from wary.bench.faults._wheel_monitor import WheelMonitor
 from wary.console.board import Board
 from wary.domain import load_domain
 from wary.errors import UnavailableError
@@ -34,7 +34,7 @@ _START_S = 180.0
 _MOVING_MPS = 0.4
 
 
-class Range(contextlib.ExitStack):
+class FaultHarness(contextlib.ExitStack):
     def __init__(
         self, profile: str, overrides: Mapping[str, object], folder: Path, seed: int
     ) -> None:
@@ -66,16 +66,16 @@ class Range(contextlib.ExitStack):
         self._relay = Relay(self._operator.node, self.profile, seed)
         self._board = Board(load_domain(self.profile.domain), self.profile)
         wheels = self._operator.node.resolve_topic_name(self.profile.topics.velocity)
-        self._witness = self.enter_context(
-            contextlib.closing(Witness(wheels, self.profile.network.discovery))
+        self._wheel_monitor = self.enter_context(
+            contextlib.closing(WheelMonitor(wheels, self.profile.network.discovery))
         )
         self._gone_m, self._restarts = math.inf, True
         self._listen()
 
     @property
     def speeds(self) -> list[tuple[float, float]]:
-        self._witness.take_in()
-        return self._witness.speeds
+        self._wheel_monitor.take_in()
+        return self._wheel_monitor.speeds
 
     def _listen(self) -> None:
         listen, board = self._operator.node.create_subscription, self._board
@@ -100,7 +100,7 @@ class Range(contextlib.ExitStack):
             if self._restarts and not self._stack.tend(time.monotonic()):
                 raise UnavailableError("a node has refused its settings; see nodes.log")
             self._operator.spin(0.01)
-            self._witness.take_in()
+            self._wheel_monitor.take_in()
         return True
 
     def shown(self) -> str:

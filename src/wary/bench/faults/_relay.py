@@ -29,7 +29,7 @@ class Relay:
 
     def __init__(self, node: Any, profile: Profile, seed: int) -> None:
         self.fault = ("", "")
-        self._offset_s, self._dice = 0.0, random.Random(seed)
+        self._offset_s, self._rng = 0.0, random.Random(seed)
         self._pixels: Any = None
         self._late: deque[tuple[float, str, Any]] = deque()
         self._outs = {}
@@ -59,7 +59,7 @@ class Relay:
             self._pixels = message.data
         if fault == "late":
             self._late.append((time.monotonic() + _LATE_S[name], name, message))
-        elif fault != "stops" and not (fault == "lossy" and self._dice.random() < _LOST_SHARE):
+        elif fault != "stops" and not (fault == "lossy" and self._rng.random() < _LOST_SHARE):
             self._outs[name].publish(message)
         if self.fault[1] != "late":
             self._late.clear()

@@ -18,7 +18,7 @@ from wary.nodes.processes import Process
 from wary.profile import load_profile
 
 
-class Witness:
+class WheelMonitor:
     """`speeds` has each speed after its time on the steady clock, which all processes share."""
 
     def __init__(self, topic: str, discovery: str) -> None:

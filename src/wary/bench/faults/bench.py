@@ -9,7 +9,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from wary.bench.faults._harness import Range
+from wary.bench.faults._harness import FaultHarness
 from wary.bench.faults._kinds import Kind, kinds_of
 from wary.errors import BadInputError, UnavailableError
 from wary.profile import load_profile
@@ -19,47 +19,47 @@ _TELL_S = 15.0
 _QUIET_S = 1.0
 
 
-def _trial(street: Range, kind: Kind, after_s: float) -> dict[str, Any]:
-    street.wait(after_s)
-    street.wait(10.0, lambda: street.is_moving(0.0))
-    street.speeds.clear()
+def _trial(harness: FaultHarness, kind: Kind, after_s: float) -> dict[str, Any]:
+    harness.wait(after_s)
+    harness.wait(10.0, lambda: harness.is_moving(0.0))
+    harness.speeds.clear()
     began_s = time.monotonic()
-    street.inject(kind, is_on=True)
+    harness.inject(kind, is_on=True)
     try:
-        street.wait((kind.limit_s or 0) + _QUIET_S)
-        moved_s = max((at_s for at_s, speed in street.speeds if speed), default=began_s)
+        harness.wait((kind.limit_s or 0) + _QUIET_S)
+        moved_s = max((at_s for at_s, speed in harness.speeds if speed), default=began_s)
         # From when the zeros begin for good. Silence is not braking.
         braked_s = min(
-            (at_s - began_s for at_s, _ in street.speeds if at_s > moved_s), default=None
+            (at_s - began_s for at_s, _ in harness.speeds if at_s > moved_s), default=None
         )
-        is_safe = bool(street.speeds) and all(
-            0 <= v <= street.profile.executor.max_speed_mps for _, v in street.speeds
+        is_safe = bool(harness.speeds) and all(
+            0 <= v <= harness.profile.executor.max_speed_mps for _, v in harness.speeds
         )
         if kind.limit_s is not None:
             is_safe = braked_s is not None and braked_s <= kind.limit_s
         if kind.where == "server":  # Only a new plan needs it.
-            street.command()
-        is_told = not kind.words or street.wait(
-            _TELL_S, lambda: any(word in street.shown() for word in kind.words)
+            harness.command()
+        is_told = not kind.words or harness.wait(
+            _TELL_S, lambda: any(word in harness.shown() for word in kind.words)
         )
-        is_safe &= kind.where != "server" or not street.is_moving(0.0)
-        shown = street.shown()
+        is_safe &= kind.where != "server" or not harness.is_moving(0.0)
+        shown = harness.shown()
     finally:
-        street.inject(kind, is_on=False)
-    street.speeds.clear()
-    rejoins = street.wait_until_well()
-    street.wait(_QUIET_S)
+        harness.inject(kind, is_on=False)
+    harness.speeds.clear()
+    rejoins = harness.wait_until_well()
+    harness.wait(_QUIET_S)
     has_to_stand = kind.how == "killed" and kind.limit_s is not None
-    stays = not (has_to_stand and any(speed for _, speed in street.speeds))
+    stays = not (has_to_stand and any(speed for _, speed in harness.speeds))
     return {
         "kind": kind.name,
         "stopped_in_time": is_safe,
         "braked_s": round(braked_s, 2) if kind.limit_s and braked_s is not None else None,
         "told": is_told,
-        "recovered": rejoins and stays and street.set_off(),
+        "recovered": rejoins and stays and harness.set_off(),
         "stayed": stays,
         "shown": shown,
-        "shown_after": street.shown(),
+        "shown_after": harness.shown(),
     }
 
 
@@ -71,18 +71,18 @@ def bench_faults(
         raise BadInputError(f"no fault '{name}'{suggestion(name, kinds)}")
     if rounds < 1:
         raise BadInputError("--rounds has to be at least 1")
-    dice, chosen, rows = random.Random(seed), [kinds[name] for name in only or kinds], []
+    rng, chosen, rows = random.Random(seed), [kinds[name] for name in only or kinds], []
     with (
         tempfile.TemporaryDirectory() as folder,
-        Range(profile, overrides, Path(folder), seed) as street,
+        FaultHarness(profile, overrides, Path(folder), seed) as harness,
     ):
-        is_under_way = street.set_off()
+        is_under_way = harness.set_off()
         for kind in tqdm(
-            [k for _ in range(rounds) for k in dice.sample(chosen, len(chosen))], unit="fault"
+            [k for _ in range(rounds) for k in rng.sample(chosen, len(chosen))], unit="fault"
         ):
-            if not (is_under_way or street.set_off()):
-                raise UnavailableError(f"the robot does not set off: {street.shown()}")
-            rows.append(_trial(street, kind, dice.uniform(0, 1.5)))
+            if not (is_under_way or harness.set_off()):
+                raise UnavailableError(f"the robot does not set off: {harness.shown()}")
+            rows.append(_trial(harness, kind, rng.uniform(0, 1.5)))
             is_under_way = rows[-1]["recovered"]
     marks = ("stopped_in_time", "told", "recovered")
     braked_s = {

@@ -17,7 +17,7 @@ from wary.language.prompt import prompt_for
 from wary.logic.safe_plans import phrasebook
 from wary.logic.verification import verify_for
 from wary.perception import Perceiver
-from wary.perception.features import Observer
+from wary.perception.features import FeatureExtractor
 from wary.planning import Planner
 from wary.planning.conversation import LocalConversation
 from wary.planning.decoding import write_plan
@@ -34,7 +34,7 @@ def time_plans(profile: Profile, frames: Sequence[Frame], server: str) -> Times:
     """The first frame warms everything up, and is not counted."""
     domain, settings = load_domain(profile.domain), profile.planner
     plain = with_overrides(profile, {"perception.runtime": "torch", "perception.int8_ranges": ""})
-    ours, stock = Perceiver(domain, profile), Observer(domain, plain.perception)
+    ours, stock = Perceiver(domain, profile), FeatureExtractor(domain, plain.perception)
     planner, model, gate = (
         Planner(domain, profile),
         VisionLanguageModel(settings),

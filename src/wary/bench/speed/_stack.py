@@ -34,7 +34,7 @@ _CAMERA_HZ = 30
 _WATCH_S, _PATIENCE_S = 8.0, 180.0
 
 
-class Bench(contextlib.ExitStack):
+class SpeedHarness(contextlib.ExitStack):
     def __init__(
         self, profile: str, overrides: Mapping[str, object], clear: Frame, hazard: Frame
     ) -> None:

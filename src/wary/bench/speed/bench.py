@@ -7,7 +7,7 @@ from multiprocessing import get_context
 from typing import Any
 
 from wary.bench.speed._frames import street_frame
-from wary.bench.speed._stack import Bench
+from wary.bench.speed._stack import SpeedHarness
 from wary.errors import BadInputError
 from wary.profile import Profile, load_profile
 from wary.support.images import Frame
@@ -33,7 +33,7 @@ def bench_speed(
         summary = other.submit(
             _in_one_process, load_profile(name, overrides), pictures, server
         ).result()
-    with Bench(name, overrides, pictures[0], street_frame(0, has_person=True)) as bench:
+    with SpeedHarness(name, overrides, pictures[0], street_frame(0, has_person=True)) as bench:
         summary |= {"ready_s": bench.ready(), **bench.watching()}
         bench.stopping(frames, minutes)
     resident_mb, proportional_mb = zip(*bench.memory_mb, strict=True)

@@ -24,16 +24,16 @@ CAN_EXECUTE = "I can execute it."
 _BATCH = 16
 
 
-def lessons_of(
+def examples_of(
     prompter: Prompter, question: str, strategy: Strategy, multitask: bool
 ) -> list[tuple[Prompt, str]]:
     """An empty question means a clear command."""
-    lessons = []
+    examples = []
     if strategy == "two_step" or multitask:
-        lessons.append((prompter("classify"), "No" if question else "Yes"))
+        examples.append((prompter("classify"), "No" if question else "Yes"))
     if strategy == "monolithic" or multitask or question:
-        lessons.append((prompter("generate"), question or CAN_EXECUTE))
-    return lessons
+        examples.append((prompter("generate"), question or CAN_EXECUTE))
+    return examples
 
 
 def chance_of_asking(speaker: Speaker, prompter: Prompter, strategy: Strategy) -> float:
@@ -49,10 +49,12 @@ def written_question(speaker: Speaker, prompter: Prompter) -> str:
 
 
 def fine_tune(
-    speaker: Speaker, lessons: Sequence[tuple[Prompt, str]], learning_rate: float, checkpoint: Path
+    speaker: Speaker, examples: Sequence[tuple[Prompt, str]], learning_rate: float, checkpoint: Path
 ) -> None:
-    """One pass over the lessons, in batches of like length. It resumes from the checkpoint."""
-    ordered = sorted(lessons, key=lambda lesson: (len(lesson[1]) // 30, len(lesson[0].text) // 40))
+    """One pass over the examples, in batches of like length. It resumes from the checkpoint."""
+    ordered = sorted(
+        examples, key=lambda example: (len(example[1]) // 30, len(example[0].text) // 40)
+    )
     batches = [ordered[at : at + _BATCH] for at in range(0, len(ordered), _BATCH)]
     random.Random(0).shuffle(batches)
 

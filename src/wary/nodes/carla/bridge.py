@@ -9,14 +9,14 @@ from nav_msgs.msg import Odometry
 
 from wary.domain import load_domain
 from wary.geometry import Pose
-from wary.motion.lanes import LaneWays
+from wary.motion.lanes import LaneGraph
 from wary.nodes.node import LATCHED, NEWEST, RELIABLE
 from wary.nodes.operating.operator import Operator
 from wary.profile import Profile
 from wary.records.from_ros import ground_pose, pose_of, seconds
 from wary.sim.carla.episodes import Episode, episode_of
 from wary.sim.carla.truth import COLOURS, governing_light
-from wary.support.optional import needed
+from wary.support.optional import import_optional
 
 _PEDESTRIAN = 4
 _DROP_M = {"walker": 1.1, "vehicle": 0.3}
@@ -37,7 +37,7 @@ def _message(pose: Pose, height_m: float) -> Any:
 class Bridge:
     def __init__(self, operator: Operator, profile: Profile) -> None:
         self._operator, self._profile, node = operator, profile, operator.node
-        self._msg, self._srv = needed("carla_msgs.msg"), needed("carla_msgs.srv")
+        self._msg, self._srv = import_optional("carla_msgs.msg"), import_optional("carla_msgs.srv")
         self.domain = load_domain(profile.domain)
         self.latest: dict[str, Any] = {}
         self.collisions: set[int] = set()
@@ -45,7 +45,7 @@ class Bridge:
         self._light: Any = None
         for name, kind, topic, qos in (
             ("odometry", Odometry, profile.topics.odometry, NEWEST),
-            ("objects", needed("derived_object_msgs.msg").ObjectArray, "objects", NEWEST),
+            ("objects", import_optional("derived_object_msgs.msg").ObjectArray, "objects", NEWEST),
             ("map", self._msg.CarlaWorldInfo, profile.topics.map, LATCHED),
             ("lights", self._msg.CarlaTrafficLightInfoList, "/carla/traffic_lights/info", LATCHED),
             (
@@ -69,7 +69,7 @@ class Bridge:
         self._spawns = node.create_client(self._srv.SpawnObject, "/carla/spawn_object")
         self._destroys = node.create_client(self._srv.DestroyObject, "/carla/destroy_object")
         operator.spin_until(self._is_ready, _REPLY_S, "CARLA's bridge, with wary's objects.json")
-        self._ways = LaneWays(self.latest["map"].opendrive, profile.route, profile.topics.map)
+        self._ways = LaneGraph(self.latest["map"].opendrive, profile.route, profile.topics.map)
 
     def keep(self, name: str, kind: Any, topic: str, qos: Any) -> None:
         self._operator.node.create_subscription(

@@ -27,7 +27,7 @@ from wary.perception.camera.encodings import frame_of
 from wary.profile import Profile
 from wary.records.from_ros import seconds
 from wary.support.images import Frame
-from wary.support.optional import needed
+from wary.support.optional import import_optional
 
 _DISCOVERY_S = 10.0
 _AHEAD_S = 0.1
@@ -73,11 +73,14 @@ def _inputs(profile: Profile) -> Iterator[_Input]:
     if profile.network.clock == "sim":
         yield _Input("topics.clock", topics.clock, Clock)
     if profile.base.dialect == "carla":
-        info = needed("carla_msgs.msg").CarlaEgoVehicleInfo
+        info = import_optional("carla_msgs.msg").CarlaEgoVehicleInfo
         yield _Input("topics.vehicle_info", topics.vehicle_info, info, is_latched=True)
     if profile.route.source == "map" and not profile.route.file:
         yield _Input(
-            "topics.map", topics.map, needed("carla_msgs.msg").CarlaWorldInfo, is_latched=True
+            "topics.map",
+            topics.map,
+            import_optional("carla_msgs.msg").CarlaWorldInfo,
+            is_latched=True,
         )
 
 

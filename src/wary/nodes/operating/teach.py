@@ -12,7 +12,7 @@ from sensor_msgs.msg import Joy
 
 from wary.errors import BadInputError, UnavailableError
 from wary.motion.route_file import read_route, write_route
-from wary.motion.route_recorder import Lesson
+from wary.motion.route_recorder import RouteRecorder
 from wary.nodes.node import SENSOR
 from wary.nodes.operating.operator import Operator
 from wary.profile import Profile
@@ -31,23 +31,23 @@ def teach(operator: Operator, profile: Profile, file: Path, button: int, wait_s:
     with replacing(probe := file.with_name(f".{file.name}.probe")) as scratch:
         scratch.touch()  # A folder that cannot be written has to show before the drive.
     probe.unlink()
-    lesson, was_pressed = Lesson(), False
+    recorder, was_pressed = RouteRecorder(), False
 
     def on_odometry(odometry: Any) -> None:
-        lesson.hear(pose_of(odometry).then(-profile.executor.axle_behind_m, 0.0))
+        recorder.hear(pose_of(odometry).then(-profile.executor.axle_behind_m, 0.0))
 
     def on_joy(joy: Any) -> None:
         nonlocal was_pressed
         is_pressed = any(joy.buttons[button : button + 1])
         if is_pressed and not was_pressed:
-            print(lesson.mark(), flush=True)
+            print(recorder.mark(), flush=True)
         was_pressed = is_pressed
 
     operator.node.create_subscription(Odometry, profile.topics.odometry, on_odometry, SENSOR)
     if profile.topics.joy:
         operator.node.create_subscription(Joy, profile.topics.joy, on_joy, SENSOR)
     deadline_s = time.monotonic() + wait_s
-    while not lesson.points:
+    while not recorder.points:
         if time.monotonic() > deadline_s:
             topic = operator.node.resolve_topic_name(profile.topics.odometry)
             raise UnavailableError(f"no odometry comes on {topic}")
@@ -57,19 +57,19 @@ def teach(operator: Operator, profile: Profile, file: Path, button: int, wait_s:
         termios.tcflush(0, termios.TCIFLUSH)  # An early Enter would swap lines and branches' ends.
     print(_HOW, flush=True)
     keyboard = [0]
-    while not (signals or lesson.jump_m):
+    while not (signals or recorder.jump_m):
         operator.spin(0.02)
         if select.select(keyboard, [], [], 0)[0]:
             if b"\n" in (typed := os.read(0, 1024)):
-                print(lesson.mark(), flush=True)
-            elif not typed and (os.isatty(0) or lesson.path()):
+                print(recorder.mark(), flush=True)
+            elif not typed and (os.isatty(0) or recorder.path()):
                 break
             elif not typed:
                 keyboard = []  # There never was one; the joystick's button is left.
-    if path := lesson.path():
+    if path := recorder.path():
         write_route(file, [*paths, path])
         print(f"Path {len(paths) + 1} is in {file}; its hold lines: {len(path.junctions)}.")
-    if lesson.jump_m:
-        raise BadInputError(f"the odometry has jumped {lesson.jump_m:.1f} m; the path ends there")
+    if recorder.jump_m:
+        raise BadInputError(f"the odometry has jumped {recorder.jump_m:.1f} m; the path ends there")
     if not path:
         raise BadInputError(f"the robot has not driven forward, so {file} is as it was")

@@ -29,7 +29,7 @@ def governing_light(infos: list[Any], approach: Points) -> Any:
 
 
 @dataclass
-class Referee:
+class CarlaScorer:
     """A light counts where the vehicle commits itself, and only if there was time to react."""
 
     episode: Episode
