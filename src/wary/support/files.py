@@ -19,6 +19,7 @@ from wary.support.schema import identifier
 
 _log = logging.getLogger(__name__)
 _T = TypeVar("_T")
+_ENCODINGS = ("utf-8", "utf-16le", "utf-16be", "cp1252")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -49,8 +50,9 @@ def each_readable(paths: Sequence[Path], read: Callable[[Path], _T]) -> Iterator
 
 def read_text(path: Path) -> str:
     """UTF-8, or UTF-16 with its mark, else Windows-1252; any line ending."""
-    text = UnicodeDammit(read_bytes(path), user_encodings=["utf-8", "cp1252"]).unicode_markup
-    if text is None or "\0" in text:
+    read = UnicodeDammit(read_bytes(path), user_encodings=["utf-8", "cp1252"])
+    text, is_known = read.unicode_markup or "", str(read.original_encoding) in _ENCODINGS
+    if not is_known or read.contains_replacement_characters or "\0" in text:
         raise BadInputError(f"{path}: not a text file")
     return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
