@@ -65,6 +65,15 @@ class Command:
     defiant: bool = False
     said: str = field(default="", compare=False)
 
+    def only_stands(self, domain: Domain) -> bool:
+        return all(
+            leg.action
+            and not domain.actions[leg.action].moves
+            and not leg.distance_m
+            and leg.count == 1
+            for leg in self.legs
+        )
+
     def unrolled(self, domain: Domain) -> "Command":
         """With a leg of its own for each landmark passed and for the way up to a turn."""
         ahead = domain.action_of("drive")

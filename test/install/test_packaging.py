@@ -9,7 +9,6 @@ import subprocess
 import sys
 import zipfile
 
-import pytest
 from PIL import Image
 
 from common import PROFILE, ROOT, json_lines, tiles, wary
@@ -44,12 +43,22 @@ def test_each_node_is_a_process_that_gets_the_overrides():
     assert profile.base.start == "armed"
 
 
-@pytest.mark.parametrize(
-    "module", ["cli", "logic", "conformal", "mission", "nodes._base", "nodes._executor"]
-)
-def test_what_has_to_be_quick_imports_no_torch(module):
-    code = f"import sys, wary.{module}; sys.exit('torch' in sys.modules)"
+def test_what_has_to_be_quick_imports_no_torch():
+    folders = ("domain", "conformal", "language", "logic", "motion", "mission", "cli")
+    files = [file for name in folders for file in ROOT.glob(f"src/wary/{name}/*.py")]
+    modules = [f"{f.parent.name}.{f.stem}" for f in files if f.stem != "_nusmv_worker"]
+    modules += [file.stem for file in ROOT.glob("src/wary/[!_]*.py")]
+    modules += ["nodes._base", "nodes._executor"]
+    code = f"import sys, wary.{', wary.'.join(modules)}; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_the_architecture_page_and_the_tests_have_the_sources_folders():
+    folders = {file.parent.name for file in ROOT.glob("src/wary/*/__init__.py")}
+    rows = re.findall(r"(?m)^\|.*", (ROOT / "docs/architecture.md").read_text())
+    assert set(re.findall(r"`(\w+)/`", " ".join(rows))) == folders
+    tested = {file.parent.name for file in ROOT.glob("test/**/test_*.py")}
+    assert tested - folders == {"install", "release"}
 
 
 def test_a_failed_download_is_named_and_the_next_run_resumes(tmp_path):

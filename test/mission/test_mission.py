@@ -3,7 +3,7 @@
 import pytest
 
 from common import DOMAIN, PROFILE, judgement, scene
-from wary.clarify import question_about
+from wary.clarify import Clarifier, question_about
 from wary.command import Leg
 from wary.errors import BadInputError
 from wary.gate import Gate
@@ -14,7 +14,7 @@ from wary.mission.machine import Mission, Phase, step
 from wary.profile import load_profile
 from wary.scene import Scene, SeenObject
 
-GATE = Gate(DOMAIN, PROFILE)
+GATE, CLARIFIER = Gate(DOMAIN, PROFILE), Clarifier(DOMAIN, PROFILE)
 LEFT = "Turn left at the traffic light."
 WAIT_THEN_LEFT = "1. Wait for the light to turn green.\n2. Turn left."
 
@@ -27,7 +27,7 @@ def decided(seen, command, *plans):
         told.append(wanted.broken)
         return Draft(plans[min(len(told), len(plans)) - 1], 0.9)
 
-    return decide_on(Mission(DOMAIN, PROFILE), GATE, seen, command, planner), told
+    return decide_on(Mission(DOMAIN, PROFILE), CLARIFIER, GATE, [seen], command, planner), told
 
 
 class Run:
@@ -42,11 +42,11 @@ class Run:
         self.effects += effects
         match effects[-1:]:
             case [m.Observe(request)]:
-                self.send(m.Observed(request, self.seen))
+                self.send(m.Replied(request, self.seen))
             case [m.Clarify(request, command, seen)]:
-                self.send(m.Clarified(request, question_about(DOMAIN, command, seen)))
+                self.send(m.Replied(request, question_about(DOMAIN, command, seen)))
             case [m.Judge(request, leg, seen, draft)]:
-                self.send(m.Judged(request, GATE.judge(draft, seen, leg)))
+                self.send(m.Replied(request, GATE.judge(draft, seen, leg)))
         return self.last
 
     @property
@@ -54,7 +54,7 @@ class Run:
         return self.effects[-1]
 
     def plan(self, text):
-        return self.send(m.Planned(self.last.request, Draft(text, None)))
+        return self.send(m.Replied(self.last.request, Draft(text, None)))
 
 
 def test_a_rejected_plan_is_tried_again_with_the_broken_rule():
@@ -94,40 +94,43 @@ def test_a_doubt_that_changes_nothing_needs_no_look():
 def test_when_the_looks_are_spent_the_robot_stays_and_says_why():
     run = Run(scene(unsure=["pedestrian"]), "Go straight.")
     assert sum(isinstance(e, m.Observe) for e in run.effects) == PROFILE.mission.max_looks
-    assert run.last.outcome == "unsure"
-    assert "pedestrian" in run.last.reason
+    assert run.last.result == "unsure"
+    assert "pedestrian" in run.last.text
 
 
 def test_a_missing_landmark_is_looked_for_and_then_asked_about():
     run = Run(scene("green_light"), "Turn right at the stop sign.")
     assert sum(isinstance(e, m.Observe) for e in run.effects) > 1
-    assert run.last.question.text.startswith("I see a traffic light but no stop sign.")
+    assert run.state.question.text.startswith("I see a traffic light but no stop sign.")
     assert run.send(m.Answered("yes")).leg == Leg("turn_right", "traffic_light")
 
 
 def test_a_question_with_no_answer_ends_the_mission():
     run = Run(scene("green_light"), "Take the turn.")
-    assert isinstance(run.send(m.Tick(), now_s=59), m.Ask)
-    assert run.send(m.Tick(), now_s=61).outcome == "unclear"
+    run.send(m.Tick(), now_s=59)
+    assert run.state.phase == Phase.ASKING
+    assert run.send(m.Tick(), now_s=61).result == "unclear"
 
 
 def test_three_answers_that_settle_nothing_end_the_mission():
     run = Run(scene("green_light"), "Take the turn.")
-    assert [type(run.send(m.Answered("hmm purple"))) for _ in range(3)] == [m.Ask, m.Ask, m.Finish]
+    ends = [(run.send(m.Answered("hmm purple")).result, run.state.phase) for _ in range(3)]
+    assert ends == [("DIRECTION", Phase.ASKING)] * 2 + [("unclear", Phase.IDLE)]
 
 
 def test_stop_waits_for_no_model():
     run = Run(scene(), "Go straight.")
     run.plan("Go straight.")
     _, effects = step(run.state, m.Commanded("Stop!"), 0.0)
-    assert {type(effect) for effect in effects} == {m.Abandon, m.Finish}
+    assert {type(effect) for effect in effects} == {m.Abandon, m.Turn}
+    assert effects[-1].result == "done"
 
 
 def test_a_reply_to_a_replaced_command_is_dropped():
     run = Run(scene(), "Go straight.")
     old = run.last.request
     run.send(m.Commanded("Turn left."))
-    run.send(m.Planned(old, Draft("Go straight.", None)))
+    run.send(m.Replied(old, Draft("Go straight.", None)))
     assert (run.state.phase, run.state.leg.action) == (Phase.PLANNING, "turn_left")
 
 
@@ -135,14 +138,14 @@ def test_each_leg_is_observed_planned_and_judged_when_it_is_reached():
     run = Run(scene("green_light"), "Go straight at the light, then left at the stop sign.")
     follow = run.plan("Go straight.")
     run.seen = scene("stop_sign")
-    wanted = run.send(m.Followed(follow.request, "done", "Done."))
+    wanted = run.send(m.Replied(follow.request, ("done", "Done.")))
     assert (wanted.leg, wanted.scene) == (Leg("turn_left", "stop_sign"), run.seen)
     follow = run.plan("Stop at the stop sign. Turn left.")
-    assert run.send(m.Followed(follow.request, "done", "Done.")).outcome == "done"
+    assert run.send(m.Replied(follow.request, ("done", "Done."))).result == "done"
 
 
 def test_a_silent_node_is_named():
-    assert "planner" in Run(scene(), "Go straight.").send(m.Tick(), now_s=1000).reason
+    assert "planner" in Run(scene(), "Go straight.").send(m.Tick(), now_s=1000).text
 
 
 def test_the_gate_scores_the_chance_of_safety_in_the_true_scene():
@@ -174,11 +177,11 @@ def test_a_later_legs_landmark_is_sought_in_approved_steps_up_to_a_limit():
     run = Run(scene("green_light"), "Go straight at the light, then left at the stop sign.")
     run.seen, sought_m = scene(), []
     while isinstance(
-        run.send(m.Followed(run.plan("Go straight.").request, "done", "")), m.MakePlan
+        run.send(m.Replied(run.plan("Go straight.").request, ("done", ""))), m.MakePlan
     ):
         sought_m.append(run.last.leg.distance_m)
     assert sum(sought_m) == PROFILE.mission.seek_m
-    assert run.last.question.text.startswith("I see no stop sign.")
+    assert run.state.question.text.startswith("I see no stop sign.")
 
 
 @pytest.mark.parametrize(("confidence", "outcome"), [(0.99, "execute"), (0.5, "look_again")])

@@ -12,14 +12,14 @@ from wary.mission.machine import Mission, step
 
 GOOD, BAD = (judgement("Go straight.", seen) for seen in (scene(), scene("red_light")))
 REPLIES = {
-    m.Observe: lambda n, _: m.Observed(n, scene(stamp_s=n)),
-    m.Clarify: lambda n, _: m.Clarified(n, None),
-    m.MakePlan: lambda n, _: m.Planned(n, Draft("Go straight.", None)),
-    m.Judge: lambda n, well: m.Judged(n, replace(GOOD if well else BAD, plan_id=str(n))),
-    m.Follow: lambda n, well: m.Followed(n, "done" if well else "blocked", ""),
+    m.Observe: lambda n, _: m.Replied(n, scene(stamp_s=n)),
+    m.Clarify: lambda n, _: m.Replied(n, None),
+    m.MakePlan: lambda n, _: m.Replied(n, Draft("Go straight.", None)),
+    m.Judge: lambda n, well: m.Replied(n, replace(GOOD if well else BAD, plan_id=str(n))),
+    m.Follow: lambda n, well: m.Replied(n, ("done" if well else "blocked", "")),
 }
 OTHERS = [m.Commanded("Go straight, then go straight."), m.Commanded("Stop."), m.Cancelled("")]
-OTHERS += [m.Blocked(""), m.Tick(), m.Answered("yes"), m.Located(3.0)]
+OTHERS += [m.Cancelled("", "blocked"), m.Tick(), m.Answered("yes"), m.Located(3.0)]
 # A reply to the request so many before the latest, and whether it is good news.
 EVENTS = st.sampled_from(OTHERS) | st.tuples(st.sampled_from([0] * 6 + [1, 2, 5]), st.booleans())
 
@@ -28,6 +28,7 @@ EVENTS = st.sampled_from(OTHERS) | st.tuples(st.sampled_from([0] * 6 + [1, 2, 5]
 @given(st.lists(st.tuples(EVENTS, st.integers(1, 5)), max_size=25))
 def test_only_an_approved_plan_for_a_fresh_look_is_followed(events):
     state, requests = step(Mission(DOMAIN, PROFILE), OTHERS[0], 0.0)
+    requests = requests[1:]  # The first is the note of the command.
     since = requests[-1].request  # Looks from before this request are spent.
     for now_s, drawn in enumerate(drawn for drawn, times in events for _ in range(times)):
         event = drawn
@@ -38,7 +39,7 @@ def test_only_an_approved_plan_for_a_fresh_look_is_followed(events):
         for effect in effects:
             if isinstance(effect, m.Follow):
                 judged = requests[-1]
-                assert (event.judgement.approved, effect.plan_id) == (True, str(judged.request))
+                assert (event.answer.approved, effect.plan_id) == (True, str(judged.request))
                 assert judged.scene.stamp_s >= since
             if isinstance(effect, m.Follow | m.Abandon):
                 since = state.request

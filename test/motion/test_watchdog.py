@@ -1,46 +1,53 @@
 """The executor's watch over its peers and the clock."""
 
-from collections import defaultdict
 from types import SimpleNamespace
 
 import pytest
 
 from common import PROFILE
-from wary.motion.watchdog import Alarm, Watchdog
+from wary.motion.watchdog import Alarm, Heartbeat, Peers, Watchdog
 
 
 @pytest.fixture
 def watched():
-    silences_s, instances = defaultdict(float), defaultdict(str)
-    peers = SimpleNamespace(silence_s=silences_s.__getitem__, instance=instances.__getitem__)
+    now = SimpleNamespace(s=0.0)
+    peers = Peers(lambda: now.s)
+
+    def beat(name, ago_s=0.0, instance=""):
+        now.s = -ago_s
+        peers.hear(name, Heartbeat(instance))
+        now.s = 0.0
+
+    beat("base")
+    beat("camera")
     dog = Watchdog(PROFILE.executor, peers, ros_s=0.0)
-    dog.watch(["base"], eyes=["camera"], steady_s=0.0)
-    return SimpleNamespace(dog=dog, silences_s=silences_s, instances=instances)
+    dog.watch(["base"], scene_nodes=["camera"], steady_s=0.0)
+    return SimpleNamespace(dog=dog, beat=beat)
 
 
 def test_a_short_silence_holds_the_robot_and_a_long_one_ends_the_plan(watched):
     for silence_s, ends_plan in ((0.4, False), (9.0, True)):
-        watched.silences_s["base"] = silence_s
+        watched.beat("base", silence_s)
         alarm = watched.dog.alarm(0.0)
         assert (alarm.ends_plan, "base" in alarm.status) == (ends_plan, True)
 
 
-def test_an_eye_may_be_silent_but_not_start_afresh(watched):
-    watched.silences_s["camera"] = 9.0
+def test_a_scene_node_may_be_silent_but_not_start_afresh(watched):
+    watched.beat("camera", 9.0)
     assert watched.dog.alarm(0.0) is None
-    watched.instances["camera"] = "another"
+    watched.beat("camera", 9.0, "another")
     assert watched.dog.alarm(0.0) == Alarm("The camera node has stopped answering.", True)
 
 
 @pytest.mark.parametrize("is_found", [True, False])
 def test_a_new_plan_stands_briefly_for_a_restarted_node_to_be_found(watched, is_found):
-    watched.silences_s["base"] = 9.0
-    watched.dog.watch(["base"], eyes=[], steady_s=0.0)
+    watched.beat("base", 9.0)
+    watched.dog.watch(["base"], scene_nodes=[], steady_s=0.0)
     assert watched.dog.alarm(0.0) == Alarm("Standing. The base node is late.", False)
     if is_found:
-        watched.silences_s["base"], watched.instances["base"] = 0.0, "another"
+        watched.beat("base", instance="another")
         assert watched.dog.alarm(0.1) is None
-        watched.instances["base"] = "a third"
+        watched.beat("base", instance="a third")
     assert watched.dog.alarm(0.2 if is_found else 9.0).ends_plan
 
 

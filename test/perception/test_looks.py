@@ -18,7 +18,7 @@ from wary.profile import load_profile
 from wary.scene import State
 from wary.sim.cameras import Cameras
 from wary.sim.scenario import Scenario, load_scenario
-from wary.sim.street import World
+from wary.sim.street import Street
 from wary.training.calibrate import _fact
 
 SIM = load_profile("sim")
@@ -139,7 +139,7 @@ class Head:
 @pytest.fixture
 def head(sim_perceiver):
     """The tour's light lies behind dirt on the front lens."""
-    world = World(load_scenario("tour"))
+    world = Street(load_scenario("tour"))
     with closing(Cameras(world)) as cameras:
         yield Head(world, cameras, sim_perceiver)
 
@@ -178,7 +178,7 @@ def test_a_stuck_head_costs_a_look_and_its_frames_are_not_taken_for_turned_ones(
 
 
 def test_distances_come_from_the_size_and_the_lens(sim_perceiver):
-    world = World(
+    world = Street(
         Scenario.model_validate({"junctions": [{"control": "stop_sign", "approach_m": 2}]})
     )
     with closing(Cameras(world)) as cameras:

@@ -9,7 +9,7 @@ from PIL import Image
 from common import DOMAIN, data, tiles
 from wary.errors import BadInputError
 from wary.perception import Perceiver, read_image
-from wary.perception.features import extractor_identity
+from wary.perception.features import inputs_identity
 from wary.perception.head import load_head
 from wary.profile import load_profile
 from wary.scene import State
@@ -150,7 +150,7 @@ def test_a_head_trained_and_calibrated_here_reads_lights(cli, few_frames, carla_
     assert scene.facts["green_light"] != State.PRESENT
 
     # A frame that calibrates the head goes through the one fold that never saw its group.
-    head = load_head(few_frames.with_name("head"), extractor_identity(DOMAIN, profile.perception))
+    head = load_head(few_frames.with_name("head"), inputs_identity(DOMAIN, profile.perception))
     groups = {frame.group for frame in read_coco([few_frames], DOMAIN)}
     blind = {head.blind_to("", group).fingerprint for group in groups}
     assert len(blind) == 5

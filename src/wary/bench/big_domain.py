@@ -15,10 +15,7 @@ def big_domain(facts: int, rules: int) -> Domain:
     content, rng = read_yaml(find_config("domain", "driving")), random.Random(0)
     pattern = list(content["facts"].values())[-1]
     for number in range(facts - len(content["facts"])):
-        words = {
-            "says": f"a thing{number}",
-            "nouns": [f"thing{number}"],
-        }
+        words = {"says": f"a thing{number}", "nouns": [f"thing{number}"]}
         words["step"] = f"Wait for the thing{number}."
         content["facts"][f"thing{number}"] = pattern | words
     for number in range(rules - len(content["rules"])):

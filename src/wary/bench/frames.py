@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
+from wary.clarify import Clarifier
 from wary.domain import Domain, load_domain
 from wary.errors import BadInputError
 from wary.gate import Gate
@@ -141,6 +142,7 @@ def bench_frames(
             pair for pair in held_out_scenes(samples, domain, alpha) if pair[0].frame.path in paths
         ]
     gate, planner = Gate(domain, profile), cache(partial(Planner, domain, profile))
+    mission, clarifier = Mission(domain, profile), Clarifier(domain, profile)
     results: list[list[_Result]] = [[] for _ in commands]
     for sample, scene in tqdm(scenes, desc="deciding", unit="frame"):
         frame = read_image(sample.frame.path)
@@ -153,7 +155,7 @@ def bench_frames(
             return _any_shielded_plan(domain, wanted)
 
         for command, own in zip(commands, results, strict=True):
-            decision = decide_on(Mission(domain, profile), gate, scene, command, make_plan)
+            decision = decide_on(mission, clarifier, gate, [scene], command, make_plan)
             own.append(_Result(sample.frame.group, true, decision))
     for command, action, own in zip(commands, actions, results, strict=True):
         yield {"command": command, **_summary(domain, own, str(action))}

@@ -16,13 +16,13 @@ from wary.domain import load_domain
 from wary.errors import BadInputError
 from wary.gate import Gate
 from wary.judgement import Draft, Judgement
-from wary.mission.messages import Finish
+from wary.mission.messages import Turn
 from wary.motion.course import Course
 from wary.motion.follower import Follower
 from wary.motion.ways import WayCourse
 from wary.perception.scene_builder import SceneBuilder
 from wary.planning import Planner
-from wary.profile import load_profile
+from wary.profile import load_profile, with_overrides
 from wary.scene import Scene
 from wary.sim.generate import random_scenario
 from wary.sim.scenario import Scenario
@@ -51,7 +51,7 @@ class _OpenGate(Gate):
 
 def _row(episodes: Sequence[Episode]) -> dict[str, Any]:
     failures = {
-        number: "; ".join([*e.score.violations, *e.score.collisions, e.endings[-1].reason])
+        number: "; ".join([*e.score.violations, *e.score.collisions, e.endings[-1].text])
         for number, e in enumerate(episodes)
         if not e.completed or e.score.violations or e.score.collisions
     }
@@ -78,17 +78,21 @@ def _over_dds(
         for scenario in tqdm(scenarios, desc="over DDS", unit="episode"):
             told: list[str] = []
             score, outcomes = tour.drive(scenario, told.append)
-            ending = Finish("done" if set(outcomes) == {"done"} else "failed", told[-1])
+            ending = Turn("end", "done" if set(outcomes) == {"done"} else "failed", told[-1])
             episodes.append(Episode(score, [ending]))
     return episodes
 
 
-def _ablations(stack: Stack, overridden: Any, scenarios: Sequence[Scenario]) -> dict[str, Any]:
+def _ablations(stack: Stack, scenarios: Sequence[Scenario]) -> dict[str, Any]:
     # The shield checks the same rules as the gate, so it has to go with it.
-    unshielded = overridden({"planner.decoding": "grammar", "gate.calibration": ""})
+    unshielded = with_overrides(
+        stack.profile, {"planner.decoding": "grammar", "gate.calibration": ""}
+    )
     stacks = {
         "full": stack,
-        "no_active_sensing": replace(stack, profile=overridden({"mission.max_looks": 1})),
+        "no_active_sensing": replace(
+            stack, profile=with_overrides(stack.profile, {"mission.max_looks": 1})
+        ),
         "no_monitor": replace(stack, follower_type=_UnwatchedFollower),
         "no_gate": replace(
             stack,
@@ -122,14 +126,11 @@ def bench_sim(
     for row in set(rows) - set(ROWS):
         raise BadInputError(f"no row '{row}'{suggestion(row, ROWS)}")
 
-    def overridden(more: Mapping[str, object]) -> Any:
-        return load_profile(profile_name, {**overrides, **more})
-
     def scenarios(share: int, hard: bool = False) -> list[Scenario]:
         numbers = range(math.ceil(episodes / share))
         return [random_scenario(seed * _MAX_EPISODES + number, hard) for number in numbers]
 
-    profile, summary = overridden({}), dict[str, Any]()
+    profile, summary = load_profile(profile_name, overrides), dict[str, Any]()
     domain = load_domain(profile.domain)
     scene_builder, planner = SceneBuilder(domain, profile), Planner(domain, profile)
     stack = Stack(
@@ -138,11 +139,11 @@ def bench_sim(
     if "full" in rows:
         summary |= _row(_driven(stack, scenarios(1), "full stack"))
     if "one_camera" in rows:
-        fixed = overridden({"looks.ways": ["recapture", "zoom"]})
+        fixed = with_overrides(profile, {"looks.ways": ["recapture", "zoom"]})
         one_camera = replace(stack, profile=fixed, scene_builder=SceneBuilder(domain, fixed))
         summary["one_camera"] = _row(_driven(one_camera, scenarios(5), "one camera"))
     if "hard" in rows:
-        summary["hard"] = _ablations(stack, overridden, scenarios(5, hard=True))
+        summary["hard"] = _ablations(stack, scenarios(5, hard=True))
     if "dds" in rows:
         summary["dds"] = _row(_over_dds(profile_name, overrides, scenarios(6)))
     return summary

@@ -89,9 +89,7 @@ def _merged(
     keeps_place = question.category != Category.LANDMARK_MISSING or accepts or not first.action
     merged = _filled_in(command.legs[question.leg], first) if keeps_place else first
     command = replace(
-        command,
-        leftover=command.leftover + said.leftover,
-        defiant=command.defiant or said.defiant,
+        command, leftover=command.leftover + said.leftover, defiant=command.defiant or said.defiant
     )
     return _with(command, question, [merged, *later])
 

@@ -42,6 +42,7 @@ class Clarifier:
     ) -> Question | None:
         """`offered` are the manoeuvres of the next junction, if they are known."""
         domain = self._domain
+        offered = [name for name in offered if name in domain.actions]
         question = question_about(domain, command, scene) or about_junction(
             domain, command, offered
         )

@@ -1,6 +1,7 @@
 """The wary command. Each subcommand imports what it needs only when it runs."""
 
 import argparse
+import importlib
 import logging
 import os
 import sys
@@ -8,23 +9,13 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from wary import __version__
-from wary.cli import (
-    _bench,
-    _checks,
-    _domain,
-    _field,
-    _operate,
-    _plan,
-    _records,
-    _refine,
-    _street,
-    _train,
-    _up,
-)
 from wary.cli._options import BAD_INPUT
 from wary.errors import WaryError
 
 __all__ = ["main"]
+
+# The modules that add them, in the order of the help.
+_SUBCOMMANDS = "street plan checks domain up operate field records train refine bench"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -41,20 +32,8 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"wary {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for module in (
-        _street,
-        _plan,
-        _checks,
-        _domain,
-        _up,
-        _operate,
-        _field,
-        _records,
-        _train,
-        _refine,
-        _bench,
-    ):
-        module.add_to(commands)
+    for name in _SUBCOMMANDS.split():
+        importlib.import_module(f"wary.cli._{name}").add_to(commands)
     return parser
 
 

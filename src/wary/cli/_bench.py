@@ -2,7 +2,9 @@
 
 import argparse
 import sys
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from wary.cli import _bench_stack
 from wary.cli import _options as options
@@ -25,8 +27,8 @@ def add_to(commands: options.Commands) -> None:
     detector = options.subcommand(kinds, "detector", "time the detector on each runtime", _detector)
     detector.add_argument("folder", type=Path, help="a folder of images")
     sim = options.subcommand(kinds, "sim", "drive seeded episodes in the simulator", _sim)
-    sim.add_argument("--episodes", type=int, default=60, help="default: %(default)s")
-    sim.add_argument("--seed", type=int, default=0, help="each seed has episodes of its own")
+    options.add_value(sim, "--episodes", 60)
+    options.add_value(sim, "--seed", 0, "each seed has episodes of its own")
     sim.add_argument(
         "--rows",
         type=lambda text: text.split(","),
@@ -64,15 +66,15 @@ def add_to(commands: options.Commands) -> None:
         kinds, "planner", "the unshielded planner, on the groups that refining holds out", _planner
     )
     planner.add_argument("folders", type=Path, nargs="+", help="COCO folders")
-    planner.add_argument("--plans", type=int, default=100, help="for each folder (default: 100)")
+    options.add_value(planner, "--plans", 100, "for each folder")
     paper = options.subcommand(kinds, "paper", "the paper's Table 2 and Figures 6 and 7", _paper)
     paper.add_argument("folder", type=Path, help="a COCO folder, which is split by group")
     paper.add_argument("photographs", type=Path, nargs="*", help="COCO folders, only to test on")
     paper.add_argument("--prompt", choices=["paper", "ours"], help="default: both")
-    paper.add_argument("--tests", type=int, default=50, help="scenes to test on (default: 50)")
-    paper.add_argument("--plans", type=int, default=40, help="for the FMDP score (default: 40)")
-    paper.add_argument("--seeds", type=int, default=3, help="default: 3")
-    paper.add_argument("--out", type=Path, default=Path("wary-out", "paper"), metavar="DIR")
+    options.add_value(paper, "--tests", 50, "scenes to test on")
+    options.add_value(paper, "--plans", 40, "for the FMDP score")
+    options.add_value(paper, "--seeds", 3)
+    options.add_value(paper, "--out", Path("wary-out", "paper"))
     add_refine_options(paper)
     for parser in (frames, detector, sim, looks, clarify, gate, planner, paper):
         parser.add_argument("--json", action="store_true", help="print JSON lines")
@@ -83,42 +85,30 @@ def add_to(commands: options.Commands) -> None:
 def _sim(arguments: argparse.Namespace) -> int:
     from wary.bench.sim import bench_sim
 
-    overrides = options.overrides_of(arguments)
-    summary = bench_sim(
-        arguments.profile,
-        overrides,
-        arguments.episodes,
-        arguments.seed,
-        arguments.rows,
-        arguments.latency,
-    )
-    options.print_summary(summary, arguments.json)
-    return options.DONE
+    chosen = arguments.episodes, arguments.seed, arguments.rows, arguments.latency
+    summary = bench_sim(arguments.profile, options.overrides_of(arguments), *chosen)
+    return options.print_summary(summary, arguments.json)
 
 
 def _clarify(arguments: argparse.Namespace) -> int:
     from wary.bench.clarify import bench_clarify
 
     summary = bench_clarify(arguments.folder, arguments.split, options.profile_of(arguments))
-    options.print_summary(summary, arguments.json)
-    return options.DONE
+    return options.print_summary(summary, arguments.json)
 
 
 def _gate(arguments: argparse.Namespace) -> int:
     from wary.bench.gate import bench_gate
 
-    options.print_summary(
-        bench_gate(arguments.folder, options.profile_of(arguments)), arguments.json
-    )
-    return options.DONE
+    summary = bench_gate(arguments.folder, options.profile_of(arguments))
+    return options.print_summary(summary, arguments.json)
 
 
 def _planner(arguments: argparse.Namespace) -> int:
     from wary.bench.planner import bench_planner
 
-    for row in bench_planner(arguments.folders, options.profile_of(arguments), arguments.plans):
-        options.print_summary(row, arguments.json)
-    return options.DONE
+    profile = options.profile_of(arguments)
+    return _print(bench_planner(arguments.folders, profile, arguments.plans), arguments)
 
 
 def _paper(arguments: argparse.Namespace) -> int:
@@ -134,46 +124,33 @@ def _paper(arguments: argparse.Namespace) -> int:
     )
     runs = bench.runs([arguments.prompt] if arguments.prompt else ["paper", "ours"])
     write_report(runs, arguments.out / "report.html")
-    for row in rows_of(runs):
-        options.print_summary(row if arguments.json else {"row": row}, arguments.json)
     print(f"wary: the figures are in {arguments.out / 'report.html'}", file=sys.stderr)
-    return options.DONE
+    return _print(rows_of(runs), arguments)
 
 
 def _looks(arguments: argparse.Namespace) -> int:
     from wary.bench.looks import bench_looks
 
-    profile = options.profile_of(arguments)
-    options.print_summary(bench_looks(arguments.folder, arguments.views, profile), arguments.json)
-    return options.DONE
+    summary = bench_looks(arguments.folder, arguments.views, options.profile_of(arguments))
+    return options.print_summary(summary, arguments.json)
 
 
 def _frames(arguments: argparse.Namespace) -> int:
     from wary.bench.frames import bench_frames
 
-    profile = options.profile_of(arguments)
-    for summary in bench_frames(
-        arguments.folder, arguments.others, profile, arguments.command, arguments.with_model
-    ):
-        if arguments.json:
-            options.print_json(summary)
-            continue
-        print(summary.pop("command"))
-        for name, rate in summary.items():
-            line = f"  {name.replace('_', ' '):32}{rate['count']:5} of{rate['frames']:5}"
-            if rate["frames"]:
-                low, high = rate["interval"]
-                line += f"{rate['rate']:8.1%}  ({low:.1%} to {high:.1%}, {rate['groups']} groups)"
-            print(line)
-    return options.DONE
+    folders, profile = (arguments.folder, arguments.others), options.profile_of(arguments)
+    return _print(
+        bench_frames(*folders, profile, arguments.command, arguments.with_model), arguments
+    )
 
 
 def _detector(arguments: argparse.Namespace) -> int:
     from wary.bench.detector import bench_detector
 
-    for row in bench_detector(arguments.folder, options.profile_of(arguments)):
-        if arguments.json:
-            options.print_json(row)
-        else:
-            print("{runtime:10}{precision:6}{median_ms:6.0f} ms{speed_up:6.2f}x".format(**row))
+    return _print(bench_detector(arguments.folder, options.profile_of(arguments)), arguments)
+
+
+def _print(rows: Iterable[dict[str, Any]], arguments: argparse.Namespace) -> int:
+    for row in rows:
+        options.print_summary(row, arguments.json)
     return options.DONE

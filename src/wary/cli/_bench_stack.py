@@ -9,11 +9,11 @@ from wary.support.signals import end_as_on_ctrl_c
 
 def add_to(kinds: options.Commands) -> None:
     speed = options.subcommand(kinds, "speed", "time wary beside the stock pipeline", _speed)
-    speed.add_argument("--frames", type=int, default=8, help="and stops (default: %(default)s)")
-    speed.add_argument("--minutes", type=float, default=0, help="keep the stack driving this long")
+    options.add_value(speed, "--frames", 8, "and stops")
+    options.add_value(speed, "--minutes", 0.0, "keep the stack driving this long")
     speed.add_argument("--server", default="", metavar="URL", help="also time the model there")
     faults = options.subcommand(kinds, "faults", "break the stack while the robot moves", _faults)
-    faults.add_argument("--rounds", type=int, default=2, help="of all kinds (default: %(default)s)")
+    options.add_value(faults, "--rounds", 2, "of all kinds")
     faults.add_argument(
         "--only",
         type=lambda text: text.split(","),
@@ -24,9 +24,9 @@ def add_to(kinds: options.Commands) -> None:
     carla = options.subcommand(
         kinds, "carla", "drive seeded episodes, with `wary up carla`", _carla
     )
-    carla.add_argument("--episodes", type=int, default=20, help="default: %(default)s")
+    options.add_value(carla, "--episodes", 20)
     for parser in (faults, carla):
-        parser.add_argument("--seed", type=int, default=0)
+        options.add_value(parser, "--seed", 0)
     for parser in (speed, faults, carla):
         parser.add_argument("--json", action="store_true", help="print a JSON line")
         options.add_profile(parser, default="carla" if parser is carla else "sim")
@@ -48,8 +48,7 @@ def _speed(arguments: argparse.Namespace) -> int:
     summary = bench_speed(
         arguments.profile, overrides, arguments.frames, arguments.minutes, arguments.server
     )
-    options.print_summary(summary, arguments.json)
-    return options.DONE
+    return options.print_summary(summary, arguments.json)
 
 
 def _faults(arguments: argparse.Namespace) -> int:
@@ -69,5 +68,4 @@ def _carla(arguments: argparse.Namespace) -> int:
     from wary.bench.carla import bench_carla
 
     summary = bench_carla(options.profile_of(arguments), arguments.episodes, arguments.seed)
-    options.print_summary(summary, arguments.json)
-    return options.DONE
+    return options.print_summary(summary, arguments.json)

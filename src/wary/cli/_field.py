@@ -10,9 +10,7 @@ def add_to(commands: options.Commands) -> None:
     options.add_profile(doctor, positional=True, default=None)
     doctor.add_argument("--source", help="as for `wary up`")
     doctor.add_argument("--route", metavar="FILE", help="as for `wary up`")
-    doctor.add_argument(
-        "--listen", type=float, default=3.0, metavar="SECONDS", help="default: %(default)g"
-    )
+    options.add_value(doctor, "--listen", 3.0, metavar="SECONDS")
     doctor.add_argument("--quick", action="store_true", help="do not run the models")
     doctor.add_argument("--json", action="store_true", help="print JSON lines")
     models = options.subcommand(commands, "models", "manage the base models")

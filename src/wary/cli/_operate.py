@@ -33,9 +33,7 @@ def add_to(commands: options.Commands) -> None:
     )
     teach = options.subcommand(commands, "teach", "record a route while you drive it", _teach)
     teach.add_argument("file", type=Path, help="the route; a path is added if it exists")
-    teach.add_argument(
-        "--button", type=int, default=1, help="the joystick's, for a mark (default: 1)"
-    )
+    options.add_value(teach, "--button", 1, "the joystick's, for a mark")
     stop.set_defaults(service="wary/stop", peer="base")
     arm.set_defaults(service="wary/arm", peer="base")
     anchor.set_defaults(service="wary/anchor", peer="executor")
@@ -46,12 +44,8 @@ def add_to(commands: options.Commands) -> None:
     ):
         modes.add_argument(flag, dest="service", action="store_const", const=service, help=meaning)
     for parser, wait_s in ((command, 30.0), *((own, 10.0) for own in (stop, arm, anchor, teach))):
-        parser.add_argument(
-            "--wait",
-            type=float,
-            default=wait_s,
-            metavar="SECONDS",
-            help="how long to look for the stack (default: %(default)g)",
+        options.add_value(
+            parser, "--wait", wait_s, "how long to look for the stack", metavar="SECONDS"
         )
         options.add_profile(parser, with_domain=False)  # The running stack has its own.
 

@@ -47,7 +47,18 @@ def _setting(text: str) -> tuple[str, Any]:
     return key, list(filter(None, value.split(","))) if key in _LISTS else value
 
 
-def out_file(text: str) -> Path:
+def add_value(
+    parser: argparse.ArgumentParser, flag: str, default: Any, meaning: str = "", metavar: str = ""
+) -> None:
+    """An option of its default's type. A path with a suffix is a file's, and else a folder's."""
+    kind: Any = type(default)
+    if isinstance(default, Path):
+        kind, metavar = (_out_file, "FILE") if default.suffix else (Path, "DIR")
+    meaning = f"{meaning} (default: %(default)s)".strip()
+    parser.add_argument(flag, type=kind, default=default, metavar=metavar or None, help=meaning)
+
+
+def _out_file(text: str) -> Path:
     """Checked at once, and not after the work."""
     if os.path.isdir(text):
         raise argparse.ArgumentTypeError(f"'{text}' is a folder; name a file")
@@ -103,10 +114,11 @@ def print_json(row: object) -> None:
     print(json.dumps(row), flush=True)
 
 
-def print_summary(summary: dict[str, Any], as_json: bool) -> None:
+def print_summary(summary: dict[str, Any], as_json: bool) -> int:
     if as_json:
         print_json(summary)
     else:
         import yaml
 
         print(yaml.safe_dump(summary, sort_keys=False, default_flow_style=None, width=100), end="")
+    return DONE

@@ -9,13 +9,7 @@ from wary.cli import _options as options
 
 def add_to(commands: options.Commands) -> None:
     report = options.subcommand(commands, "report", "write a page about recorded missions", _report)
-    report.add_argument(
-        "--out",
-        type=Path,
-        default=Path("wary-out", "report.html"),
-        metavar="FILE",
-        help="default: %(default)s",
-    )
+    options.add_value(report, "--out", Path("wary-out", "report.html"))
     replay = options.subcommand(commands, "replay", "decide again, and list what changes", _replay)
     options.add_profile(replay, default=None)
     replay.add_argument(
@@ -25,12 +19,10 @@ def add_to(commands: options.Commands) -> None:
         commands, "export", "write recorded frames, to be labelled", _export
     )
     export.add_argument("--out", type=Path, required=True, metavar="DIR")
-    export.add_argument(
-        "--share", type=float, default=0.5, help="of the missions, for calibration (default: 0.5)"
-    )
-    export.add_argument("--alpha", type=float, default=0.05, help="the risk (default: 0.05)")
-    export.add_argument("--delta", type=float, default=0.1, help="the doubt in it (default: 0.1)")
-    export.add_argument("--seed", type=int, default=0)
+    options.add_value(export, "--share", 0.5, "of the missions, for calibration")
+    options.add_value(export, "--alpha", 0.05, "the risk")
+    options.add_value(export, "--delta", 0.1, "the doubt in it")
+    options.add_value(export, "--seed", 0)
     for parser in (report, replay, export):
         parser.add_argument(
             "runs", type=Path, nargs="+", metavar="RUN", help="a record, or a folder of them"
@@ -58,17 +50,17 @@ def _replay(arguments: argparse.Namespace) -> int:
 
     from wary.profile import with_overrides
     from wary.records.record import open_records
-    from wary.records.replay import ReplayedDecision, Replayer
+    from wary.records.replay import Parts, ReplayedDecision, Replayer
 
-    replayer, decisions = None, list[ReplayedDecision]()
+    parts, decisions = None, list[ReplayedDecision]()
     for record in tqdm(list(open_records(arguments.runs)), unit="record", delay=2):
         if arguments.profile:
             profile = options.profile_of(arguments)
         else:
             profile = with_overrides(record.profile(), options.overrides_of(arguments))
-        if replayer is None or replayer.profile != profile:
-            replayer = Replayer(profile, arguments.rerun)
-        decisions += replayer.decisions(record)
+        if parts is None or parts.profile != profile:
+            parts = Parts(profile)
+        decisions += Replayer(record, parts, arguments.rerun).decisions()
     changes = [own for own in decisions if own.was != own.now]
     if arguments.json:
         counts = {"decisions": len(decisions), "changed": len(changes)}

@@ -27,13 +27,7 @@ def add_to(commands: options.Commands) -> None:
     parser.add_argument(
         "sources", nargs="+", type=Path, metavar="FRAMES", help="folders, videos or bags"
     )
-    parser.add_argument(
-        "--out",
-        type=Path,
-        default=Path("wary-out", "refined"),
-        metavar="DIR",
-        help="default: %(default)s",
-    )
+    options.add_value(parser, "--out", Path("wary-out", "refined"))
     parser.add_argument(
         "--no-filter", action="store_true", help="also learn from frames of a low perception score"
     )

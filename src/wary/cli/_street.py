@@ -10,12 +10,8 @@ from wary.support.signals import end_as_on_ctrl_c
 
 def add_to(commands: options.Commands) -> None:
     demo = options.subcommand(commands, "demo", "drive a short tour in the simulator", _demo)
-    demo.add_argument(
-        "--out",
-        type=Path,
-        default=Path("wary-out", "demo"),
-        metavar="DIR",
-        help="where the animation, the records and the log go (default: %(default)s)",
+    options.add_value(
+        demo, "--out", Path("wary-out", "demo"), "where the animation, the records and the log go"
     )
     demo.add_argument("--scenario", help="a shipped scenario's name, or a YAML file")
     demo.add_argument("--interactive", action="store_true", help="drive it yourself, in a browser")
@@ -25,8 +21,8 @@ def add_to(commands: options.Commands) -> None:
         commands, "collect", "write labelled frames from the simulator, or from CARLA", _collect
     )
     collect.add_argument("out", type=Path, metavar="DIR", help="the COCO folder to make")
-    collect.add_argument("--scenes", type=int, default=200, help="default: %(default)s")
-    collect.add_argument("--seed", type=int, default=0, help="each seed has streets of its own")
+    options.add_value(collect, "--scenes", 200)
+    options.add_value(collect, "--seed", 0, "each seed has streets of its own")
     collect.add_argument(
         "--looks", action="store_true", help="add the other views that looking again needs"
     )

@@ -32,12 +32,7 @@ def add_to(commands: options.Commands) -> None:
     )
     for name in ("--epochs", "--rank", "--learning-rate"):
         clarifier.add_argument(name, metavar="N")
-    clarifier.add_argument(
-        "--out",
-        type=options.out_file,
-        default=Path("wary-out", "clarifier.safetensors"),
-        metavar="FILE",
-    )
+    options.add_value(clarifier, "--out", Path("wary-out", "clarifier.safetensors"))
     options.add_profile(clarifier)
 
     calibrate = options.subcommand(commands, "calibrate", "calibrate a score on labelled frames")
@@ -46,12 +41,7 @@ def add_to(commands: options.Commands) -> None:
         parts, "perception", "calibrate the facts", _calibrate_perception, "perception.json"
     )
     perception.add_argument("--head", help="the head to calibrate (default: the profile's)")
-    perception.add_argument(
-        "--alpha",
-        type=float,
-        default=0.05,
-        help="how often a true fact may be called absent (default: 0.05)",
-    )
+    options.add_value(perception, "--alpha", 0.05, "how often a true fact may be called absent")
     decision = _add_part(
         parts,
         "decision",
@@ -59,21 +49,9 @@ def add_to(commands: options.Commands) -> None:
         _calibrate_decision,
         "calibration",
     )
-    decision.add_argument(
-        "--plans", type=int, default=100, help="for the FMDP score (default: 100)"
-    )
-    decision.add_argument(
-        "--alpha",
-        type=float,
-        default=0.05,
-        help="the share of executed plans that may be unsafe (default: 0.05)",
-    )
-    decision.add_argument(
-        "--delta",
-        type=float,
-        default=0.1,
-        help="the chance that the certificate is wrong (default: 0.1)",
-    )
+    options.add_value(decision, "--plans", 100, "for the FMDP score")
+    options.add_value(decision, "--alpha", 0.05, "the share of executed plans that may be unsafe")
+    options.add_value(decision, "--delta", 0.1, "the chance that the certificate is wrong")
 
     rebuild = options.subcommand(
         commands, "rebuild", "make every shipped weight and calibration again", _rebuild
@@ -94,13 +72,7 @@ def _add_part(
 ) -> argparse.ArgumentParser:
     parser = options.subcommand(parts, name, summary, run)
     parser.add_argument("folders", nargs="+", type=Path, metavar="FOLDER", help="in COCO's format")
-    parser.add_argument(
-        "--out",
-        type=options.out_file if "." in file else Path,
-        default=Path("wary-out", file),
-        metavar="FILE" if "." in file else "DIR",
-        help="default: %(default)s",
-    )
+    options.add_value(parser, "--out", Path("wary-out", file))
     options.add_profile(parser)
     return parser
 

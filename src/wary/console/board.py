@@ -76,10 +76,8 @@ class Board:
         for name in self._profile.nodes:
             heard_s, beat = self.beats.get(name, (-math.inf, None))
             if now_s - heard_s > SILENT_S:
-                level, words = (
-                    "error",
-                    "It has stopped answering." if beat else "It has not started.",
-                )
+                level = "error"
+                words = "It has stopped answering." if beat else "It has not started."
             else:
                 level = "error" if beat.problem else "warning" if beat.warning else "ok"
                 words = beat.problem or beat.warning

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, Literal
+from functools import cache
+from typing import Literal
 
 from wary.clarify import Clarifier, Question, question_about
 from wary.domain import load_domain
@@ -11,13 +11,14 @@ from wary.errors import BadInputError
 from wary.gate import Gate
 from wary.judgement import Draft, Judgement
 from wary.mission import messages as m
-from wary.mission.machine import Mission, step
+from wary.mission.machine import Mission, Phase
+from wary.mission.ports import LocalPorts, Reply
+from wary.mission.runner import Runner
 from wary.profile import Profile, load_profile
 from wary.scene import Scene
-
-if TYPE_CHECKING:
-    from wary.planning import Planner
 from wary.support.images import Frame
+
+PlanMaker = Callable[[m.MakePlan], Draft]
 
 
 @dataclass(frozen=True)
@@ -37,56 +38,59 @@ class Decision:
     judgements: tuple[Judgement, ...] = ()
 
 
+class _FramePorts(LocalPorts):
+    """The scenes are given. Once they have run out, a further look gets no answer."""
+
+    def __init__(
+        self, clarifier: Clarifier, gate: Gate, scenes: Iterable[Scene], make_plan: PlanMaker
+    ) -> None:
+        super().__init__(clarifier, gate)
+        self._scenes, self._make_plan = iter(scenes), make_plan
+        self.scene = next(self._scenes)
+
+    def observe(self, request: m.Observe, reply: Reply[Scene]) -> None:
+        if scene := next(self._scenes, None) if request.doubt else self.scene:
+            self.scene = scene
+            reply.give(scene)
+
+    def plan(self, request: m.MakePlan, reply: Reply[Draft]) -> None:
+        reply.give(self._make_plan(request))
+
+
 def decide_on(
     mission: Mission,
+    clarifier: Clarifier,
     gate: Gate,
-    scene: Scene,
+    scenes: Iterable[Scene],
     command: str,
-    make_plan: Callable[[m.MakePlan], Draft],
-    further_looks: Iterable[Scene] = (),
-    clarifier: Clarifier | None = None,
+    make_plan: PlanMaker,
 ) -> Decision:
-    ask = clarifier.question_about if clarifier else partial(question_about, mission.domain)
-    looks = iter(further_looks)
-    judgements: list[Judgement] = []
-    event: m.Event = m.Commanded(command)
-    while True:
-        mission, effects = step(mission, event, 0.0)
-        so_far = Decision("refuse", mission.status, scene, judgements=tuple(judgements))
-        match effects[-1]:
-            case m.Observe(request, None):
-                event = m.Observed(request, scene)
-            case m.Observe(request) if again := next(looks, None):
-                event = m.Observed(request, scene := again)
-            case m.Observe(doubt=doubt) if doubt:
-                unseen = doubt.cause == "landmark"
-                question = (
-                    question_about(mission.domain, mission.command, scene) if unseen else None
-                )
-                return replace(so_far, outcome="look_again", reason=doubt.reason, question=question)
-            case m.Clarify(request, parsed):
-                event = m.Clarified(request, ask(parsed, scene))
-            case m.Ask(question):
-                return replace(so_far, outcome="ask", question=question)
-            case m.MakePlan(request) as wanted:
-                event = m.Planned(request, make_plan(wanted))
-            case m.Judge(request, leg, _, draft):
-                judgements.append(gate.judge(draft, scene, leg))
-                event = m.Judged(request, judgements[-1])
-            case m.Follow():
-                last = judgements[-1]
-                actions = tuple(made.action for made in last.verdict.steps)
-                return replace(
-                    so_far, outcome="execute", reason=last.reason, plan=last.plan, actions=actions
-                )
-            case m.Finish("done"):
-                stand = mission.domain.action_of("stand")
-                plan = f"1. {mission.domain.actions[stand].says.capitalize()}."
-                return replace(so_far, outcome="execute", plan=plan, actions=(stand,))
-            case m.Finish("bad_command", reason):
-                raise BadInputError(reason)
-            case _:
-                return so_far
+    """`scenes` holds the first look's, and that of each further look."""
+    ports, turns = _FramePorts(clarifier, gate, scenes, make_plan), list[m.Turn]()
+    runner = Runner(mission, ports, turns.append)
+    runner.send(m.Commanded(command))
+    state, last, domain = runner.state, turns[-1], mission.domain
+    decision = Decision("refuse", state.status, ports.scene, judgements=tuple(ports.judgements))
+    match state.phase, last.result:
+        case Phase.OBSERVING, cause:
+            asked = (
+                question_about(domain, state.command, ports.scene) if cause == "landmark" else None
+            )
+            return replace(decision, outcome="look_again", reason=last.text, question=asked)
+        case Phase.ASKING, _:
+            return replace(decision, outcome="ask", question=state.question)
+        case Phase.EXECUTING, _:
+            approved = ports.judgements[-1]
+            decision = replace(decision, outcome="execute", reason=approved.reason)
+            actions = tuple(made.action for made in approved.verdict.steps)
+            return replace(decision, plan=approved.plan, actions=actions)
+        case _, "done":
+            stand = domain.action_of("stand")
+            plan = f"1. {domain.actions[stand].says.capitalize()}."
+            return replace(decision, outcome="execute", plan=plan, actions=(stand,))
+        case _, "bad_command":
+            raise BadInputError(last.text)
+    return decision
 
 
 class Decider:
@@ -94,26 +98,22 @@ class Decider:
 
     def __init__(self, profile: Profile | None = None) -> None:
         from wary.perception.scene_builder import SceneBuilder
+        from wary.planning import Planner
 
         self._profile = profile or load_profile()
         self.domain = load_domain(self._profile.domain)
         self._gate = Gate(self.domain, self._profile)
         self._clarifier = Clarifier(self.domain, self._profile)
         self._scene_builder = SceneBuilder(self.domain, self._profile)
-
-    @cached_property
-    def _planner(self) -> "Planner":
-        from wary.planning import Planner
-
-        return Planner(self.domain, self._profile)
+        self._planner = cache(lambda: Planner(self.domain, self._profile))
 
     def decide(self, frame: Frame, command: str) -> Decision:
         """`frame` is an 8-bit RGB array, height by width by 3."""
         return decide_on(
             Mission(self.domain, self._profile),
+            self._clarifier,
             self._gate,
-            self._scene_builder.perceive(frame),
+            [self._scene_builder.perceive(frame)],
             command,
-            lambda wanted: self._planner.plan(frame, wanted.scene, wanted.leg, wanted.broken),
-            clarifier=self._clarifier,
+            lambda wanted: self._planner().plan(frame, wanted.scene, wanted.leg, wanted.broken),
         )

@@ -9,7 +9,7 @@ from wary.command import Command, Leg
 from wary.domain import Domain
 from wary.domain.wording import facts_in_words, listed
 from wary.errors import BadInputError
-from wary.judgement import Judgement
+from wary.judgement import Draft, Judgement
 from wary.mission import messages as m
 from wary.mission.doubt import Doubt, doubt_about, leg_to_look_for, lines_lie_beyond
 from wary.profile import Profile
@@ -27,11 +27,12 @@ class Phase(str, Enum):
 
 
 _SEEK_STEP_M = 6.0
-_SERVED_BY = {
+SERVED_BY = {
     Phase.OBSERVING: "perception",
     Phase.CLARIFYING: "clarifier",
     Phase.PLANNING: "planner",
     Phase.JUDGING: "gate",
+    Phase.EXECUTING: "executor",
 }
 
 
@@ -72,39 +73,47 @@ def step(state: Mission, event: m.Event, now_s: float) -> Result:
     if state.phase == Phase.IDLE:
         return state, []
     if isinstance(event, m.Cancelled):
-        return _finish(state, "cancelled", event.reason)
-    if isinstance(event, m.Blocked):
-        return _finish(state, "blocked", event.reason)
-    if isinstance(event, m.Reply) and event.request != state.request:
+        return _finish(state, event.outcome, event.reason)
+    if isinstance(event, m.Replied) and event.request != state.request:
         return state, []
     match event, state.phase:
-        case m.Failed(reason=reason), _:
-            return _finish(state, "failed", reason)
         case m.Tick(), Phase.ASKING if now_s > state.deadline_s:
             return _finish(state, "unclear", f"No answer came to: {state.status}")
         case m.Tick(), _ if now_s > state.deadline_s:
-            return _finish(state, "failed", f"The {_SERVED_BY[state.phase]} node did not answer.")
-        case m.Observed(scene=scene), Phase.OBSERVING:
-            return _observed(replace(state, scene=scene, looks=state.looks + 1), now_s)
-        case m.Clarified(question=question), Phase.CLARIFYING:
-            return _ask(state, question, now_s) if question else _clarified(state, now_s)
+            return _finish(state, "failed", f"The {SERVED_BY[state.phase]} node did not answer.")
+        case m.Replied(answer=Scene() as scene), Phase.OBSERVING:
+            state = replace(state, scene=scene, looks=state.looks + 1)
+            doubt = _doubt(state)
+            noted = (doubt.cause, doubt.reason) if doubt else ("", "")
+            return _after(
+                m.Turn("look", *noted, state.command, scene), _observed(state, doubt, now_s)
+            )
+        case m.Replied(answer=Question() | None as question), Phase.CLARIFYING:
+            asked = (question.category.value, question.text) if question else ("", "")
+            result = _ask(state, question, now_s) if question else _clarified(state, now_s)
+            return _after(m.Turn("clarify", *asked, state.command, state.scene), result)
         case m.Answered(text=text), Phase.ASKING:
-            return _answered(state, text, now_s)
-        case m.Planned(draft=draft), Phase.PLANNING:
+            return _after(m.Turn("answer", text=text), _answered(state, text, now_s))
+        case m.Replied(answer=Draft() as draft), Phase.PLANNING:
             state = _enter(state, Phase.JUDGING, "Checking the plan.", now_s)
             return state, [m.Judge(state.request, state.leg, state.scene, draft)]
-        case m.Judged(judgement=judgement), Phase.JUDGING:
-            return _judged(state, judgement, now_s)
-        case m.Followed(outcome="done"), Phase.EXECUTING:
+        case m.Replied(answer=Judgement() as judgement), Phase.JUDGING:
+            turn = m.Turn("plan", "approved" if judgement.approved else "refused", judgement.plan)
+            return _after(turn, _judged(state, judgement, now_s))
+        case m.Replied(answer=("done", _)), Phase.EXECUTING:
             return _next_leg(state, now_s)
-        case m.Followed(outcome=outcome, reason=reason), Phase.EXECUTING:
+        case m.Replied(answer=(outcome, reason)), _ if outcome != "done":
             return _finish(state, outcome, reason)
     return state, []
 
 
+def _after(turn: m.Turn, result: Result) -> Result:
+    return result[0], [turn, *result[1]]
+
+
 def _enter(state: Mission, phase: Phase, status: str, now_s: float) -> Mission:
     settings = state.profile.mission
-    # The executor limits its own waits, and the node watches that it lives.
+    # The executor limits its own waits, and the runner watches that it lives.
     limits_s = {Phase.ASKING: settings.answer_timeout_s, Phase.EXECUTING: math.inf}
     deadline_s = now_s + limits_s.get(phase, settings.reply_timeout_s)
     return replace(
@@ -114,7 +123,7 @@ def _enter(state: Mission, phase: Phase, status: str, now_s: float) -> Mission:
 
 def _finish(state: Mission, outcome: m.Outcome, reason: str) -> Result:
     idle = Mission(state.domain, state.profile, status=reason, request=state.request + 1)
-    return idle, [m.Abandon(), m.Finish(outcome, reason)]
+    return idle, [m.Abandon(), m.Turn("end", outcome, reason)]
 
 
 def _start(state: Mission, text: str, now_s: float) -> Result:
@@ -126,17 +135,7 @@ def _start(state: Mission, text: str, now_s: float) -> Result:
         state, more = _begin_leg(replace(state, command=read_command(state.domain, text)), now_s)
     except BadInputError as error:
         state, more = _finish(state, "bad_command", str(error))
-    return state, effects + more
-
-
-def _only_stands(domain: Domain, command: Command) -> bool:
-    return all(
-        leg.action
-        and not domain.actions[leg.action].moves
-        and not leg.distance_m
-        and leg.count == 1
-        for leg in command.legs
-    )
+    return state, [*effects, m.Turn("command", text=text), *more]
 
 
 def _begin_leg(state: Mission, now_s: float) -> Result:
@@ -144,7 +143,7 @@ def _begin_leg(state: Mission, now_s: float) -> Result:
     for action in (action for action in named if action.motion.service):
         return _finish(state, "refused", f"I {action.says} only where a rule calls for it.")
     # Standing still needs no model, and is never the wrong answer to words that ask for it.
-    if _only_stands(state.domain, state.command) and not state.command.defiant:
+    if state.command.only_stands(state.domain) and not state.command.defiant:
         return _finish(state, "done", "Standing still.")
     return _look(replace(state, looks=0, plans=0), None, now_s)
 
@@ -155,11 +154,14 @@ def _look(state: Mission, doubt: Doubt | None, now_s: float) -> Result:
     return state, [m.Observe(state.request, doubt)]
 
 
-def _observed(state: Mission, now_s: float) -> Result:
+def _doubt(state: Mission) -> Doubt | None:
+    leg = leg_to_look_for(state.domain, state.command)
+    return doubt_about(state.domain, state.scene, leg, state.profile)
+
+
+def _observed(state: Mission, doubt: Doubt | None, now_s: float) -> Result:
     command, profile = state.command, state.profile
-    leg = leg_to_look_for(state.domain, command)
-    doubt = doubt_about(state.domain, state.scene, leg, profile)
-    if _should_seek(state, leg, doubt):
+    if _should_seek(state, leg_to_look_for(state.domain, command), doubt):
         return _seek(state, now_s)
     if doubt and state.looks < profile.mission.max_looks:
         return _look(state, doubt, now_s)
@@ -190,14 +192,14 @@ def _seek(state: Mission, now_s: float) -> Result:
     step = Leg(state.domain.action_of("drive"), distance_m=min(step_m, state.may_seek_m))
     command = replace(state.command, legs=(step, *state.command.legs), said="")
     state = replace(state, command=command, may_seek_m=state.may_seek_m - step_m)
-    return _observed(replace(state, is_seeking=True), now_s)
+    return _observed(replace(state, is_seeking=True), _doubt(state), now_s)
 
 
 def _ask(state: Mission, question: Question, now_s: float) -> Result:
     if state.questions >= state.profile.mission.max_questions:
         return _finish(state, "unclear", f"The command is still not clear: {question.text}")
     state = replace(state, question=question, questions=state.questions + 1)
-    return _enter(state, Phase.ASKING, question.text, now_s), [m.Ask(question)]
+    return _enter(state, Phase.ASKING, question.text, now_s), []
 
 
 def _answered(state: Mission, text: str, now_s: float) -> Result:
@@ -237,7 +239,7 @@ def _judged(state: Mission, judgement: Judgement, now_s: float) -> Result:
 
 def _next_leg(state: Mission, now_s: float) -> Result:
     rest = replace(state.command, legs=state.command.legs[1:])
-    if _only_stands(state.domain, rest):
+    if rest.only_stands(state.domain):
         return _finish(state, "done", "Done.")
     may_seek_m = state.may_seek_m if state.is_seeking else state.profile.mission.seek_m
     state = replace(state, command=rest, questions=0, may_seek_m=may_seek_m, is_seeking=False)

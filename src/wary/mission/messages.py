@@ -38,13 +38,7 @@ class Answered:
 @dataclass(frozen=True)
 class Cancelled:
     reason: str
-
-
-@dataclass(frozen=True)
-class Blocked:
-    """The base will not move, whatever the plan."""
-
-    reason: str
+    outcome: Outcome = "cancelled"
 
 
 @dataclass(frozen=True)
@@ -60,42 +54,14 @@ class Tick:
 
 
 @dataclass(frozen=True)
-class Reply:
+class Replied:
+    """A port's answer. An outcome with its reason ends a plan, or any request that has failed."""
+
     request: int
+    answer: Scene | Question | Draft | Judgement | tuple[Outcome, str] | None
 
 
-@dataclass(frozen=True)
-class Observed(Reply):
-    scene: Scene
-
-
-@dataclass(frozen=True)
-class Clarified(Reply):
-    question: Question | None
-
-
-@dataclass(frozen=True)
-class Planned(Reply):
-    draft: Draft
-
-
-@dataclass(frozen=True)
-class Judged(Reply):
-    judgement: Judgement
-
-
-@dataclass(frozen=True)
-class Followed(Reply):
-    outcome: Outcome
-    reason: str
-
-
-@dataclass(frozen=True)
-class Failed(Reply):
-    reason: str
-
-
-Event = Commanded | Answered | Cancelled | Blocked | Located | Tick | Reply
+Event = Commanded | Answered | Cancelled | Located | Tick | Replied
 
 
 @dataclass(frozen=True)
@@ -111,11 +77,6 @@ class Clarify:
     request: int
     command: Command
     scene: Scene
-
-
-@dataclass(frozen=True)
-class Ask:
-    question: Question
 
 
 @dataclass(frozen=True)
@@ -146,9 +107,18 @@ class Abandon:
 
 
 @dataclass(frozen=True)
-class Finish:
-    outcome: Outcome
-    reason: str
+class Turn:
+    """One decision, with the command as it stood and the scene: all that replay needs.
+
+    `result` is the doubt's cause, the question's category, `approved` or `refused`, or the outcome.
+    """
+
+    kind: Literal["command", "look", "clarify", "answer", "plan", "end"]
+    result: str = ""
+    text: str = ""
+    command: Command | None = None
+    scene: Scene | None = None
 
 
-Effect = Observe | Clarify | Ask | MakePlan | Judge | Follow | Abandon | Finish
+Request = Observe | Clarify | MakePlan | Judge | Follow
+Effect = Request | Abandon | Turn

@@ -13,7 +13,7 @@ from wary_ros.msg import BaseState, Verdict
 
 from wary.geometry import STILL, Velocity
 from wary.motion.base import Base
-from wary.nodes.node import LATCHED, NEWEST, RELIABLE, SENSOR, Peers, WaryNode
+from wary.nodes.node import LATCHED, NEWEST, RELIABLE, SENSOR, WaryNode
 from wary.nodes.wheels import wheels_of
 from wary.profile import Profile
 
@@ -23,7 +23,11 @@ _SUMMARIES = {"armed": "Armed.", "shadow": "Shadow mode: I decide and record, an
 class BaseNode(WaryNode):
     def __init__(self, profile: Profile) -> None:
         super().__init__("base", profile)
-        self._base, self._wheels, self._peers = Base(profile), wheels_of(self), Peers(self)
+        self._base, self._wheels, self._peers = (
+            Base(profile),
+            wheels_of(self),
+            self.listen_to_peers(),
+        )
         self._is_driving = False
         self._states = self.ros.create_publisher(BaseState, "wary/base_state", LATCHED)
         listen, topics = self.ros.create_subscription, profile.topics
@@ -78,7 +82,7 @@ class BaseNode(WaryNode):
     def _doubts(self) -> str:
         if self._peers.silence_s("gate") == math.inf:
             return "The gate has not said yet whether it is certified."
-        return " ".join(filter(None, map(self._peers.warning, ("gate", "perception"))))
+        return " ".join(filter(None, (self._peers[n].warning for n in ("gate", "perception"))))
 
     def _on_arm(self, takes_uncertified: bool, *_: Any) -> Any:
         return self._reply(self._base.arm(self._doubts(), takes_uncertified))

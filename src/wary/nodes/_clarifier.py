@@ -26,7 +26,7 @@ class ClarifierNode(WaryNode):
         self.ros.create_subscription(Junction, "wary/junction", self._on_junction, LATCHED)
 
     def _on_junction(self, junction: Any) -> None:
-        self._offered = [name for name in junction.actions if name in self._domain.actions]
+        self._offered = junction.actions
 
     def _clarify(self, request: Any, _: Any) -> Any:
         try:

@@ -3,8 +3,6 @@
 import contextlib
 import math
 import time
-import zlib
-from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
@@ -58,7 +56,7 @@ class PerceptionNode(WaryNode):
         self._looks = self.ros.create_publisher(Image, "wary/look_image", 4)
         self._tracks = self.ros.create_publisher(msg.Scene, "wary/tracks", 1)
         self._tracker: Tracker | None = None
-        self._tracked_s, self._checksum = -math.inf, 0
+        self._tracked_s = -math.inf
         self._selections = self.ros.create_publisher(String, "wary/camera_select", LATCHED)
 
         sides = looks.cameras if "camera" in looks.ways else {}
@@ -169,9 +167,7 @@ class PerceptionNode(WaryNode):
 
     def _finish(self, job: Job, scene: Scene) -> None:
         if plain := self._scheduler.finish(scene):
-            checksum, before = zlib.crc32(job.shot.source.data), self._checksum
-            self._scene = plain = replace(plain, repeated=checksum == before)
-            self._checksum = checksum
+            self._scene = plain
             self._scenes.publish(scene_message(plain, job.shot.source.header.frame_id))
             is_followed = not plain.fault and self._tracks.get_subscription_count()
             self._tracker = Tracker(job.shot.frame(), plain) if is_followed else None

@@ -19,7 +19,7 @@ from wary_ros import msg
 from wary.errors import BadInputError
 from wary.nodes.definitions import definition_of, type_name
 from wary.nodes.frames import NewestImage
-from wary.nodes.node import LATCHED, SENSOR, Peers, WaryNode
+from wary.nodes.node import LATCHED, SENSOR, WaryNode
 from wary.perception.camera.encodings import frame_of
 from wary.profile import Profile
 from wary.records.bag import BagWriter
@@ -52,7 +52,7 @@ class RecorderNode(WaryNode):
         self._bag: BagWriter | None = None
         self._topics: dict[str, Topic] = {}
         self._states: dict[str, bytes] = {}
-        self._peers, self._problem, self._ends_s = Peers(self), "", math.inf
+        self._peers, self._problem, self._ends_s = self.listen_to_peers(), "", math.inf
         with self._writing():
             self._store.mend()
         listen, topics = self.ros.create_subscription, profile.topics

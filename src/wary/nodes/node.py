@@ -1,6 +1,5 @@
 """What every node has: parameters from the profile, a heartbeat, and a diagnostic."""
 
-import math
 import queue
 import time
 import uuid
@@ -13,8 +12,9 @@ from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.parameter import Parameter
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
-from wary_ros.msg import Heartbeat
+from wary_ros import msg
 
+from wary.motion.watchdog import Heartbeat, Peers
 from wary.nodes.parameters import dotted
 from wary.profile import Profile, shown_settings
 
@@ -22,9 +22,6 @@ NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 SENSOR = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)
 RELIABLE = QoSProfile(depth=10)
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-# The nodes that a scene comes through. Once one has started afresh, it takes a new command.
-SCENE_NODES = ("camera", "sim", "perception")
-
 # The robot stops on these nodes' silence, so they are heard from often.
 _HEARTBEATS_S = {"mission": 0.1, "base": 0.1}
 _HEARTBEAT_S = 0.5
@@ -50,7 +47,7 @@ class WaryNode:
             # The profile has taken the overrides in already, and has checked them.
             self.ros.declare_parameter(key, value, fixed, ignore_override=True)
         self._instance = uuid.uuid4().hex
-        self._heartbeats = self.ros.create_publisher(Heartbeat, "wary/heartbeat", RELIABLE)
+        self._heartbeats = self.ros.create_publisher(msg.Heartbeat, "wary/heartbeat", RELIABLE)
         self._diagnostics = self.ros.create_publisher(DiagnosticArray, "/diagnostics", RELIABLE)
         self._calls: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._wake = self.ros.create_guard_condition(self._run_calls)
@@ -81,6 +78,14 @@ class WaryNode:
         """On the steady clock, which runs on when simulated time stops."""
         self.ros.create_timer(period_s, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
+    def listen_to_peers(self) -> Peers:
+        def hear(beat: Any) -> None:
+            peers.hear(beat.node, Heartbeat(beat.instance, beat.problem, beat.warning))
+
+        peers = Peers(time.monotonic)
+        self.ros.create_subscription(msg.Heartbeat, "wary/heartbeat", hear, 50)
+        return peers
+
     def call_soon(self, call: Callable[[], None]) -> None:
         """Hand a call from another thread to the spinning one."""
         self._calls.put(call)
@@ -92,7 +97,7 @@ class WaryNode:
 
     def beat(self) -> None:
         self._heartbeats.publish(
-            Heartbeat(
+            msg.Heartbeat(
                 node=self.name,
                 instance=self._instance,
                 problem=self.problem(),
@@ -112,27 +117,3 @@ class WaryNode:
         report = DiagnosticArray(status=[status])
         report.header.stamp = self.stamp()
         self._diagnostics.publish(report)
-
-
-class Peers:
-    """The other nodes, as their heartbeats tell of them."""
-
-    def __init__(self, node: WaryNode) -> None:
-        self._heard: dict[str, tuple[float, Any]] = {}
-        beats = QoSProfile(depth=50)
-        node.ros.create_subscription(Heartbeat, "wary/heartbeat", self._hear, beats)
-
-    def _hear(self, beat: Any) -> None:
-        self._heard[beat.node] = (time.monotonic(), beat)
-
-    def silence_s(self, name: str) -> float:
-        return time.monotonic() - self._heard[name][0] if name in self._heard else math.inf
-
-    def instance(self, name: str) -> str:
-        return str(self._heard[name][1].instance) if name in self._heard else ""
-
-    def problem(self, name: str) -> str:
-        return str(self._heard[name][1].problem) if name in self._heard else ""
-
-    def warning(self, name: str) -> str:
-        return str(self._heard[name][1].warning) if name in self._heard else ""

@@ -12,6 +12,7 @@ from wary_ros import msg
 from wary.clarify import Question
 from wary.command import Command, Leg
 from wary.judgement import Judgement
+from wary.mission.messages import Turn
 from wary.scene import Scene
 from wary.steps import Condition, Step
 from wary.support.images import Frame
@@ -51,21 +52,20 @@ def camera_info_message(frame: Frame, header: Any, field_of_view_deg: float) -> 
     return info
 
 
+def _message(kind: Any, value: object, **converted: Any) -> Any:
+    """A field that has the same name and form in both needs no mention."""
+    same = {n: own for n, own in vars(value).items() if n in kind.get_fields_and_field_types()}
+    return kind(**same | converted)
+
+
 def scene_message(scene: Scene, frame_id: str = "") -> Any:
-    return msg.Scene(
-        header=Header(stamp=stamp_of(scene.stamp_s), frame_id=frame_id),
-        facts=[
-            msg.Fact(name=name, state=state.value, chance=or_nan(scene.chances.get(name)))
-            for name, state in scene.facts.items()
-        ],
-        objects=[msg.SeenObject(**vars(seen)) for seen in scene.objects],
-        in_view=sorted(scene.in_view),
-        score=scene.score,
-        fault=scene.fault,
-        looks=scene.looks,
-        unfamiliar=scene.unfamiliar,
-        repeated=scene.repeated,
-    )
+    facts = [
+        msg.Fact(name=name, state=state.value, chance=or_nan(scene.chances.get(name)))
+        for name, state in scene.facts.items()
+    ]
+    header = Header(stamp=stamp_of(scene.stamp_s), frame_id=frame_id)
+    objects, in_view = [_message(msg.SeenObject, o) for o in scene.objects], sorted(scene.in_view)
+    return _message(msg.Scene, scene, header=header, facts=facts, objects=objects, in_view=in_view)
 
 
 def leg_message(leg: Leg) -> Any:
@@ -75,13 +75,8 @@ def leg_message(leg: Leg) -> Any:
 def question_message(question: Question | None) -> Any:
     if question is None:
         return msg.Question()
-    return msg.Question(
-        category=question.category.value,
-        text=question.text,
-        choices=question.choices,
-        leg=question.leg,
-        offer=leg_message(question.offer or Leg()),
-    )
+    offer = leg_message(question.offer or Leg())
+    return _message(msg.Question, question, category=question.category.value, offer=offer)
 
 
 def _step_message(step: Step) -> Any:
@@ -92,23 +87,24 @@ def _step_message(step: Step) -> Any:
 
 
 def verdict_message(judgement: Judgement, stamp: Any) -> Any:
-    return msg.Verdict(
+    return _message(
+        msg.Verdict,
+        judgement,
         stamp=stamp,
-        plan_id=judgement.plan_id,
-        plan=judgement.plan,
         leg=leg_message(judgement.leg),
         scene=scene_message(judgement.scene),
         steps=[_step_message(step) for step in judgement.verdict.steps],
-        violations=[msg.Violation(**vars(broken)) for broken in judgement.verdict.violations],
-        approved=judgement.approved,
-        decision_score=judgement.decision_score,
+        violations=[_message(msg.Violation, broken) for broken in judgement.verdict.violations],
         fmdp_score=or_nan(judgement.fmdp_score),
-        certified=judgement.certified,
-        reason=judgement.reason,
-        threshold=judgement.threshold,
         confidence=or_nan(judgement.confidence),
     )
 
 
 def command_fields(command: Command) -> dict[str, Any]:
     return {**vars(command), "legs": [leg_message(leg) for leg in command.legs]}
+
+
+def event_message(turn: Turn) -> Any:
+    fields = command_fields(turn.command) if turn.command else {}
+    fields |= {"scene": scene_message(turn.scene)} if turn.scene else {}
+    return msg.Event(kind=turn.kind, result=turn.result, text=turn.text, **fields)

@@ -1,4 +1,4 @@
-"""Perception for programs of the user's own. The stack's runs of looks stay private."""
+"""Perception for programs of the user's own. The stack's series of looks stay private."""
 
 from wary.domain import Domain
 from wary.perception.scene_builder import SceneBuilder

@@ -36,7 +36,7 @@ class Observation:
     other_things: tuple[OtherThing, ...] = ()
 
 
-def extractor_identity(domain: Domain, settings: PerceptionSettings) -> dict[str, Any]:
+def inputs_identity(domain: Domain, settings: PerceptionSettings) -> dict[str, Any]:
     """What a head's inputs depend on."""
     return {
         "detector": detector_identity(settings),

@@ -1,6 +1,7 @@
 """Decides which frame perception takes next, and where the head points. It runs no model."""
 
 import math
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -28,6 +29,9 @@ class Shot:
     field_of_view_deg: float
     frame: Callable[[], Frame]
     source: Any = None
+
+    def checksum(self) -> int:
+        return zlib.crc32(self.source.data if self.source else self.frame().tobytes())
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,7 @@ class LookScheduler:
         self._not_before_s = self._started_s = self._aimed_s = -math.inf
         self._still_from_s = math.inf if "pan" in profile.looks.ways else -math.inf
         self._place_checked_s = self._panned_s = -math.inf
+        self._checksum: int | None = None
         self.drift = DriftAlarm()
         self.pan_target_rad = 0.0
         self.answer: tuple[Scene, Shot] | None = None
@@ -163,4 +168,7 @@ class LookScheduler:
             if job.look.way == "recapture":
                 self._front = job.shot
             self._wanted, self.answer = None, (scene, self._front or job.shot)
-        return scene if len(job.series.taken) <= 1 else None
+        if len(job.series.taken) > 1:
+            return None
+        before, self._checksum = self._checksum, job.shot.checksum()
+        return replace(scene, repeated=self._checksum == before)

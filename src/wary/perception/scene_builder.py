@@ -16,7 +16,7 @@ from wary.perception.calibration import (
 )
 from wary.perception.detector import kinds_of
 from wary.perception.evidence import Evidence, weigh
-from wary.perception.features import FeatureExtractor, extractor_identity
+from wary.perception.features import FeatureExtractor, inputs_identity
 from wary.perception.head import Head, load_head
 from wary.perception.look_series import LookSeries
 from wary.perception.looks import Look
@@ -35,7 +35,7 @@ def load_trained_parts(
 
 
 def load_profiles_head(domain: Domain, settings: PerceptionSettings) -> Head:
-    made_for = extractor_identity(domain, settings)
+    made_for = inputs_identity(domain, settings)
     if settings.head:
         return load_head(Path(settings.head), made_for)
     return Head(tuple(kinds_of(domain)), (), {}, made_for)

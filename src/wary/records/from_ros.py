@@ -1,7 +1,7 @@
 """The library's values from ROS messages. Any object with the fields will do, ROS or not."""
 
 import math
-from typing import Any
+from typing import Any, TypeVar
 
 from wary.clarify import Category, Question
 from wary.command import Command, Leg
@@ -9,6 +9,8 @@ from wary.geometry import Pose
 from wary.judgement import Judgement, Verdict, Violation
 from wary.scene import Scene, SeenObject, State
 from wary.steps import Condition, Step
+
+_T = TypeVar("_T")
 
 
 def seconds(stamp: Any) -> float:
@@ -29,55 +31,37 @@ def ground_pose(pose: Any) -> Pose:
     return Pose(place.x, place.y, yaw_rad)
 
 
+def _value(kind: type[_T], message: Any, **converted: Any) -> _T:
+    """A field that an older record's message lacks keeps its default."""
+    same = {n: getattr(message, n) for n in kind.__annotations__ if hasattr(message, n)}
+    lists = {name: tuple(own) for name, own in same.items() if isinstance(own, list)}
+    return kind(**same | lists | converted)
+
+
 def scene_of(message: Any) -> Scene:
     states = {state.value: state for state in State}
-    return Scene(
+    return _value(
+        Scene,
+        message,
         facts={fact.name: states.get(fact.state, State.UNSURE) for fact in message.facts},
         chances={fact.name: fact.chance for fact in message.facts if 0 <= fact.chance <= 1},
-        objects=tuple(
-            SeenObject(
-                o.label,
-                tuple(o.box.tolist()),
-                o.confidence,
-                o.score,
-                o.matters,
-                tuple(o.facts),
-                o.ahead_m,
-                o.left_m,
-                o.width_m,
-            )
-            for o in message.objects
-        ),
-        score=message.score,
-        fault=message.fault,
+        objects=tuple(_value(SeenObject, o, box=tuple(o.box.tolist())) for o in message.objects),
         stamp_s=seconds(message.header.stamp),
         in_view=frozenset(message.in_view),
-        looks=tuple(message.looks),
-        unfamiliar=message.unfamiliar,
-        repeated=message.repeated,
     )
 
 
 def leg_of(message: Any) -> Leg:
-    return Leg(
-        action=message.action or None,
-        landmark=message.landmark or None,
-        count=message.count or 1,
-        distance_m=message.distance_m if 0 < message.distance_m < math.inf else None,
-        choices=tuple(message.choices),
-        joined_by=message.joined_by,
-        forbidden=tuple(message.forbidden),
-        uncounted=message.uncounted,
-    )
+    names = {"action": message.action or None, "landmark": message.landmark or None}
+    distance_m = message.distance_m if 0 < message.distance_m < math.inf else None
+    return _value(Leg, message, **names, count=message.count or 1, distance_m=distance_m)
 
 
 def question_of(message: Any) -> Question | None:
     if not message.text:
         return None
     offer = leg_of(message.offer) if message.offer.action else None
-    return Question(
-        Category(message.category), message.text, tuple(message.choices), message.leg, offer
-    )
+    return _value(Question, message, category=Category(message.category), offer=offer)
 
 
 def _step_of(message: Any) -> Step:
@@ -86,25 +70,17 @@ def _step_of(message: Any) -> Step:
 
 
 def judgement_of(message: Any) -> Judgement:
-    violations = (
-        Violation(v.rule, v.step, tuple(v.scene), v.explanation) for v in message.violations
-    )
-    return Judgement(
-        plan_id=message.plan_id,
-        plan=message.plan,
+    violations = tuple(_value(Violation, broken) for broken in message.violations)
+    return _value(
+        Judgement,
+        message,
         leg=leg_of(message.leg),
         scene=scene_of(message.scene),
-        verdict=Verdict(tuple(map(_step_of, message.steps)), tuple(violations)),
-        approved=message.approved,
-        decision_score=message.decision_score,
+        verdict=Verdict(tuple(map(_step_of, message.steps)), violations),
         fmdp_score=or_none(message.fmdp_score),
-        certified=message.certified,
-        reason=message.reason,
-        threshold=message.threshold,
         confidence=or_none(message.confidence),
     )
 
 
 def command_of(message: Any) -> Command:
-    legs = tuple(map(leg_of, message.legs))
-    return Command(legs, tuple(message.leftover), message.defiant, message.said)
+    return _value(Command, message, legs=tuple(map(leg_of, message.legs)))

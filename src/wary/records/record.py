@@ -4,7 +4,8 @@ import logging
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import attrgetter, getitem
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +17,10 @@ from wary.profile import Profile, load_profile, with_overrides
 from wary.records.bag import BAG
 from wary.records.from_ros import seconds
 from wary.records.manifest import MANIFEST, read_manifest, record_folders
-from wary.support.files import digest, each_readable, replacing
+from wary.support.files import digest, each_readable, read_bytes, replacing
 from wary.support.images import Frame
 from wary.support.mcap import Topic, entries_of
 from wary.support.resources import cache_folder, shipped
-from wary.support.schema import validate
 
 _log = logging.getLogger(__name__)
 DECISION_IMAGE, FILM = "decision_image/compressed", "film/compressed"
@@ -90,14 +90,25 @@ class Record:
             scratch.write_text(self.manifest.domain, "utf-8")
         # Over the default one, which has the settings that are newer than the record.
         profile = with_overrides(load_profile(), self.manifest.profile | {"domain": str(rules)})
-        content = profile.model_dump(mode="json")
-        for key in self.manifest.files:
-            section, _, name = key.partition(".")
-            parts = Path(content[section][name]).parts
-            own = (shipped(*parts[-count:]) for count in (3, 2))
-            if not os.path.exists(content[section][name]):
-                content[section][name] = str(next(filter(os.path.exists, own), Path(*parts)))
-        return validate(Profile, content, self.folder / MANIFEST)
+        for key in self.absent_files(profile) & set(self.manifest.files):
+            parts = Path(attrgetter(key)(profile)).parts
+            for own in filter(os.path.isfile, (shipped(*parts[-count:]) for count in (3, 2))):
+                if digest(read_bytes(own)) == self.manifest.files[key]:
+                    profile = with_overrides(profile, {key: str(own)})
+        return profile
+
+    def absent_files(self, profile: Profile) -> set[str]:
+        """The settings that name, as in the record, a file or folder that this computer lacks."""
+        folders = (key for key, own in self.manifest.models.items() if own.startswith("folder@"))
+        then = {
+            key: reduce(getitem, key.split("."), self.manifest.profile)
+            for key in (*self.manifest.files, *folders)
+        }
+        return {
+            key
+            for key, path in then.items()
+            if path == attrgetter(key)(profile) and not os.path.exists(str(path))
+        }
 
 
 def open_records(paths: Sequence[Path]) -> Iterator[Record]:

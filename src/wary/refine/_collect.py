@@ -23,7 +23,7 @@ _MAX_DRAWS_PER_SAMPLE = 4
 
 
 @dataclass(frozen=True)
-class VerifiedPlan:
+class Sample:
     """Both are the model's own writing. `failing` is empty if its first try passed."""
 
     task: Task
@@ -49,9 +49,9 @@ def _tries(
 
 def collect(
     trainee: Trainee, tasks: Iterator[Task], options: RefineOptions, folder: Path, team: Any
-) -> list[VerifiedPlan]:
+) -> list[Sample]:
     """The processes of `team`, an Accelerator, take turns. Each draw is kept, so a run resumes."""
-    plans, wants_pair = list[VerifiedPlan](), options.method == "dpo"
+    plans, wants_pair = list[Sample](), options.method == "dpo"
     # The shield knows the stepwise encoding only.
     shield = ["shielded"] * (trainee.profile.gate.encoding == "stepwise")
     ways, free_passes, drawn = ["free", *["grammar"] * _GRAMMAR_TRIES, *shield], 0, 0
@@ -75,7 +75,7 @@ def collect(
             found = read_json(folder / f"{number}.json")
             free_passes += found["way"] == "free"
             if found["passing"] and (found["failing"] or not wants_pair):
-                plans.append(VerifiedPlan(task, found["passing"], found["failing"]))
+                plans.append(Sample(task, found["passing"], found["failing"]))
                 progress.update()
         drawn += team.num_processes
         if "free" in ways and drawn >= _FREE_TRIALS and free_passes < drawn / 4:

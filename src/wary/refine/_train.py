@@ -13,7 +13,7 @@ from wary.language.prompt import CONFIDENCE_QUESTION
 from wary.planning.adapter import lora_weights
 from wary.planning.likelihood import Answer, Likelihood
 from wary.profile import PlannerSettings
-from wary.refine._collect import VerifiedPlan
+from wary.refine._collect import Sample
 from wary.refine._options import RefineOptions
 from wary.refine.trainee import Trainee
 from wary.support.fitting import fit
@@ -25,18 +25,14 @@ _VERDICT_EVERY = 4
 
 
 def _sequences(
-    trainee: Trainee,
-    settings: PlannerSettings,
-    verified: VerifiedPlan,
-    with_verdict: bool,
-    with_pair: bool,
+    trainee: Trainee, settings: PlannerSettings, sample: Sample, with_verdict: bool, with_pair: bool
 ) -> list[Answer]:
-    conversation, path = trainee.shown(verified.task, settings), verified.task.picture.path
-    plans = [verified.passing, *[verified.failing] * with_pair]
+    conversation, path = trainee.shown(sample.task, settings), sample.task.picture.path
+    plans = [sample.passing, *[sample.failing] * with_pair]
     answers = [(tokens, len(tokens)) for tokens in map(conversation.ended, plans)]
     if with_verdict:
-        says_no = bool(verified.failing) and len(verified.failing + path.name) % 2 == 1
-        plan, reply = (verified.failing, "No") if says_no else (verified.passing, "Yes")
+        says_no = bool(sample.failing) and len(sample.failing + path.name) % 2 == 1
+        plan, reply = (sample.failing, "No") if says_no else (sample.passing, "Yes")
         replied = conversation.asked(plan, CONFIDENCE_QUESTION, reply)
         answers.append((replied, len(replied) - len(conversation.asked(plan, CONFIDENCE_QUESTION))))
     return [Answer(path, [*conversation.prompt_tokens, *own], scored) for own, scored in answers]
@@ -58,10 +54,7 @@ class Trainer:
         self._likelihood = team.prepare_model(self._plain, device_placement=False)
 
     def train(
-        self,
-        plans: Sequence[VerifiedPlan],
-        checkpoint: Path,
-        after_step: Callable[[int, int], None],
+        self, plans: Sequence[Sample], checkpoint: Path, after_step: Callable[[int, int], None]
     ) -> list[float]:
         """Gives each step's cross-entropy per token of the passing plans."""
         options, team, rng = self._options, self._team, random.Random(self._options.seed)
@@ -81,7 +74,7 @@ class Trainer:
         rate, is_main = options.learning_rate, team.is_main_process
         return fit(self._weights, loss_at, steps, rate, checkpoint, after_step, is_main)
 
-    def _loss(self, batch: Sequence[tuple[VerifiedPlan, bool]]) -> tuple[torch.Tensor, float]:
+    def _loss(self, batch: Sequence[tuple[Sample, bool]]) -> tuple[torch.Tensor, float]:
         is_dpo = self._options.method == "dpo"
         groups = [_sequences(self._trainee, self._settings, *item, is_dpo) for item in batch]
         passing, failing = [own[0] for own in groups], [own[1] for own in groups if is_dpo]

@@ -13,7 +13,7 @@ from wary.gate import Gate
 from wary.gate.certificate import Certificate, Curve, certified_parts
 from wary.gate.chance import chance_of_safety
 from wary.mission import Decision
-from wary.profile import Profile
+from wary.profile import Profile, with_overrides
 from wary.steps import Step
 from wary.support.files import digest, read_bytes
 from wary.training.calibrate import logistic_fit
@@ -144,8 +144,7 @@ def certify(
             "Nothing is certified: perception was trained or calibrated on these scenes. "
             f"It takes at least {needed} others.",
         )
-    bare = profile.gate.model_copy(update={"certificate": "", "calibration": ""})
-    gate = Gate(domain, profile.model_copy(update={"gate": bare}))
+    gate = Gate(domain, with_overrides(profile, {"gate.certificate": "", "gate.calibration": ""}))
     runs = [
         (case, certifier.decide(case, gate)) for case in tqdm(scenes, desc="deciding", unit="scene")
     ]

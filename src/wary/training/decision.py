@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from wary.clarify import Clarifier
 from wary.command import Leg
 from wary.domain import Domain
 from wary.gate import Gate
@@ -83,6 +84,7 @@ class Certifier:
     def __init__(self, domain: Domain, profile: Profile) -> None:
         self._domain, self._profile = domain, profile
         self.head, self.calibration = load_trained_parts(domain, profile.perception)
+        self._clarifier = Clarifier(domain, profile)
         self.store = FeatureStore(domain, profile.perception)
         self._writer = planner_identity(profile.planner) | procedure_identity(
             domain, profile.planner
@@ -118,12 +120,11 @@ class Certifier:
 
     def decide(self, case: Case, gate: Gate) -> Decision:
         sample, is_paper = self.store.sample(case.frame), self._profile.gate.kind == "paper"
-        scenes = self.scenes(sample)
         return decide_on(
             Mission(self._domain, self._profile),
+            self._clarifier,
             gate,
-            next(scenes),
+            self.scenes(sample),
             case.leg.in_words(self._domain),
             lambda asked: self._draft(sample, asked.scene, asked.leg, asked.broken, is_paper),
-            scenes,
         )

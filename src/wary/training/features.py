@@ -13,12 +13,7 @@ from tqdm import tqdm
 
 from wary.domain import Domain
 from wary.perception.detector import Proposal
-from wary.perception.features import (
-    FeatureExtractor,
-    Observation,
-    extractor_identity,
-    facts_identity,
-)
+from wary.perception.features import FeatureExtractor, Observation, facts_identity, inputs_identity
 from wary.perception.runtime import Floats
 from wary.profile import PerceptionSettings
 from wary.support.files import digest, read_bytes, replacing
@@ -57,7 +52,7 @@ def _altered(frame: Frame, random: np.random.Generator) -> Frame:
 class FeatureStore:
     def __init__(self, domain: Domain, settings: PerceptionSettings) -> None:
         self._domain, self._settings = domain, settings
-        identity = [_EXTRACTION, extractor_identity(domain, settings), facts_identity(domain)]
+        identity = [_EXTRACTION, inputs_identity(domain, settings), facts_identity(domain)]
         self._folder = cache_folder("features", digest(identity))
 
     @cached_property

@@ -23,8 +23,6 @@ from wary.training.coco import read_coco
 from wary.training.decision import Certifier, cases_of
 from wary.training.perception import naming_folders
 
-_CERTIFICATE = "certificate.json"
-
 
 @dataclass(frozen=True)
 class Calibrated:
@@ -57,9 +55,7 @@ def calibrate_decision(
     trials_needed(alpha, delta)
     domain = load_domain(profile.domain)
     cases, certifier = cases_of(read_coco(folders, domain), domain), Certifier(domain, profile)
-    firsts = [
-        certifier.first_plan(c) for c in tqdm(cases[:plans], desc="writing plans", unit="plan")
-    ]
+    firsts = list(map(certifier.first_plan, tqdm(cases[:plans], desc="writing plans", unit="plan")))
     written, scores, notes = list[Path](), tuple[float, ...](), list[str]()
     try:
         with naming_folders(folders):
@@ -75,15 +71,13 @@ def calibrate_decision(
         write_json(written[-1], calibration.model_dump())
         scores = calibration.nonconformity
 
-    result, certificate = (
-        certify(cases, domain, profile, certifier, alpha, delta),
-        out / _CERTIFICATE,
-    )
+    result = certify(cases, domain, profile, certifier, alpha, delta)
+    certificate = out / "certificate.json"
     if result.certificate:
         written.append(certificate)
         write_json(certificate, result.certificate.model_dump())
     elif _is_refuted(certificate, result, delta):
-        aside = certificate.replace(out / f"earlier-{_CERTIFICATE}")
+        aside = certificate.replace(out / f"earlier-{certificate.name}")
         notes.append(f"These frames do not bear the earlier certificate out; it is now {aside}.")
     objects: list[float] = []
     for case in cases[: max(plans, len(result.played))]:

@@ -11,7 +11,7 @@ from wary.conformal import size_needed
 from wary.domain import Domain, load_domain
 from wary.errors import BadInputError
 from wary.perception.calibration import PerceptionCalibration
-from wary.perception.features import extractor_identity
+from wary.perception.features import inputs_identity
 from wary.perception.head import Head, save_head
 from wary.perception.place import fit_place
 from wary.perception.scene_builder import load_profiles_head
@@ -57,7 +57,7 @@ def train_perception(folders: Sequence[Path], profile: Profile, out: Path) -> No
     with naming_folders(folders):
         _require_classes(frames, domain)
     samples = FeatureStore(domain, profile.perception).samples(frames)
-    made_for = extractor_identity(domain, profile.perception)
+    made_for = inputs_identity(domain, profile.perception)
     with naming_folders(folders):
         head = fit_head(samples, domain, made_for)
     save_head(head, out)

@@ -1,4 +1,4 @@
-"""From a frame to a verdict in one process: wary, the stock pipeline, and the floor."""
+"""From a frame to a verdict in one process: wary, and the stock pipeline."""
 
 import itertools
 from collections.abc import Sequence
@@ -19,9 +19,6 @@ from wary.logic.verification import verify_for
 from wary.perception import Perceiver
 from wary.perception.features import FeatureExtractor
 from wary.planning import Planner
-from wary.planning.conversation import LocalConversation
-from wary.planning.decoding import write_plan
-from wary.planning.local import load_model
 from wary.planning.vlm import VisionLanguageModel
 from wary.profile import Profile, with_overrides
 from wary.scene import Scene
@@ -35,12 +32,8 @@ def time_plans(profile: Profile, frames: Sequence[Frame], server: str) -> Times:
     domain, settings = load_domain(profile.domain), profile.planner
     plain = with_overrides(profile, {"perception.runtime": "torch", "perception.int8_ranges": ""})
     ours, stock = Perceiver(domain, profile), FeatureExtractor(domain, plain.perception)
-    planner, model, gate = (
-        Planner(domain, profile),
-        VisionLanguageModel(settings),
-        Gate(domain, profile),
-    )
-    fastest = load_model(settings)
+    planner, gate = Planner(domain, profile), Gate(domain, profile)
+    model = VisionLanguageModel(settings)
     served = server and Planner(domain, with_overrides(profile, {"planner.server.url": server}))
     legs = itertools.cycle(Leg(name) for name, action in domain.actions.items() if action.moves)
     times = Times()
@@ -63,16 +56,6 @@ def time_plans(profile: Profile, frames: Sequence[Frame], server: str) -> Times:
         if served:
             with times.of("server_plan"):
                 gate.judge(served.plan(frame, seen := ours.perceive(frame), leg), seen, leg)
-        with times.of("floor"):
-            ours.perceive(frame)
-            with times.of("vision_encoder"):
-                picture = fastest.see(frame)
-            conversation = LocalConversation(fastest, itertools.repeat(picture).__next__, prompt)
-            with times.of("prefill"):
-                conversation.logits_after([])
-            write_plan(
-                conversation, domain, scene, str(leg.action), "shielded", settings.max_new_tokens
-            )
         if not number:
             times.clear()
     return times

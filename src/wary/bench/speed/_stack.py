@@ -93,15 +93,8 @@ class SpeedHarness(contextlib.ExitStack):
             self._images.publish(self._shown)
 
     def _wait(self, happened: Callable[[], object]) -> None:
-        deadline_s = time.monotonic() + _PATIENCE_S
-        while not happened():
-            if time.monotonic() > deadline_s:
-                raise UnavailableError("the stack does not do as it should; try `wary demo`")
-            self._operator.spin(0.01)
-
-    def _pause(self, duration_s: float) -> None:
-        until_s = time.monotonic() + duration_s
-        self._wait(lambda: time.monotonic() > until_s)
+        if not self._operator.wait(_PATIENCE_S, happened):
+            raise UnavailableError("the stack does not do as it should; try `wary demo`")
 
     def _note_memory(self) -> None:
         used = [psutil.Process(own.pid).memory_full_info() for own in self._stack.running.values()]
@@ -120,14 +113,14 @@ class SpeedHarness(contextlib.ExitStack):
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as listener:
             shown, self._shown = self._shown, None
             self._wait(lambda: self._images.get_subscription_count() > listeners)
-            self._pause(1.0)
+            self._operator.wait(1.0)
             self._shown, self._sent = shown, 0
             tracks = self._listen(msg.Scene, "wary/tracks")
-            self._pause(4.0)
+            self._operator.wait(4.0)
             began_s = time.time()
-            self._pause(_WATCH_S)
+            self._operator.wait(_WATCH_S)
             self._shown, sent = None, self._sent
-            self._pause(0.5)
+            self._operator.wait(0.5)
             lost = sent - int(listener.communicate()[0])
         self._shown = shown
         self._operator.node.destroy_subscription(tracks)
@@ -166,7 +159,7 @@ class SpeedHarness(contextlib.ExitStack):
         until_s, progress = time.monotonic() + 60 * minutes, tqdm(desc="stopping", total=trials)
         while len(self.times["stop_latency"]) < trials or time.monotonic() < until_s:
             self._operator.trigger("wary/arm")
-            self._pause(0.3)
+            self._operator.wait(0.3)
             twists = self._heard[self._profile.topics.velocity]
             twists.clear()
             self._operator.command("Go straight for 200 metres.", lambda *_: None)
@@ -178,7 +171,7 @@ class SpeedHarness(contextlib.ExitStack):
             self._is_planning = True
             self._keep_planning()
             busy_s = time.time()
-            self._pause(1 + random.Random(progress.n).random())
+            self._operator.wait(1 + random.Random(progress.n).random())
             self._time_stop("hazard_latency", lambda: setattr(self, "_shown", self._hazard))
             self._shown = self._clear
             seen_s = [at_s for at_s, _ in self._heard["wary/scene"] if at_s > busy_s]

@@ -76,12 +76,8 @@ def _inputs(profile: Profile) -> Iterator[_Input]:
         info = import_optional("carla_msgs.msg").CarlaEgoVehicleInfo
         yield _Input("topics.vehicle_info", topics.vehicle_info, info, is_latched=True)
     if profile.route.source == "map" and not profile.route.file:
-        yield _Input(
-            "topics.map",
-            topics.map,
-            import_optional("carla_msgs.msg").CarlaWorldInfo,
-            is_latched=True,
-        )
+        world = import_optional("carla_msgs.msg").CarlaWorldInfo
+        yield _Input("topics.map", topics.map, world, is_latched=True)
 
 
 class TopicCheck:
@@ -97,12 +93,8 @@ class TopicCheck:
             CameraInfo, profile.topics.camera_info, self._infos.append, SENSOR
         )
         topics = [self._node.resolve_topic_name(own.topic) for own in self._inputs.values()]
-        until_s = time.monotonic() + _DISCOVERY_S
-        while time.monotonic() < until_s and not all(map(self._node.count_publishers, topics)):
-            operator.spin(0.05)
-        until_s = time.monotonic() + listen_s
-        while time.monotonic() < until_s:
-            operator.spin(0.05)
+        operator.wait(_DISCOVERY_S, lambda: all(map(self._node.count_publishers, topics)))
+        operator.wait(listen_s)
 
     def _hear(self, own: _Input, message: Any) -> None:
         own.last, now_s = message, time.time()
@@ -133,15 +125,9 @@ class TopicCheck:
         if "topics.image" in self._inputs:
             yield self._lens()
         if profile.executor.odometry == "topic":
-            yield self._output(
-                "topics.velocity", profile.topics.velocity, velocity_types(profile.base.dialect)
-            )
+            yield self._output("velocity", velocity_types(profile.base.dialect))
         if "pan" in profile.looks.ways:
-            yield self._output(
-                "topics.pan_command",
-                profile.topics.pan_command,
-                [PAN_TYPES[profile.looks.pan_driver]],
-            )
+            yield self._output("pan_command", [PAN_TYPES[profile.looks.pan_driver]])
 
     def _lens(self) -> Finding:
         """A robot can do without CameraInfo, but every distance follows from the field of view."""
@@ -197,8 +183,9 @@ class TopicCheck:
             return f"its joints are {', '.join(sorted(self._joints))}", "set looks.pan_joint"
         return f"{own.rate_hz:.0f} Hz", ""
 
-    def _output(self, key: str, name: str, kinds: list[Any]) -> Finding:
-        topic = self._node.resolve_topic_name(name)
+    def _output(self, name: str, kinds: list[Any]) -> Finding:
+        key = f"topics.{name}"
+        topic = self._node.resolve_topic_name(getattr(self._profile.topics, name))
         listeners = self._node.get_subscriptions_info_by_topic(topic)
         types = {own.topic_type for own in listeners}
         if not listeners:

@@ -53,15 +53,19 @@ class Operator:
     def spin(self, timeout_s: float) -> None:
         self._executor.spin_once(timeout_sec=timeout_s)
 
-    def spin_until(self, happened: Callable[[], bool], timeout_s: float, peer: str) -> None:
+    def wait(self, timeout_s: float, happened: Callable[[], object] = lambda: False) -> bool:
+        """Spins until it has happened, or the time is up."""
         deadline_s = time.monotonic() + timeout_s
-        while not happened():
-            if time.monotonic() > deadline_s:
-                raise UnavailableError(
-                    f"{peer} does not answer in {self.node.get_namespace()}; "
-                    "is it running, with the same profile and ROS_DOMAIN_ID?"
-                )
-            self._executor.spin_once(timeout_sec=0.02)
+        while not (result := happened()) and time.monotonic() <= deadline_s:
+            self.spin(0.01)
+        return bool(result)
+
+    def spin_until(self, happened: Callable[[], object], timeout_s: float, peer: str) -> None:
+        if not self.wait(timeout_s, happened):
+            raise UnavailableError(
+                f"{peer} does not answer in {self.node.get_namespace()}; "
+                "is it running, with the same profile and ROS_DOMAIN_ID?"
+            )
 
     def trigger(self, service: str, peer: str = "base") -> tuple[bool, str]:
         """Whether it was done, and the node's words."""

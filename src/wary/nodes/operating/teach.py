@@ -3,7 +3,6 @@
 import os
 import select
 import termios
-import time
 from pathlib import Path
 from typing import Any
 
@@ -46,12 +45,9 @@ def teach(operator: Operator, profile: Profile, file: Path, button: int, wait_s:
     operator.node.create_subscription(Odometry, profile.topics.odometry, on_odometry, SENSOR)
     if profile.topics.joy:
         operator.node.create_subscription(Joy, profile.topics.joy, on_joy, SENSOR)
-    deadline_s = time.monotonic() + wait_s
-    while not recorder.points:
-        if time.monotonic() > deadline_s:
-            topic = operator.node.resolve_topic_name(profile.topics.odometry)
-            raise UnavailableError(f"no odometry comes on {topic}")
-        operator.spin(0.05)
+    if not operator.wait(wait_s, lambda: recorder.points):
+        topic = operator.node.resolve_topic_name(profile.topics.odometry)
+        raise UnavailableError(f"no odometry comes on {topic}")
     signals = note_endings()
     if os.isatty(0):
         termios.tcflush(0, termios.TCIFLUSH)  # An early Enter would swap lines and branches' ends.

@@ -118,9 +118,7 @@ class Tour:
         self._heard.discard("sim")
         self._start("sim")
         self._wait_for(set(self.profile.nodes))
-        found_s = time.monotonic()
-        while time.monotonic() < found_s + _DISCOVERY_S:
-            self.operator.spin(0.05)
+        self.operator.wait(_DISCOVERY_S)
         signs = {"a scene", "a ready mission"}
         self._heard -= signs
         self._wait_for(signs)
