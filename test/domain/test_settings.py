@@ -131,8 +131,9 @@ def test_shipped_profiles_load_and_only_real_platforms_open_discovery(path):
 
 def test_the_library_knows_no_traffic_word():
     words = re.compile(r"\btraffic|pedestrian|stop.sign|(red|green|yellow).light|\bcars?\b", re.I)
-    # The simulator draws a street, and is to the library what the world is.
-    sources = [p for p in ROOT.glob("src/wary/**/*.py") if "sim" not in p.relative_to(ROOT).parts]
+    # The simulators stage a street, and are to the library what the world is.
+    staging = {*ROOT.glob("src/wary/sim/**/*.py"), *ROOT.glob("src/wary/nodes/carla/*.py")}
+    sources = sorted({*ROOT.glob("src/wary/**/*.py")} - staging)
     assert len(sources) > 50
     assert [(p.name, found[0]) for p in sources if (found := words.search(p.read_text()))] == []
 

@@ -70,18 +70,23 @@ def test_a_record_replays_unchanged_with_the_users_own_files(cli):
     check_unchanged("own", cli("replay", "own", "--profile", STORED / "profile.yaml", "--json"))
 
 
-@pytest.mark.xfail(strict=True, reason="replay exits with 2 at the first file that is missing")
 def test_a_record_replays_unchanged_without_the_users_own_files(cli):
     """What was made of the missing files stands."""
     check_unchanged("own", cli("replay", "own", "--json"))
 
 
-def test_a_replay_lists_what_another_threshold_changes(cli):
-    row = line_of(cli("replay", "shipped", "--set", "gate.threshold=1", "--json"))
+def test_a_file_that_is_named_for_the_replay_has_to_exist(cli):
+    ran = cli("replay", "own", "--set", "gate.certificate=other.json")
+    assert (ran.status, "cannot be read" in ran.err) == (2, True)
+
+
+@pytest.mark.parametrize(("record", "plan"), [("shipped", "Turn left."), ("own", "Go straight.")])
+def test_a_replay_lists_what_another_threshold_changes(cli, record, plan):
+    row = line_of(cli("replay", record, "--set", "gate.threshold=1", "--json"))
     check_line("replay", row)
     (change,) = row["changes"]
     assert (row["changed"], change["kind"]) == (1, "plan")
-    assert all("Turn left." in change[key] for key in ("was", "now"))
+    assert all(plan in change[key] for key in ("was", "now"))
 
 
 def test_wary_cache_names_the_cache(cli, tmp_path, monkeypatch):
