@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from wary.domain import load_domain
-from wary.logic import _nusmv, _verify, to_smv, verify
+from wary.logic import _nusmv, to_smv, verification, verify
 from wary.scene import Scene
 
 pytestmark = pytest.mark.skipif(
@@ -60,7 +60,7 @@ def test_the_checkers_agree_under_the_paper_encoding():
 
 
 def test_nusmv_refuses_a_plan_that_spot_lets_through(monkeypatch):
-    monkeypatch.setattr(_verify, "satisfies", lambda chain, ltl: True)
+    monkeypatch.setattr(verification, "satisfies", lambda chain, ltl: True)
     case = "Go straight.", Scene.of(DOMAIN, ["red_light"]), "Go straight.", DOMAIN
     assert verify(*case).ok
     assert verify(*case, checker="nusmv").violated == ["red_light"]

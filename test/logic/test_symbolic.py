@@ -11,7 +11,7 @@ from common import DOMAIN, scene
 from wary.bench.big_domain import big_domain
 from wary.domain import Rule
 from wary.gate.chance import chance_of_safety
-from wary.logic import _symbolic, _verify, verify
+from wary.logic import symbolic, verification, verify
 from wary.logic.kripke import chain_of
 from wary.logic.safe_plans import keeps_rules, phrasebook
 from wary.logic.verification import keeps
@@ -44,7 +44,7 @@ def test_verdicts_agree_with_trying_every_scene(monkeypatch):
         return [(verdict.violated, verdict.steps) for verdict in found]
 
     symbolic = verdicts()
-    monkeypatch.setattr(_symbolic, "_FEW", 99)
+    monkeypatch.setattr(symbolic, "_FEW", 99)
     assert symbolic == verdicts()
     assert len({tuple(violated) for violated, _ in symbolic}) > 20
 
@@ -55,9 +55,9 @@ def test_random_formulas_agree_with_spot():
         range(300), spot.randltl(names, seed=1, tree_size=9, simplify=0), strict=False
     ):
         rng, seen, text = drawn(seed)
-        plan = _verify.read_plan(DOMAIN, text, "turn_left")
+        plan = verification.read_plan(DOMAIN, text, "turn_left")
         rule = Rule(ltl=str(formula), says="So.", kind=rng.choice(["safety", "progress"]))
-        few = _symbolic.telling_worlds(DOMAIN, seen, plan, "turn_left", {"rule": rule})
+        few = symbolic.telling_worlds(DOMAIN, seen, plan, "turn_left", {"rule": rule})
         by_few, by_all = (
             keeps(rule, [chain_of(DOMAIN, plan, world, "turn_left") for world in worlds])
             for worlds in (few, seen.plausible(DOMAIN))

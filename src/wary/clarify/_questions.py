@@ -82,7 +82,7 @@ def _about_words(domain: Domain, command: Command) -> Question | None:
     wording = domain.questions
     if command.defiant:
         return _about_rule(domain, command)
-    if command.leftover and not command.only_stands(domain):  # A stop needs no other word.
+    if command.leftover:
         words = " ".join(" ".join(command.leftover).split())
         words = words if len(words) <= _MAX_QUOTED else f"{words[:_MAX_QUOTED].rstrip()}..."
         opening = filled(wording.unsupported, words=words)

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from wary.clarify._questions import Category, Question, about_junction, question_about
@@ -42,6 +43,8 @@ class Clarifier:
     ) -> Question | None:
         """`offered` are the manoeuvres of the next junction, if they are known."""
         domain = self._domain
+        if command.only_stands(domain):  # The mission obeys a stop, whatever else is said.
+            command = replace(command, leftover=())
         offered = [name for name in offered if name in domain.actions]
         question = question_about(domain, command, scene) or about_junction(
             domain, command, offered
