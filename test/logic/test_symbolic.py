@@ -43,10 +43,10 @@ def test_verdicts_agree_with_trying_every_scene(monkeypatch):
         found = [verify(plan, seen, "Turn left.", DOMAIN) for seen, plan in cases]
         return [(verdict.violated, verdict.steps) for verdict in found]
 
-    symbolic = verdicts()
+    by_diagrams = verdicts()
     monkeypatch.setattr(symbolic, "_FEW", 99)
-    assert symbolic == verdicts()
-    assert len({tuple(violated) for violated, _ in symbolic}) > 20
+    assert by_diagrams == verdicts()
+    assert len({tuple(violated) for violated, _ in by_diagrams}) > 20
 
 
 def test_random_formulas_agree_with_spot():
