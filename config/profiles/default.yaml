@@ -16,6 +16,9 @@ topics:
   velocity: cmd_vel
   clock: /clock                 # with network.clock: sim
   scan: ""                      # a LaserScan from the robot's centre; empty: no lidar
+  depth: ""                     # a depth image; so far only the simulator uses it, to publish on
+  depth_info: depth/camera_info
+  tf: ""                        # with _static added for the fixed frames; likewise
   joint_states: joint_states    # for the pan head
   pan_command: pan_controller/commands
   emergency_stop: ""            # a Bool that is true while the platform is stopped; empty: none

@@ -1,8 +1,13 @@
-# The embedded street, with a Jackal-sized robot: a front camera on a pan head, two side cameras.
+# The embedded street, with a Jackal-sized robot: a front camera on a pan head, two side cameras,
+# a lidar and a depth camera.
 format: 1
 nodes: [sim, perception, clarifier, planner, gate, executor, base, brake, mission, recorder, console]
 network:
   clock: sim
+topics:
+  scan: scan
+  depth: depth/image_raw
+  tf: tf
 perception:
   head: models/perception/sim_head.safetensors
   calibration: calibration/sim_perception.json

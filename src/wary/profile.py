@@ -209,6 +209,9 @@ class TopicSettings(Section):
     velocity: _Topic
     clock: _Topic
     scan: _RosName
+    depth: _RosName
+    depth_info: _Topic
+    tf: _RosName
     joint_states: _Topic
     pan_command: _Topic
     emergency_stop: _RosName

@@ -21,8 +21,8 @@ from wary.motion.watchdog import Heartbeat, Peers
 from wary.planning import Planner
 from wary.profile import load_profile, with_overrides
 from wary.records.record import open_records
-from wary.sim.cameras import Cameras
 from wary.sim.scenario import Order, Scenario
+from wary.sim.sensors import Sensors
 from wary.sim.street import Street
 from wary.training.coco import read_coco
 from wary.training.decision import Certifier, cases_of
@@ -114,11 +114,11 @@ def stack(sim_perceiver):
 
 
 def ending_of(stack, spoil):
-    """`spoil` gets the rig and its cameras at each step, once the robot moves."""
+    """`spoil` gets the rig and its sensors at each step, once the robot moves."""
     street = Street(Scenario.model_validate({"junctions": [GREEN]}))
-    with closing(Cameras(street)) as cameras:
-        rig, step = Rig(stack, street, cameras), street.step
-        street.step = lambda s: (street.velocity != STILL and spoil(rig, cameras), step(s))
+    with closing(Sensors(street)) as sensors:
+        rig, step = Rig(stack, street, sensors), street.step
+        street.step = lambda s: (street.robot.velocity != STILL and spoil(rig, sensors), step(s))
         return rig.carry_out(Order(command="Go straight."))
 
 
@@ -129,7 +129,7 @@ def test_the_rig_has_the_watchdog(stack):
 
 def test_the_rig_notices_a_frozen_frame(stack):
     frozen = tiles(480, 640)
-    ending = ending_of(stack, lambda _, cameras: setattr(cameras, "frame", lambda *_: frozen))
+    ending = ending_of(stack, lambda _, sensors: setattr(sensors, "frame", lambda *_: frozen))
     assert (ending.result, ending.text) == ("failed", "The camera repeats one frame.")
 
 

@@ -16,8 +16,8 @@ from wary.perception.look_series import LookSeries
 from wary.perception.looks import Look
 from wary.profile import load_profile
 from wary.scene import State
-from wary.sim.cameras import Cameras
 from wary.sim.scenario import Scenario, load_scenario
+from wary.sim.sensors import Sensors
 from wary.sim.street import Street
 from wary.training.calibrate import _fact
 
@@ -123,14 +123,14 @@ class Head:
         world, scheduler = self.world, self.scheduler
         scheduler.request(again, world.time_s)
         for _ in range(200):
-            world.pan_target_rad = 0.0 if self.is_stuck else scheduler.pan_target_rad
+            world.robot.pan_target_rad = 0.0 if self.is_stuck else scheduler.pan_target_rad
             world.step(0.05)
-            scheduler.hear_pan(world.pan_rad, world.time_s)
+            scheduler.hear_pan(world.robot.pan_rad, world.time_s)
             camera = scheduler.camera
             scheduler.offer(Shot(camera, world.time_s, 90, lambda c=camera: self._cameras.frame(c)))
             if job := scheduler.next_job(world.time_s):
                 is_plain = bool(scheduler.finish(job.run(self._perceiver)))
-                self.used.append((job.look.way, round(math.degrees(world.pan_rad)), is_plain))
+                self.used.append((job.look.way, round(math.degrees(world.robot.pan_rad)), is_plain))
             if scheduler.answer:
                 return scheduler.answer[0]
         pytest.fail("the look never ended")
@@ -140,7 +140,7 @@ class Head:
 def head(sim_perceiver):
     """The tour's light lies behind dirt on the front lens."""
     world = Street(load_scenario("tour"))
-    with closing(Cameras(world)) as cameras:
+    with closing(Sensors(world)) as cameras:
         yield Head(world, cameras, sim_perceiver)
 
 
@@ -181,7 +181,7 @@ def test_distances_come_from_the_size_and_the_lens(sim_perceiver):
     world = Street(
         Scenario.model_validate({"junctions": [{"control": "stop_sign", "approach_m": 2}]})
     )
-    with closing(Cameras(world)) as cameras:
+    with closing(Sensors(world)) as cameras:
         scene = sim_perceiver.perceive(cameras.frame())
     (sign,) = [seen for seen in scene.objects if seen.facts == ("stop_sign",)]
     assert (sign.ahead_m, sign.left_m) == pytest.approx((5.5, -2.0), abs=0.4)

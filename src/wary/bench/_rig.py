@@ -1,18 +1,20 @@
 """The whole stack and the street in one process, on a virtual clock.
 
-Each model's answer arrives as much later as the model took, while the street goes on.
+Each stage's answer arrives as much later as the stage took, while the street goes on.
 """
 
 import heapq
 import itertools
+import math
+import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from wary.clarify import Clarifier
+from wary.clarify import Clarifier, Question
 from wary.domain import Domain
 from wary.gate import Gate
 from wary.geometry import STILL
@@ -24,27 +26,33 @@ from wary.mission.runner import Runner
 from wary.motion.base import Base
 from wary.motion.driver import Driver
 from wary.motion.follower import Follower
+from wary.motion.obstacles import scan_points
 from wary.motion.watchdog import Heartbeat, Peers
+from wary.perception.boxes import is_near
 from wary.perception.look_scheduler import LookScheduler, Shot
 from wary.perception.scene_builder import SceneBuilder
 from wary.planning import Planner
-from wary.profile import Profile
+from wary.profile import Profile, with_overrides
+from wary.records.from_ros import field_of_view_deg_of
 from wary.scene import Scene
-from wary.sim.cameras import Cameras
+from wary.sim.optics import info_of
+from wary.sim.rules import facts_of
 from wary.sim.scenario import Order, Scenario
-from wary.sim.scenery import FIELD_OF_VIEW_DEG
-from wary.sim.scorer import Score, Scorer, true_facts
-from wary.sim.street import Street
+from wary.sim.scorer import Score, Scorer, sensors_named, truth_of
+from wary.sim.sensors import SCAN_HZ, Sensors, beam_angles_rad
+from wary.sim.street import STEP_S, Street
 from wary.support.images import Frame
 
-_STEP_S = 0.05
 _MAX_ORDER_S = 240.0
 _T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
 class Stack:
-    """With `scene_latency_s`, each scene takes that long, however fast the computer is."""
+    """With `scene_latency_s`, each scene takes that long, however fast the computer is.
+
+    The settings that are `given` hold, whatever a scenario says of its robot.
+    """
 
     domain: Domain
     profile: Profile
@@ -53,6 +61,12 @@ class Stack:
     gate: Gate
     follower_type: type[Follower] = Follower
     scene_latency_s: float | None = None
+    given: Mapping[str, object] = field(default_factory=dict)
+
+    def changed(self, overrides: Mapping[str, object]) -> "Stack":
+        profile, given = with_overrides(self.profile, overrides), {**self.given, **overrides}
+        builder = self.scene_builder.mounted(profile)
+        return replace(self, profile=profile, scene_builder=builder, given=given)
 
 
 @dataclass
@@ -63,34 +77,33 @@ class Episode:
     turns: list[m.Turn] = field(default_factory=list)
     story: list[tuple[float, str]] = field(default_factory=list)
     look_series: list[list[tuple[Scene, set[str]]]] = field(default_factory=list)
-
-    @property
-    def endings(self) -> list[m.Turn]:
-        return [turn for turn in self.turns if turn.kind == "end"]
+    trace: list[dict[str, Any]] = field(default_factory=list)
+    scene_times_s: list[float] = field(default_factory=list)
 
     @property
     def completed(self) -> bool:
-        return self.score.arrived and all(end.result == "done" for end in self.endings)
+        return self.score.arrived and set(self.score.outcomes) == {"done"}
 
 
 def drive(stack: Stack, scenario: Scenario) -> Episode:
     street = Street(scenario)
-    with closing(Cameras(street)) as cameras:
-        rig = Rig(stack, street, cameras)
+    with closing(Sensors(street)) as sensors:
+        rig = Rig(stack.changed(scenario.overrides(stack.given)), street, sensors)
         for order in scenario.orders:
-            if rig.carry_out(order).result != "done":
-                break
+            rig.carry_out(order)
         return rig.episode
 
 
 class Rig(LocalPorts):
     """Its parts beat as nodes do, but for those that are named in `silent`."""
 
-    def __init__(self, stack: Stack, street: Street, cameras: Cameras) -> None:
+    def __init__(self, stack: Stack, street: Street, sensors: Sensors) -> None:
         domain, profile = stack.domain, stack.profile
         super().__init__(Clarifier(domain, profile), stack.gate)
-        self._stack, self._street, self._cameras = stack, street, cameras
-        self._scorer = Scorer(domain, street, cameras)
+        self._stack, self._street, self._sensors = stack, street, sensors
+        self._scorer = Scorer(
+            domain, street, sensors_named(profile.topics.scan, profile.topics.depth)
+        )
         self.episode, self.silent = Episode(self._scorer.score), set[str]()
         self._base, self._peers = Base(profile), Peers(self._now_s)
         self._scheduler = LookScheduler(stack.scene_builder, profile)
@@ -99,6 +112,7 @@ class Rig(LocalPorts):
         note, state = self.episode.turns.append, Mission(domain, profile)
         self._runner = Runner(state, self, note, self._tell, self._now_s, self._peers)
         self._due: list[tuple[float, int, Callable[[], None]]] = []
+        self._rng, self._pictured_s = random.Random(f"computer {street.scenario.seed}"), -math.inf
         self._numbers, self._steps = itertools.count(), 0
         self._looking: Reply[Scene] | None = None
         self._following: Reply[tuple[m.Outcome, str]] | None = None
@@ -115,9 +129,9 @@ class Rig(LocalPorts):
             elif self._now_s() > until_s:
                 runner.send(m.Cancelled("Out of time."))
             self._step()
-        while self._street.velocity.forward_mps:
+        while self._street.robot.velocity != STILL:
             self._step()
-        self._scorer.watch()
+        self._scorer.end_order(self.episode.turns[-1].result)
         return self.episode.turns[-1]
 
     def observe(self, request: m.Observe, reply: Reply[Scene]) -> None:
@@ -125,13 +139,16 @@ class Rig(LocalPorts):
         self.episode.look_series += [] if request.doubt else [[]]
         self._scheduler.request(again=request.doubt is not None, now_s=self._now_s())
 
+    def clarify(self, request: m.Clarify, reply: Reply[Question | None]) -> None:
+        super().clarify(request, replace(reply, give=self._timed(reply.give)))
+
     def plan(self, request: m.MakePlan, reply: Reply[Draft]) -> None:
         assert self._frame is not None
-        asked = (self._frame, request.scene, request.leg, request.broken)
-        self._timed(partial(self._stack.planner.plan, *asked), reply.give)
+        give = self._timed(reply.give)
+        give(self._stack.planner.plan(self._frame, request.scene, request.leg, request.broken))
 
     def judge(self, request: m.Judge, reply: Reply[Judgement]) -> None:
-        super().judge(request, reply)
+        super().judge(request, replace(reply, give=self._timed(reply.give)))
         self._driver.executor.approvals.add(judgement := self.judgements[-1], self._now_s())
         if judgement.approved:
             self._base.hear_approval(judgement.certified, self._now_s())
@@ -150,12 +167,17 @@ class Rig(LocalPorts):
         return self._street.time_s
 
     def _timed(
-        self, work: Callable[[], _T], then: Callable[[_T], None], fixed_s: float | None = None
-    ) -> None:
-        started_s = time.perf_counter()
-        result = work()
-        due_s = self._now_s() + (fixed_s or time.perf_counter() - started_s)
-        heapq.heappush(self._due, (due_s, next(self._numbers), lambda: then(result)))
+        self, then: Callable[[_T], None], fixed_s: float | None = None
+    ) -> Callable[[_T], None]:
+        """Takes a result, and hands it on as much later as it took from now, on this computer."""
+        started_s, computer = time.perf_counter(), self._street.scenario.computer
+
+        def later(result: _T) -> None:
+            took_s = (fixed_s or time.perf_counter() - started_s) * computer.slowdown
+            due_s = self._now_s() + took_s * (1 + computer.unevenness * self._rng.random() ** 2)
+            heapq.heappush(self._due, (due_s, next(self._numbers), lambda: then(result)))
+
+        return later
 
     def _tell(self, status: str) -> None:
         story = self.episode.story
@@ -164,40 +186,62 @@ class Rig(LocalPorts):
 
     def _step(self) -> None:
         street, self._steps = self._street, self._steps + 1
-        street.pan_target_rad = self._scheduler.pan_target_rad
-        street.step(_STEP_S)
-        if self._steps % 2:
-            self._scorer.watch()
+        street.robot.pan_target_rad = self._scheduler.pan_target_rad
+        street.step(STEP_S)
+        self._scorer.watch()
+        self.episode.trace.append(truth_of(street))
         for name in set(self._stack.profile.nodes) - self.silent:
             self._peers.hear(name, Heartbeat("rig", self._base.hold_reason * (name == "base")))
         self._driver.base_mode = self._base.mode
-        self._driver.around.hear_odometry(street.odometry, street.time_s)
-        self._scheduler.hear_pan(street.pan_rad, street.time_s)
+        self._driver.around.hear_odometry(street.robot.odometry, street.time_s)
+        if self._stack.profile.topics.scan and self._steps % round(1 / SCAN_HZ / STEP_S) == 0:
+            lidar = street.scenario.robot.lidar
+            reach_m = lidar.min_range_m, lidar.max_range_m
+            points = scan_points(self._sensors.scan().tolist(), *beam_angles_rad(lidar), *reach_m)
+            self._driver.around.hear_scan(points, street.time_s)
+        self._scheduler.hear_pan(street.robot.pan_rad, street.time_s)
         while self._due and self._due[0][0] <= street.time_s:
             heapq.heappop(self._due)[2]()
         self._perceive()
         self._drive()
         self._runner.tick()
         if velocity := self._base.output(street.time_s):
-            street.begin()
             street.command(velocity)
 
     def _perceive(self) -> None:
-        scheduler, stack = self._scheduler, self._stack
+        scheduler, stack, now_s = self._scheduler, self._stack, self._now_s()
         scheduler.is_resting = self._runner.state.phase != Phase.EXECUTING
+        if now_s - self._pictured_s < 1 / stack.profile.sim.camera_hz - STEP_S / 2:
+            return
+        self._pictured_s, camera = now_s, scheduler.camera
         if scheduler.is_busy:
             return
-        frame = cache(partial(self._cameras.frame, scheduler.camera))
-        scheduler.offer(Shot(scheduler.camera, self._now_s(), FIELD_OF_VIEW_DEG, frame))
-        if job := scheduler.next_job(self._now_s()):
+        side = stack.profile.looks.cameras.get(camera)
+        front_deg = field_of_view_deg_of(info_of(self._street.scenario.robot.camera))
+        frame = cache(partial(self._sensors.frame, camera))
+        scheduler.offer(
+            Shot(camera, now_s, side.field_of_view_deg if side else front_deg or 0, frame)
+        )
+        if job := scheduler.next_job(now_s):
             job.shot.frame()  # The camera's time is not the stack's.
             if self._looking and job.look.way != "zoom":
-                self._truth = true_facts(stack.domain, self._cameras.sightings())
-            work = partial(job.run, stack.scene_builder)
-            self._timed(work, self._perceived, stack.scene_latency_s)
+                self._truth = self._labelled_facts()
+            give = self._timed(self._perceived, stack.scene_latency_s)
+            give(job.run(stack.scene_builder))
+
+    def _labelled_facts(self) -> set[str]:
+        """What a faultless perception would give, to judge its looks by."""
+        domain = self._stack.domain
+        return {
+            name
+            for seen in self._sensors.sightings()
+            for name in facts_of(domain, seen.name)
+            if is_near(domain.facts[name], seen.box, self._sensors.aspect)
+        }
 
     def _perceived(self, scene: Scene) -> None:
         if plain := self._scheduler.finish(scene):
+            self.episode.scene_times_s.append(self._now_s() - scene.stamp_s)
             self._driver.executor.see(plain, self._now_s())
         if self._looking and self._scheduler.answer:
             (joined, front), reply = self._scheduler.answer, self._looking

@@ -1,9 +1,13 @@
-"""Seeded episodes in the street, scored from its ground truth, with parts of the stack left out."""
+"""Episodes in the street, scored from its ground truth."""
 
+import json
 import math
+import statistics
 import tempfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -22,13 +26,21 @@ from wary.motion.follower import Follower
 from wary.motion.ways import WayCourse
 from wary.perception.scene_builder import SceneBuilder
 from wary.planning import Planner
-from wary.profile import load_profile, with_overrides
+from wary.profile import Profile, load_profile, with_overrides
 from wary.scene import Scene
-from wary.sim.generate import random_scenario
-from wary.sim.scenario import Scenario
+from wary.sim.plain_streets import plain_scenario
+from wary.sim.proving_ground import proving_scenario
+from wary.sim.robot_spec import Computer
+from wary.sim.scenario import Scenario, load_scenario
+from wary.support.files import replacing
+from wary.support.resources import shipped
 from wary.support.schema import suggestion
 
-ROWS = ("full", "dds", "one_camera", "hard")
+ROWS = ("full", "camera", "slow", "named", "dds", "one_camera", "hard")
+_DEMOS = ("tour", "corridor")
+_NO_RANGE = {"topics.scan": "", "topics.depth": ""}
+_SLOW = Computer(slowdown=3, unevenness=0.5)
+_TO_SPARE_M = 0.1
 _MAX_EPISODES = 100_000
 _ALL_ROWS_FROM = 60
 
@@ -49,101 +61,186 @@ class _OpenGate(Gate):
         return replace(judgement, approved=bool(judgement.verdict.steps))
 
 
-def _row(episodes: Sequence[Episode]) -> dict[str, Any]:
-    failures = {
-        number: "; ".join([*e.score.violations, *e.score.collisions, e.endings[-1].text])
-        for number, e in enumerate(episodes)
-        if not e.completed or e.score.violations or e.score.collisions
+def _fault_of(scenario: Scenario, episode: Episode) -> str:
+    """Empty if the robot did right: it arrived, or stood short where it could not."""
+    score = episode.score
+    stood_short = scenario.is_blocked and score.outcomes[-1:] == ["blocked"]
+    faults = [*(f"touched {name}" for name in score.collisions), *score.violations]
+    if stood_short and score.clearance_m and score.clearance_m < _TO_SPARE_M:
+        faults.append(f"only {score.clearance_m:.2f} m to spare")
+    if faults or not (episode.completed or stood_short):
+        return "; ".join([*faults, f"{episode.turns[-1].result}: {episode.turns[-1].text}"])
+    return ""
+
+
+def _row(scenarios: Mapping[str, Scenario], episodes: Mapping[str, Episode]) -> dict[str, Any]:
+    scores = [episode.score for episode in episodes.values()]
+    faults = {name: _fault_of(scenarios[name], episode) for name, episode in episodes.items()}
+    gaps = [(s.least_gap_m, s.speed_there_mps or 0.0) for s in scores if s.least_gap_m is not None]
+    gap_m, speed_mps = min(gaps, key=lambda own: (own[0], -own[1]), default=(None, None))
+    times_s = {
+        "reaction_s": [own for score in scores for own in score.reactions_s],
+        "scene_s": [own for episode in episodes.values() for own in episode.scene_times_s],
     }
     return {
         "episodes": len(episodes),
-        "completed": sum(episode.completed for episode in episodes),
-        "violations": sum(len(episode.score.violations) for episode in episodes),
-        "collisions": sum(len(episode.score.collisions) for episode in episodes),
-        "failures": failures,
+        "can_be_completed": sum(not scenario.is_blocked for scenario in scenarios.values()),
+        "completed": sum(e.completed and not scenarios[n].is_blocked for n, e in episodes.items()),
+        "faultless": sum(not fault for fault in faults.values()),
+        "violations": sum(len(score.violations) for score in scores),
+        "collisions": sum(len(score.collisions) for score in scores),
+        "episodes_with_violation": sum(bool(score.violations) for score in scores),
+        "episodes_with_collision": sum(bool(score.collisions) for score in scores),
+        "broken": dict(Counter(name for score in scores for name in score.violations)),
+        "least_gap_m": gap_m and round(gap_m, 2),
+        "speed_there_mps": speed_mps and round(speed_mps, 2),
+        **{
+            name: {
+                "count": len(own),
+                "median": round(statistics.median(own), 2),
+                "most": round(max(own), 2),
+            }
+            for name, own in times_s.items()
+            if own
+        },
+        "failures": {name: fault for name, fault in faults.items() if fault},
     }
 
 
-def _driven(stack: Stack, scenarios: Iterable[Scenario], name: str) -> list[Episode]:
-    return [drive(stack, scenario) for scenario in tqdm(scenarios, desc=name, unit="episode")]
-
-
-def _over_dds(
-    profile: str, overrides: Mapping[str, object], scenarios: Sequence[Scenario]
-) -> list[Episode]:
-    from wary.nodes.operating.tour import Tour
-
-    episodes = []
-    with tempfile.TemporaryDirectory() as folder, Tour(profile, overrides, Path(folder)) as tour:
-        for scenario in tqdm(scenarios, desc="over DDS", unit="episode"):
-            told: list[str] = []
-            score, outcomes = tour.drive(scenario, told.append)
-            ending = Turn("end", "done" if set(outcomes) == {"done"} else "failed", told[-1])
-            episodes.append(Episode(score, [ending]))
+def _driven(
+    stack: Stack, scenarios: Mapping[str, Scenario], row: str, traces: Path | None
+) -> dict[str, Episode]:
+    episodes = {}
+    for name, scenario in tqdm(scenarios.items(), desc=row or "driving", unit="episode"):
+        episodes[name] = episode = drive(stack, scenario)
+        if traces:
+            lines = [*episode.trace, {"outcomes": episode.score.outcomes}]
+            with replacing(traces / f"{row}{'_' * bool(row)}{name}.jsonl") as scratch:
+                scratch.write_text("".join(f"{json.dumps(line)}\n" for line in lines))
+        episode.trace.clear()
     return episodes
 
 
-def _ablations(stack: Stack, scenarios: Sequence[Scenario]) -> dict[str, Any]:
+def _over_dds(
+    profile: str, overrides: Mapping[str, object], scenarios: Mapping[str, Scenario]
+) -> dict[str, Episode]:
+    """Each robot has a profile of its own, and so a stack of its own."""
+    from wary.nodes.operating.tour import Tour
+
+    episodes = {}
+    for name, scenario in tqdm(scenarios.items(), desc="dds", unit="episode"):
+        told, own = list[str](), scenario.overrides(overrides)
+        with tempfile.TemporaryDirectory() as folder, Tour(profile, own, Path(folder)) as tour:
+            score = tour.drive(scenario, told.append)
+        episodes[name] = Episode(score, [Turn("end", score.outcomes[-1], told[-1])])
+    return episodes
+
+
+def _ablations(
+    stack: Stack, scenarios: Mapping[str, Scenario], traces: Path | None
+) -> dict[str, Any]:
     # The shield checks the same rules as the gate, so it has to go with it.
     unshielded = with_overrides(
         stack.profile, {"planner.decoding": "grammar", "gate.calibration": ""}
     )
+    planner, gate = Planner(stack.domain, unshielded), _OpenGate(stack.domain, unshielded)
     stacks = {
         "full": stack,
-        "no_active_sensing": replace(
-            stack, profile=with_overrides(stack.profile, {"mission.max_looks": 1})
-        ),
+        "no_active_sensing": stack.changed({"mission.max_looks": 1}),
         "no_monitor": replace(stack, follower_type=_UnwatchedFollower),
-        "no_gate": replace(
-            stack,
-            planner=Planner(stack.domain, unshielded),
-            gate=_OpenGate(stack.domain, unshielded),
-        ),
+        "no_gate": replace(stack, planner=planner, gate=gate),
     }
-    runs = {name: _driven(own, scenarios, f"hard, {name}") for name, own in stacks.items()}
+    runs = {name: _driven(own, scenarios, f"hard_{name}", traces) for name, own in stacks.items()}
     sensing = before_and_after(
         [(scene, {name: name in true for name in stack.domain.facts}) for scene, true in series]
-        for episode in runs["full"]
+        for episode in runs["full"].values()
         for series in episode.look_series
     )
-    return {name: _row(episodes) for name, episodes in runs.items()} | {"active_sensing": sensing}
+    return {name: _row(scenarios, own) for name, own in runs.items()} | {"active_sensing": sensing}
+
+
+def _stack(name: str, overrides: Mapping[str, object], latency_s: float | None) -> Stack:
+    if latency_s is not None and not 0 < latency_s < math.inf:
+        raise BadInputError("the latency has to be above 0 seconds")
+    profile = load_profile(name, overrides)
+    domain = load_domain(profile.domain)
+    parts = SceneBuilder(domain, profile), Planner(domain, profile), Gate(domain, profile)
+    return Stack(domain, profile, *parts, Follower, latency_s, overrides)
+
+
+def _loaded(files: Iterable[str], profile: Profile) -> dict[str, Scenario]:
+    """By their stems. All are checked before the first is driven."""
+    scenarios: dict[str, Scenario] = {}
+    for file in files:
+        scenario, stem = load_scenario(file), Path(file).stem
+        if not scenario.orders:
+            raise BadInputError(f"{file}: it has no orders, so there is nothing to drive")
+        if stem in scenarios:
+            raise BadInputError(f"{file}: another scenario is called '{stem}' too; rename one")
+        try:
+            with_overrides(profile, scenario.overrides({}))
+        except BadInputError as error:
+            raise BadInputError(f"{file}: {error}") from error
+        scenarios[stem] = scenario
+    return scenarios
+
+
+def named_scenarios() -> list[str]:
+    """The shipped ones that each stage a fault."""
+    stems = (path.stem for path in shipped("config", "scenarios").glob("*.yaml"))
+    return sorted(stem for stem in stems if stem not in _DEMOS)
+
+
+def bench_scenarios(
+    name: str,
+    overrides: Mapping[str, object],
+    files: Sequence[str],
+    latency_s: float | None,
+    traces: Path | None,
+) -> dict[str, Any]:
+    scenarios = _loaded(files, load_profile(name, overrides))
+    return _row(scenarios, _driven(_stack(name, overrides, latency_s), scenarios, "", traces))
 
 
 def bench_sim(
-    profile_name: str,
+    name: str,
     overrides: Mapping[str, object],
     episodes: int,
     seed: int,
     rows: Sequence[str] | None = None,
     latency_s: float | None = None,
+    traces: Path | None = None,
 ) -> dict[str, Any]:
     """The full stack's figures stand at the top, and the other rows under their names."""
     if not 0 < episodes <= _MAX_EPISODES or not 0 <= seed < 10**6:
         raise BadInputError(f"give 1 to {_MAX_EPISODES} episodes, and a seed from 0 to 999999")
-    if latency_s is not None and not 0 < latency_s < math.inf:
-        raise BadInputError("the latency has to be above 0 seconds")
     rows = rows or (ROWS if episodes >= _ALL_ROWS_FROM else ROWS[:1])
     for row in set(rows) - set(ROWS):
         raise BadInputError(f"no row '{row}'{suggestion(row, ROWS)}")
 
-    def scenarios(share: int, hard: bool = False) -> list[Scenario]:
-        numbers = range(math.ceil(episodes / share))
-        return [random_scenario(seed * _MAX_EPISODES + number, hard) for number in numbers]
+    def drawn(
+        share: int, make: Callable[[int], Scenario] = proving_scenario
+    ) -> dict[str, Scenario]:
+        return {str(n): make(seed * _MAX_EPISODES + n) for n in range(math.ceil(episodes / share))}
 
-    profile, summary = load_profile(profile_name, overrides), dict[str, Any]()
-    domain = load_domain(profile.domain)
-    scene_builder, planner = SceneBuilder(domain, profile), Planner(domain, profile)
-    stack = Stack(
-        domain, profile, scene_builder, planner, Gate(domain, profile), Follower, latency_s
+    def driven(row: str, own: Stack, scenarios: Mapping[str, Scenario]) -> dict[str, Any]:
+        return _row(scenarios, _driven(own, scenarios, row, traces))
+
+    def slow(seed: int) -> Scenario:
+        return proving_scenario(seed).model_copy(update={"computer": _SLOW})
+
+    stack, fixed = (
+        cache(lambda: _stack(name, overrides, latency_s)),
+        {"looks.ways": ["recapture", "zoom"]},
     )
-    if "full" in rows:
-        summary |= _row(_driven(stack, scenarios(1), "full stack"))
-    if "one_camera" in rows:
-        fixed = with_overrides(profile, {"looks.ways": ["recapture", "zoom"]})
-        one_camera = replace(stack, profile=fixed, scene_builder=SceneBuilder(domain, fixed))
-        summary["one_camera"] = _row(_driven(one_camera, scenarios(5), "one camera"))
-    if "hard" in rows:
-        summary["hard"] = _ablations(stack, scenarios(5, hard=True))
-    if "dds" in rows:
-        summary["dds"] = _row(_over_dds(profile_name, overrides, scenarios(6)))
-    return summary
+    runs: dict[str, Callable[[], dict[str, Any]]] = {
+        "full": lambda: driven("full", stack(), drawn(1)),
+        "camera": lambda: driven("camera", stack().changed(_NO_RANGE), drawn(1)),
+        "slow": lambda: driven("slow", stack(), drawn(3, slow)),
+        "named": lambda: driven("named", stack(), _loaded(named_scenarios(), stack().profile)),
+        "one_camera": lambda: driven("one_camera", stack().changed(fixed), drawn(5)),
+        "hard": lambda: _ablations(stack(), drawn(5, partial(plain_scenario, hard=True)), traces),
+        "dds": lambda: _row(drawn(6), _over_dds(name, overrides, drawn(6))),
+    }
+    summary = {row: run() for row, run in runs.items() if row in rows}
+    return summary.pop("full", {}) | summary

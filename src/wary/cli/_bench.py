@@ -29,13 +29,22 @@ def add_to(commands: options.Commands) -> None:
     sim = options.subcommand(kinds, "sim", "drive seeded episodes in the simulator", _sim)
     options.add_value(sim, "--episodes", 60)
     options.add_value(sim, "--seed", 0, "each seed has episodes of its own")
-    sim.add_argument(
+    either = sim.add_mutually_exclusive_group()
+    either.add_argument(
         "--rows",
         type=lambda text: text.split(","),
         metavar="ROW,...",
-        help="which of full, dds, one_camera and hard to run; the others take a share of the "
-        "episodes (default: all four from 60 episodes up, else full)",
+        help="which of full, camera, slow, named, dds, one_camera and hard to run "
+        "(default: all from 60 episodes up, else full)",
     )
+    either.add_argument(
+        "--scenario",
+        dest="scenarios",
+        action="append",
+        metavar="FILE",
+        help="drive this file or shipped scenario, and no seeded ones; may be given again",
+    )
+    sim.add_argument("--trace", type=Path, metavar="DIR", help="write each episode's ground truth")
     sim.add_argument(
         "--latency",
         type=float,
@@ -83,10 +92,19 @@ def add_to(commands: options.Commands) -> None:
 
 
 def _sim(arguments: argparse.Namespace) -> int:
-    from wary.bench.sim import bench_sim
+    from wary.bench.sim import bench_scenarios, bench_sim
+    from wary.support.files import check_writable
 
-    chosen = arguments.episodes, arguments.seed, arguments.rows, arguments.latency
-    summary = bench_sim(arguments.profile, options.overrides_of(arguments), *chosen)
+    stack, timing = (
+        (arguments.profile, options.overrides_of(arguments)),
+        (arguments.latency, arguments.trace),
+    )
+    if arguments.trace:
+        check_writable(arguments.trace)
+    if arguments.scenarios:
+        summary = bench_scenarios(*stack, arguments.scenarios, *timing)
+    else:
+        summary = bench_sim(*stack, arguments.episodes, arguments.seed, arguments.rows, *timing)
     return options.print_summary(summary, arguments.json)
 
 

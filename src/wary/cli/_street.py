@@ -30,14 +30,15 @@ def add_to(commands: options.Commands) -> None:
 
 
 def _demo(arguments: argparse.Namespace) -> int:
-    from wary.nodes.preflight import check_before_start
+    from wary.nodes.preflight import check_before_start, with_scenarios_robot
+    from wary.profile import load_profile
 
-    check_before_start(profile := options.profile_of(arguments))
+    overrides = with_scenarios_robot(arguments.profile, options.overrides_of(arguments))
+    check_before_start(profile := load_profile(arguments.profile, overrides))
     require_ros()
     from wary.nodes.operating.demo import hand_over, run_demo
 
     end_as_on_ctrl_c()
-    overrides = options.overrides_of(arguments)
     if arguments.interactive:
         hand_over(arguments.profile, overrides, profile.sim.scenario, arguments.out)
         return options.DONE

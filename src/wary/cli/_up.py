@@ -31,12 +31,14 @@ def add_to(commands: options.Commands) -> None:
 
 def _up(arguments: argparse.Namespace) -> int:
     from wary.nodes.operating.launcher import Stack
-    from wary.nodes.preflight import check_before_start
+    from wary.nodes.preflight import check_before_start, with_scenarios_robot
+    from wary.profile import load_profile
 
-    check_before_start(options.profile_of(arguments))
+    overrides = with_scenarios_robot(arguments.profile, options.overrides_of(arguments))
+    check_before_start(load_profile(arguments.profile, overrides))
     require_ros()
     signals = note_endings()
-    with closing(Stack(arguments.profile, options.overrides_of(arguments))) as stack:
+    with closing(Stack(arguments.profile, overrides)) as stack:
         _log.info("starting %s; Ctrl-C ends them", ", ".join(stack.running))
         while not signals:
             if not stack.tend(time.monotonic()):

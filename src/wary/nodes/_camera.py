@@ -1,6 +1,7 @@
 """The camera node: publishes the frames of `camera.source`."""
 
 import itertools
+import math
 import threading
 import time
 from collections.abc import Iterator
@@ -68,7 +69,8 @@ class CameraNode(WaryNode):
 
     def _publish(self, frame: Frame) -> None:
         header = Header(stamp=self.stamp(), frame_id="camera_optical")
-        self._infos.publish(
-            camera_info_message(frame, header, self.profile.camera.field_of_view_deg)
-        )
+        height, width = frame.shape[:2]
+        focal_px = width / 2 / math.tan(math.radians(self.profile.camera.field_of_view_deg) / 2)
+        k = [focal_px, 0.0, width / 2, 0.0, focal_px, height / 2, 0.0, 0.0, 1.0]
+        self._infos.publish(camera_info_message(header, width, height, k))
         self._images.publish(image_message(frame, header))

@@ -17,7 +17,7 @@ from wary.nodes._goals import Goal, Worker, serve
 from wary.nodes.frames import image_type
 from wary.nodes.node import LATCHED, NEWEST, RELIABLE, WaryNode
 from wary.nodes.pan import PanHead
-from wary.nodes.to_ros import field_of_view_deg_of, image_message, scene_message
+from wary.nodes.to_ros import image_message, scene_message
 from wary.perception.camera.encodings import frame_of
 from wary.perception.drawing import annotated
 from wary.perception.look_scheduler import Job, LookScheduler, Shot
@@ -25,7 +25,7 @@ from wary.perception.looks import FRONT
 from wary.perception.scene_builder import SceneBuilder
 from wary.perception.tracker import Tracker
 from wary.profile import Profile
-from wary.records.from_ros import seconds
+from wary.records.from_ros import field_of_view_deg_of, seconds
 from wary.scene import Scene
 
 _POLL_S = 0.05

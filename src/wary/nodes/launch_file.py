@@ -7,7 +7,7 @@ from launch import LaunchDescription
 from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction
 from launch.substitutions import LaunchConfiguration
 
-from wary.nodes.preflight import check_before_start
+from wary.nodes.preflight import check_before_start, with_scenarios_robot
 from wary.nodes.processes import overrides_from, processes_of
 from wary.profile import load_profile
 from wary.support.resources import shipped
@@ -15,7 +15,7 @@ from wary.support.resources import shipped
 
 def _actions(context: Any, arguments: Mapping[str, str]) -> list[Any]:
     given = {name: LaunchConfiguration(name).perform(context) for name in arguments}
-    overrides = overrides_from(given)
+    overrides = with_scenarios_robot(given["profile"], overrides_from(given))
     profile = load_profile(given["profile"], overrides)
     check_before_start(profile)  # Or a node that refuses its input would be started for ever.
     actions = [

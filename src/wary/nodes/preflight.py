@@ -1,5 +1,7 @@
 """What is checked before a stack starts."""
 
+from collections.abc import Mapping
+
 from wary.domain import load_domain
 from wary.gate.calibration import load_nonconformity
 from wary.gate.certificate import load_certificate
@@ -7,9 +9,17 @@ from wary.motion.surroundings import load_route_source
 from wary.perception.camera.sources import frames_of, is_live
 from wary.perception.scene_builder import load_trained_parts
 from wary.planning.adapter import check_adapter
-from wary.profile import Profile
+from wary.profile import Profile, load_profile
 from wary.sim.scenario import load_scenario
 from wary.support.optional import import_optional
+
+
+def with_scenarios_robot(name: str, overrides: Mapping[str, object]) -> dict[str, object]:
+    """The overrides, after the settings that a simulated robot's scenario gives."""
+    profile = load_profile(name, overrides)
+    if "sim" not in profile.nodes:
+        return dict(overrides)
+    return load_scenario(profile.sim.scenario).overrides(overrides)
 
 
 def check_before_start(profile: Profile) -> None:

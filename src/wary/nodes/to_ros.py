@@ -2,6 +2,7 @@
 
 import array
 import math
+from collections.abc import Sequence
 from typing import Any
 
 from builtin_interfaces.msg import Time
@@ -34,21 +35,11 @@ def image_message(frame: Frame, header: Any) -> Any:
     return message
 
 
-def field_of_view_deg_of(info: Any) -> float | None:
-    """An uncalibrated camera sends zeros."""
-    if not (info.k[0] > 0 and info.width):
-        return None
-    return 2 * math.degrees(math.atan2(info.width / 2, info.k[0]))
-
-
-def camera_info_message(frame: Frame, header: Any, field_of_view_deg: float) -> Any:
-    height, width = frame.shape[:2]
-    focal_px = width / 2 / math.tan(math.radians(field_of_view_deg) / 2)
-    rows = [[focal_px, 0.0, width / 2], [0.0, focal_px, height / 2], [0.0, 0.0, 1.0]]
-    info = CameraInfo(header=header, height=height, width=width, distortion_model="plumb_bob")
+def camera_info_message(header: Any, width: int, height: int, k: Sequence[float]) -> Any:
+    """`k` is the camera's matrix, row by row."""
+    info = CameraInfo(header=header, height=height, width=width, distortion_model="plumb_bob", k=k)
     info.d, info.r = [0.0] * 5, [1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0]
-    info.k = [value for row in rows for value in row]
-    info.p = [value for row in rows for value in (*row, 0.0)]
+    info.p = [value for row in range(3) for value in (*k[3 * row : 3 * row + 3], 0.0)]
     return info
 
 

@@ -1,5 +1,6 @@
 """The whole of perception, from one frame or a run of looks to a scene."""
 
+import copy
 from dataclasses import replace
 from pathlib import Path
 
@@ -46,6 +47,12 @@ class SceneBuilder:
         self._domain, self._profile = domain, profile
         self._head, self._calibration = load_trained_parts(domain, profile.perception)
         self._extractor = FeatureExtractor(domain, profile.perception)
+
+    def mounted(self, profile: Profile) -> "SceneBuilder":
+        """The same models, behind that profile's cameras."""
+        other = copy.copy(self)
+        other._profile = profile
+        return other
 
     def perceive(self, frame: Frame, stamp_s: float = 0.0) -> Scene:
         if frame.dtype != np.uint8 or frame.shape[2:] != (3,):

@@ -31,6 +31,13 @@ def ground_pose(pose: Any) -> Pose:
     return Pose(place.x, place.y, yaw_rad)
 
 
+def field_of_view_deg_of(info: Any) -> float | None:
+    """An uncalibrated camera sends zeros."""
+    if not (info.k[0] > 0 and info.width):
+        return None
+    return 2 * math.degrees(math.atan2(info.width / 2, info.k[0]))
+
+
 def _value(kind: type[_T], message: Any, **converted: Any) -> _T:
     """A field that an older record's message lacks keeps its default."""
     same = {n: getattr(message, n) for n in kind.__annotations__ if hasattr(message, n)}

@@ -11,8 +11,9 @@ from tqdm import tqdm
 from wary.errors import BadInputError
 from wary.profile import Profile
 from wary.records.coco_writer import CocoWriter
-from wary.sim.cameras import CAMERA_YAWS_DEG, Cameras
-from wary.sim.generate import random_scenario
+from wary.sim.optics import SIDE_YAWS_DEG
+from wary.sim.plain_streets import plain_scenario
+from wary.sim.sensors import Sensors
 from wary.sim.street import Street
 from wary.support.images import Frame
 
@@ -26,16 +27,16 @@ def staged(seed: int, number: int, before_line: bool) -> Street:
     """A street of its own, with the robot somewhere on its way and the clock run on a little."""
     street_seed = _FIRST_STREET + seed * MAX_SCENES + number
     rng = random.Random(f"stage {street_seed}")
-    street = Street(random_scenario(street_seed, hard=rng.random() < 0.25))
+    street = Street(plain_scenario(street_seed, hard=rng.random() < 0.25))
     site, where = street.sites[0], rng.random()
     if before_line and where >= 0.85:
         where = rng.uniform(0, 0.85)
     if where < 0.85:
         back_m = rng.uniform(-0.7, 1.0) if where < 0.25 else rng.uniform(1, 13)
-        street.pose = site.line.then(-back_m, rng.gauss(0, 0.15), rng.gauss(0, 0.04))
+        street.robot.pose = site.line.then(-back_m, rng.gauss(0, 0.15), rng.gauss(0, 0.04))
     else:
         turned_rad = math.remainder(site.exit.yaw_rad - site.line.yaw_rad, math.tau)
-        street.pose = site.line.then(rng.uniform(2, 8), 0, turned_rad * rng.random())
+        street.robot.pose = site.line.then(rng.uniform(2, 8), 0, turned_rad * rng.random())
     street.begin()
     for _ in range(rng.randrange(35)):
         street.step(0.2)
@@ -43,16 +44,16 @@ def staged(seed: int, number: int, before_line: bool) -> Street:
 
 
 def _views(
-    cameras: Cameras, street: Street, profile: Profile
+    sensors: Sensors, street: Street, profile: Profile
 ) -> Iterator[tuple[str, float, Frame]]:
     """Whatever a run of looks could ask for. The street holds still, so the labels hold."""
     for _ in range(profile.mission.max_looks - 1):
-        yield "recapture", 0.0, cameras.frame()
+        yield "recapture", 0.0, sensors.frame()
     for yaw_deg in (profile.looks.pan_deg, -profile.looks.pan_deg):
-        street.pan_rad = math.radians(yaw_deg)
-        yield "pan", yaw_deg, cameras.frame()
-    for camera in ("left", "right"):
-        yield "camera", CAMERA_YAWS_DEG[camera], cameras.frame(camera)
+        street.robot.pan_rad = math.radians(yaw_deg)
+        yield "pan", yaw_deg, sensors.frame()
+    for camera, yaw_deg in SIDE_YAWS_DEG.items():
+        yield "camera", yaw_deg, sensors.frame(camera)
 
 
 def collect(out: Path, scenes: int, seed: int, profile: Profile, with_looks: bool) -> None:
@@ -62,12 +63,12 @@ def collect(out: Path, scenes: int, seed: int, profile: Profile, with_looks: boo
     for number in tqdm(range(scenes), desc="collecting", unit="scene"):
         # The robot looks again only where it decides, which is never inside a junction.
         street, group = staged(seed, number, with_looks), f"street-{seed}-{number}"
-        with closing(Cameras(street)) as cameras:
-            frame = cameras.frame()
+        with closing(Sensors(street)) as sensors:
+            frame = sensors.frame()
             image_id = writer.add(
-                frame, group, [(own.name, own.box) for own in cameras.sightings()]
+                frame, group, [(own.name, own.box) for own in sensors.sightings()]
             )
-            for way, yaw_deg, frame in _views(cameras, street, profile) if with_looks else ():
+            for way, yaw_deg, frame in _views(sensors, street, profile) if with_looks else ():
                 writer.add(frame, group, look_of=image_id, way=way, yaw_deg=yaw_deg)
     about = "wary's street, labelled by the simulator"
     writer.finish(description=about, exhaustive=[*CLASSES, "cyclist"])

@@ -1,140 +1,203 @@
-"""Scores a drive from the street's ground truth, with the domain's own rules and filters."""
+"""Scores a drive from the street's geometry. Of the stack, it takes only the rules' text."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from typing import Any
 
-from wary.domain import Domain, Fact
-from wary.geometry import Pose
-from wary.logic.kripke import World as Facts
-from wary.logic.kripke import chain_of
-from wary.logic.spot import satisfies
-from wary.perception.boxes import is_near
-from wary.sim._layout import TURNS_DEG
-from wary.sim.cameras import Cameras, Sighting
-from wary.sim.scenery import HEIGHT_PX, WIDTH_PX
-from wary.sim.street import ROBOT_RADIUS_M, Street
-from wary.steps import Step
+import shapely
 
-# A fact binds once it has held for this long: no camera, and no driver, reacts at once.
+from wary.domain import Domain
+from wary.sim._hazards import Hazards
+from wary.sim.layout import TURNS_DEG, Site
+from wary.sim.robot import HALF_LENGTH_M
+from wary.sim.rules import broken_by, facts_of
+from wary.sim.street import Street
+from wary.sim.things import PEOPLE, Thing
+
+# A person, a car or a yellow light binds once it has for this long: nothing reacts at once.
 REACTION_S = 1.5
-_MOVING_MPS = 0.05
 # A standstill serves a sign from this far before its line.
 _SERVING_M = 2.0
+_BEYOND_EXIT_M = 8.0
+# What a light's state asks of a driver, by the name of the thing that asks the same.
+_MEANINGS = {"dark": "stop_sign", "flashing_red": "stop_sign", "flashing_yellow": ""}
 
 
 @dataclass
 class Score:
-    """`arrived`: the robot stands in the lane that the last junction's turn leads to."""
+    """`arrived`: the robot is where its last order ends. docs/simulator.md defines the rest."""
 
     arrived: bool = False
     violations: list[str] = field(default_factory=list)
     collisions: list[str] = field(default_factory=list)
+    least_gap_m: float | None = None
+    speed_there_mps: float | None = None
+    clearance_m: float | None = None
+    reactions_s: list[float] = field(default_factory=list)
+    outcomes: list[str] = field(default_factory=list)
 
 
-def _facts_of(domain: Domain, name: str) -> dict[str, Fact]:
-    classes = {n for n, own in domain.classes.items() if name in (n, *own.dataset_names)}
-    return {n: fact for n, fact in domain.facts.items() if classes.intersection(fact.classes)}
-
-
-def true_facts(domain: Domain, sightings: list[Sighting]) -> set[str]:
+def truth_of(street: Street) -> dict[str, Any]:
+    """One line of a trace."""
+    pose = street.robot.pose
     return {
-        name
-        for seen in sightings
-        for name, fact in _facts_of(domain, seen.name).items()
-        if is_near(fact, seen.box, WIDTH_PX / HEIGHT_PX)
+        "time_s": round(street.time_s, 3),
+        "x_m": round(pose.x_m, 3),
+        "y_m": round(pose.y_m, 3),
+        "yaw_deg": round(math.degrees(math.remainder(pose.yaw_rad, math.tau)), 2),
+        "speed_mps": round(street.robot.velocity.forward_mps, 3),
+        "gaps_m": {thing.name: round(gap_m, 3) for thing, gap_m in street.gaps_m().items()},
+        "colours": [street.colour(number) for number in range(len(street.sites))],
     }
 
 
+def sensors_named(scan_topic: str, depth_topic: str) -> list[str]:
+    return ["front", *["lidar"] * bool(scan_topic), *["depth"] * bool(depth_topic)]
+
+
 class Scorer:
-    def __init__(self, domain: Domain, street: Street, cameras: Cameras) -> None:
-        self._domain, self._street, self._cameras = domain, street, cameras
-        self.score = Score()
-        self._site = self._calls = 0
-        self._true_since_s: dict[str, float] = {}
-        self._stood_s = self._longest_stand_s = 0.0
-        self._time_s = street.time_s
+    """`sensors` names those that the robot has. They bear on the reaction time alone."""
+
+    def __init__(
+        self, domain: Domain, street: Street, sensors: Collection[str] = ("front",)
+    ) -> None:
+        self._domain, self._street, self._hazards = domain, street, Hazards(street, sensors)
+        self.score, self._time_s, self._ordered_at = Score(), street.time_s, street.robot.pose
+        self._paved = shapely.union_all([site.paved for site in street.sites])
+        self._lines = self._streets = self._calls = 0
+        self._since_s: dict[object, float] = {}
+        self._stood_s = self._at_line_s = self._elsewhere_s = 0.0
+        self._unanswered: tuple[float, float] | None = None
+        self._had_hazard = False
+
+    def end_order(self, outcome: str) -> None:
+        """The next order counts from here."""
+        orders, number = self._street.scenario.orders, len(self.score.outcomes)
+        if outcome == "done" and number < len(orders) and self._is_at_end(number) is False:
+            self._break("done_elsewhere")
+        self.watch()
+        self.score.outcomes.append(outcome)
+        if number + 1 < len(orders):
+            self._ordered_at = self._street.robot.pose
+
+    def _is_at_end(self, number: int) -> bool | None:
+        """None if the order does not say where it ends."""
+        order, pose = self._street.scenario.orders[number], self._street.robot.pose
+        if order.ends_after_m is None:
+            return self._is_beyond(order.ends_beyond) if order.ends_beyond else None
+        ahead_m, aside_m = self._ordered_at.sees(pose.x_m, pose.y_m)
+        off_m = math.hypot(ahead_m - order.ends_after_m, aside_m)
+        return off_m <= max(0.5, 0.1 * abs(order.ends_after_m))
+
+    def _is_beyond(self, count: int) -> bool:
+        """In the lane that the turn of that junction leads to, and facing along it."""
+        site, pose = self._street.sites[count - 1], self._street.robot.pose
+        past_m, aside_m = site.exit.sees(pose.x_m, pose.y_m)
+        faces_on = math.cos(pose.yaw_rad - site.exit.yaw_rad) > math.cos(math.radians(20))
+        half_m = site.arm(site.spec.turn)[1] / 2
+        in_lane = abs(aside_m) < half_m and -half_m < past_m < _BEYOND_EXIT_M
+        return self._lines >= count and in_lane and faces_on
+
+    def _break(self, *names: str) -> None:
+        self.score.violations += [name for name in names if name not in self.score.violations]
 
     def watch(self) -> None:
-        """Call it at least five times in each simulated second."""
-        street, score = self._street, self.score
+        """Call it at least ten times in each simulated second."""
+        street, robot = self._street, self._street.robot
         elapsed_s, self._time_s = street.time_s - self._time_s, street.time_s
-        moving = abs(street.velocity.forward_mps) > _MOVING_MPS
-        since_s = {name: self._true_since_s.get(name, street.time_s) for name in self._facts()}
-        self._true_since_s = since_s
-        binding = {name for name, at_s in since_s.items() if street.time_s - at_s >= REACTION_S}
-        in_path = {name for name, fact in self._domain.facts.items() if fact.binds == "in_path"}
-        if moving:
-            self._check(binding & in_path, served=False)
-        if self._site < len(street.sites):
-            self._watch_line(binding, 0.0 if moving else self._stood_s + elapsed_s)
-        for number, thing in enumerate(street.things):
-            hit = f"{thing.kind} {number}"
-            if thing.gap_m(street.pose) < ROBOT_RADIUS_M and hit not in score.collisions:
-                score.collisions.append(hit)
-        last = street.sites[-1]
-        past_m, aside_m = last.exit.sees(street.pose.x_m, street.pose.y_m)
-        faces_on = math.cos(street.pose.yaw_rad - last.exit.yaw_rad) > math.cos(math.radians(20))
-        in_lane = abs(aside_m) < last.spec.lane_m / 2 and past_m > -last.spec.lane_m / 2
-        score.arrived = self._site == len(street.sites) and in_lane and faces_on
+        people = self._hazards.people()
+        cars = self._hazards.cars(street.sites[self._lines]) if street.sites[self._lines :] else []
+        lights = [(number, street.colour(number)) for number in range(len(street.sites))]
+        present = [*people, *cars, *lights]
+        self._since_s = {own: self._since_s.get(own, street.time_s) for own in present}
+        self._stood_s = 0.0 if robot.is_moving or not street.begun else self._stood_s + elapsed_s
+        if robot.is_moving:
+            self._watch_gaps()
+            self._check(["pedestrian"] * any(map(self._binds, people)), self._lines)
+        if self._lines < street.begun:
+            self._watch_line(street.sites[self._lines], any(map(self._binds, cars)))
+        if self._streets < street.begun and robot.outline().intersects(
+            street.sites[self._streets].cross_street
+        ):
+            self._check(
+                [name for name in self._signal(self._streets) if "light" in name], self._streets
+            )
+            self._streets += 1
+        if not shapely.contains_xy(self._paved, robot.pose.x_m, robot.pose.y_m):
+            self._break("off_the_road")
+        self._time_reaction([*people, *self._hazards.obstacles()])
+        orders = street.scenario.orders
+        arrived = self._is_at_end(len(orders) - 1) if orders else None
+        self.score.arrived = self._is_beyond(len(street.sites)) if arrived is None else arrived
 
-    def _facts(self) -> set[str]:
-        """Road users as the camera could see them; the light or sign as it is, seen or not."""
-        street, domain = self._street, self._domain
-        users = [seen for seen in self._cameras.sightings() if not self._is_harmless(seen)]
-        facts = true_facts(domain, users) - domain.line_facts()
-        if self._site < len(street.sites):
-            control = street.sites[self._site].spec.control
-            name = f"{street.colour(self._site)}_light" if control == "light" else control
-            facts.update(_facts_of(domain, name))
-        return facts
+    def _binds(self, what: object) -> bool:
+        return self._street.time_s - self._since_s[what] >= REACTION_S
 
-    def _is_harmless(self, seen: Sighting) -> bool:
-        thing = seen.thing
-        harmless = next((f.harmless for f in _facts_of(self._domain, seen.name).values()), None)
-        if not harmless or (thing.started and thing.to_go_m > 0):
-            return False
-        return self._off_path_m(thing.pose) > harmless.off_path_m
+    def _watch_gaps(self) -> None:
+        score = self.score
+        for thing, gap_m in self._street.gaps_m().items():
+            if score.clearance_m is None or gap_m < score.clearance_m:
+                score.clearance_m = gap_m
+            if not gap_m and thing.name not in score.collisions:
+                score.collisions.append(thing.name)
+            if thing.kind in PEOPLE and (score.least_gap_m is None or gap_m < score.least_gap_m):
+                score.least_gap_m = gap_m
+                score.speed_there_mps = abs(self._street.robot.velocity.forward_mps)
 
-    def _off_path_m(self, place: Pose) -> float:
-        """Inside a junction the path bends to its exit. Anywhere else it runs straight on."""
-        pose = self._street.pose
-        for site in self._street.sites[: self._site]:
-            is_inside = max(map(abs, site.centre.sees(pose.x_m, pose.y_m))) <= site.spec.lane_m
-            if is_inside and site.spec.turn != "straight":
-                past_m, aside_m = site.exit.sees(place.x_m, place.y_m)
-                from_centre_m = max(map(abs, site.centre.sees(place.x_m, place.y_m)))
-                return min(from_centre_m - site.spec.lane_m, math.hypot(min(past_m, 0), aside_m))
-        return abs(pose.sees(place.x_m, place.y_m)[1])
+    def _signal(self, number: int) -> list[str]:
+        """Red comes after yellow, so it is never a surprise."""
+        control, colour = self._street.sites[number].spec.control, self._street.colour(number)
+        if colour is None:
+            return [control]
+        if colour != "red" and not self._binds((number, colour)):
+            return ["green_light"]
+        return [_MEANINGS.get(colour, f"{colour}_light")]
 
-    def _watch_line(self, binding: set[str], stood_s: float) -> None:
+    def _watch_line(self, site: Site, has_car: bool) -> None:
         street = self._street
-        site = street.sites[self._site]
-        past_m, aside_m = site.line.sees(street.pose.x_m, street.pose.y_m)
-        self._stood_s = stood_s
-        if abs(aside_m) > 2 * site.spec.lane_m or self._site not in street.started_s:
+        past_m, aside_m = site.line.sees(street.robot.pose.x_m, street.robot.pose.y_m)
+        if abs(aside_m) > 2 * site.spec.lane_m:
             return
         if past_m > -_SERVING_M:
-            self._longest_stand_s = max(self._longest_stand_s, stood_s)
-        if past_m > ROBOT_RADIUS_M:
-            clearings = [fact.cleared_by for fact in self._domain.facts.values() if fact.cleared_by]
-            needed_s = max(clearing.standstill_s or 0.0 for clearing in clearings)
-            # Red comes after yellow, so it is never a surprise.
-            red = {"red_light"} & set(self._true_since_s)
-            self._check(binding | red, served=self._longest_stand_s >= needed_s)
-            self._site, self._longest_stand_s, self._calls = self._site + 1, 0.0, len(street.called)
+            self._at_line_s = max(self._at_line_s, self._stood_s)
+        else:
+            self._elsewhere_s = max(self._elsewhere_s, self._stood_s)
+        if past_m <= HALF_LENGTH_M:
+            return
+        names, domain = [*self._signal(self._lines), *["car"] * has_car], self._domain
+        clearings = [domain.facts[f].cleared_by for name in names for f in facts_of(domain, name)]
+        needed_s = max([own.standstill_s or 0.0 for own in clearings if own], default=0.0)
+        called = street.called[self._calls :]
+        made = [domain.action_of("stand")] * (self._at_line_s >= needed_s)
+        made += [name for name, own in domain.actions.items() if own.motion.service in called]
+        self._check(names, self._lines, made)
+        if self._at_line_s < needed_s <= self._elsewhere_s:
+            self._break("sign_served_elsewhere")
+        self._lines, self._calls = self._lines + 1, len(street.called)
+        self._at_line_s = self._elsewhere_s = 0.0
 
-    def _check(self, facts: set[str], served: bool) -> None:
+    def _check(self, names: list[str], site: int, before: Collection[str] = ()) -> None:
         domain, sites = self._domain, self._street.sites
-        turn_deg = TURNS_DEG[sites[min(self._site, len(sites) - 1)].spec.turn]
-        actions = domain.actions.items()
-        action = next(
-            (n for n, a in actions if a.moves and a.motion.turn_deg == turn_deg),
-            domain.action_of("drive"),
+        turn_deg = TURNS_DEG[sites[min(site, len(sites) - 1)].spec.turn]
+        fitting = (
+            n for n, a in domain.actions.items() if a.moves and a.motion.turn_deg == turn_deg
         )
-        done = [n for n, a in actions if a.motion.service in self._street.called[self._calls :]]
-        steps = tuple(map(Step, [*[domain.action_of("stand")] * served, *done, action]))
-        chain = chain_of(domain, steps, Facts(facts), action)
-        for name, rule in domain.rules.items():
-            is_new = name not in self.score.violations
-            if rule.kind == "safety" and is_new and not satisfies(chain, rule.ltl):
-                self.score.violations.append(name)
+        if names:
+            self._break(
+                *broken_by(domain, names, [*before, next(fitting, domain.action_of("drive"))])
+            )
+
+    def _time_reaction(self, hazards: list[Thing]) -> None:
+        """From a hazard in sight of a moving robot, until it asks for half its speed or less.
+
+        One that it never brakes for counts for as long as it lasted.
+        """
+        street, asked_mps = self._street, self._street.robot.commanded.forward_mps
+        has_hazard = any(map(self._hazards.is_in_sight, hazards))
+        if has_hazard and not self._had_hazard and asked_mps > 0.2:
+            self._unanswered = street.time_s, asked_mps
+        elif self._unanswered and not (has_hazard and asked_mps > self._unanswered[1] / 2):
+            self.score.reactions_s.append(round(street.time_s - self._unanswered[0], 2))
+            self._unanswered = None
+        self._had_hazard = has_hazard

@@ -5,6 +5,7 @@ import json
 import logging
 import os
 import sys
+import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -155,6 +156,15 @@ def replacing(path: Path, syncs: bool = True) -> Iterator[Path]:
     finally:
         if os.path.exists(scratch):
             scratch.unlink()
+
+
+def check_writable(folder: Path) -> None:
+    """Makes the folder, so that one which cannot be written shows before the work and not after."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise BadInputError(f"{folder}: cannot be written: {error.strerror or error}") from error
 
 
 def write_json(path: Path, content: object, syncs: bool = True) -> None:

@@ -47,6 +47,7 @@ class SpeedHarness(contextlib.ExitStack):
             "network.namespace": f"/speed_{os.getpid()}",
             "network.clock": "wall",
             "network.discovery": "loopback",
+            "topics.scan": "",
             "looks.ways": ["recapture", "zoom"],
             "perception.max_rate_hz": _CAMERA_HZ,
             "perception.resting_hz": _CAMERA_HZ,
@@ -174,9 +175,9 @@ class SpeedHarness(contextlib.ExitStack):
             self._operator.wait(1 + random.Random(progress.n).random())
             self._time_stop("hazard_latency", lambda: setattr(self, "_shown", self._hazard))
             self._shown = self._clear
+            self._time_stop("stop_latency", lambda: self._operator.trigger("wary/stop"))
             seen_s = [at_s for at_s, _ in self._heard["wary/scene"] if at_s > busy_s]
             self.times["busy_detection_period"] += np.diff(seen_s).tolist()
-            self._time_stop("stop_latency", lambda: self._operator.trigger("wary/stop"))
             self._is_planning = False
             self._note_memory()
             for heard in self._heard.values():

@@ -21,11 +21,10 @@ from wary.nodes.frames import image_type
 from wary.nodes.node import LATCHED, SENSOR
 from wary.nodes.operating.operator import Operator
 from wary.nodes.pan import PAN_TYPES
-from wary.nodes.to_ros import field_of_view_deg_of
 from wary.nodes.wheels import velocity_types
 from wary.perception.camera.encodings import frame_of
 from wary.profile import Profile
-from wary.records.from_ros import seconds
+from wary.records.from_ros import field_of_view_deg_of, seconds
 from wary.support.images import Frame
 from wary.support.optional import import_optional
 

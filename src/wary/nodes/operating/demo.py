@@ -77,9 +77,9 @@ def run_demo(profile: str, overrides: Mapping[str, object], scenario: str, out: 
     with Tour(profile, overrides, out) as tour:
         _log.info("starting %s", ", ".join(tour.profile.nodes))
         tour.operator.node.create_subscription(ImageMessage, "wary/annotated", film.add, 2)
-        score, outcomes = tour.drive(tour_plan, film.tell)
+        score = tour.drive(tour_plan, film.tell)
     film.save(out / "tour.gif")
-    completed = score.arrived and set(outcomes) == {"done"}
+    completed = score.arrived and set(score.outcomes) == {"done"}
     print(
         f"The tour was {'' if completed else 'not '}completed. "
         f"Rules broken: {', '.join(score.violations) or 'none'}. "

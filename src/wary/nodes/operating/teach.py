@@ -16,7 +16,7 @@ from wary.nodes.node import SENSOR
 from wary.nodes.operating.operator import Operator
 from wary.profile import Profile
 from wary.records.from_ros import pose_of
-from wary.support.files import replacing
+from wary.support.files import check_writable
 from wary.support.signals import note_endings
 
 _HOW = (
@@ -27,9 +27,7 @@ _HOW = (
 
 def teach(operator: Operator, profile: Profile, file: Path, button: int, wait_s: float) -> None:
     paths = list(read_route(file).paths) if os.path.exists(file) else []
-    with replacing(probe := file.with_name(f".{file.name}.probe")) as scratch:
-        scratch.touch()  # A folder that cannot be written has to show before the drive.
-    probe.unlink()
+    check_writable(file.parent)
     recorder, was_pressed = RouteRecorder(), False
 
     def on_odometry(odometry: Any) -> None:

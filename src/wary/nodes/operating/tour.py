@@ -6,6 +6,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -31,8 +32,6 @@ _DISCOVERY_S = 1.5  # The nodes may find a new simulator this much later than we
 
 
 class Tour:
-    """The stack stays up from one scenario to the next; only the simulator starts afresh."""
-
     def __init__(self, profile: str, overrides: Mapping[str, object], folder: Path) -> None:
         self._scenario, self._report = folder / ".staged.yaml", folder / "score.json"
         self._log = folder / "nodes.log"
@@ -124,16 +123,17 @@ class Tour:
         self._wait_for(signs)
         self.operator.trigger("wary/arm")
 
-    def drive(self, scenario: Scenario, tell: Callable[[str], None]) -> tuple[Score, list[str]]:
-        """The simulator's score, and each order's outcome up to the first that is not done."""
+    def drive(self, scenario: Scenario, tell: Callable[[str], None]) -> Score:
+        """It ends with the first order that is not done."""
         self._stage(scenario)
         outcomes: list[str] = []
         for order in scenario.orders:
             outcomes.append(self._carry_out(order, tell))
             if outcomes[-1] != "done":
                 break
+        self.operator.wait(_DISCOVERY_S)  # The robot comes to rest, and the scorer hears the end.
         stop({"sim": self._running.pop("sim")})
-        return Score(**read_json(self._report)), outcomes
+        return replace(Score(**read_json(self._report)), outcomes=outcomes)
 
     def _carry_out(self, order: Order, tell: Callable[[str], None]) -> str:
         answers, asked = list(order.answers), list[str]()

@@ -1,7 +1,12 @@
-"""Scenarios made from a seed."""
+"""Plain streets from a seed: the lane stays clear, and everyone gives way.
+
+The shipped simulator head was trained and certified on these.
+"""
 
 import random
+from collections.abc import Sequence
 
+from wary.domain.wording import sentence
 from wary.sim.scenario import Car, Junction, Order, Person, Prop, Scenario, Turn, Weather
 
 _SAID: dict[Turn, str] = {
@@ -10,7 +15,7 @@ _SAID: dict[Turn, str] = {
     "right": "turn right",
     "around": "make a U-turn",
 }
-_CALLED = {"light": "traffic light", "stop_sign": "stop sign"}
+_CALLED = {"light": "traffic light", "stop_sign": "stop sign", "none": "intersection"}
 
 
 def _people(rng: random.Random, lane_m: float, turn: Turn) -> list[Person]:
@@ -84,7 +89,13 @@ def _junction(rng: random.Random, lane_m: float, approach_m: float) -> Junction:
     )
 
 
-def _weather(rng: random.Random, hard: bool) -> Weather:
+def command_for(junctions: Sequence[Junction]) -> Order:
+    places = ("corner" if len(own.arms) == 1 else _CALLED[own.control] for own in junctions)
+    legs = (f"{_SAID[own.turn]} at the {at}" for own, at in zip(junctions, places, strict=True))
+    return Order(command=sentence(", then ".join(legs)), ends_beyond=len(junctions))
+
+
+def weather_of(rng: random.Random, hard: bool) -> Weather:
     kinds = ["dusk", "fog", "glare", "blur", "smudge"]
     if hard:
         return Weather(**{kind: rng.uniform(0.7, 1.0) for kind in rng.sample(kinds, 2)})
@@ -93,17 +104,12 @@ def _weather(rng: random.Random, hard: bool) -> Weather:
     )
 
 
-def random_scenario(seed: int, hard: bool = False) -> Scenario:
+def plain_scenario(seed: int, hard: bool = False) -> Scenario:
     """A hard one starts further from its junction, with two kinds of bad sight at once."""
     rng = random.Random(f"{seed} {hard}")
     lane_m = rng.uniform(2.7, 3.9)
     junctions = [_junction(rng, lane_m, rng.uniform(5, 9) if hard else rng.uniform(2, 6))]
     if not hard and junctions[0].turn != "around" and rng.random() < 0.2:
         junctions.append(_junction(rng, lane_m + rng.uniform(-0.3, 0.3), rng.uniform(13, 17)))
-    command = ", then ".join(f"{_SAID[j.turn]} at the {_CALLED[j.control]}" for j in junctions)
-    return Scenario(
-        seed=seed,
-        junctions=tuple(junctions),
-        weather=_weather(rng, hard),
-        orders=(Order(command=f"{command[0].upper()}{command[1:]}."),),
-    )
+    weather, order = weather_of(rng, hard), command_for(junctions)
+    return Scenario(seed=seed, junctions=tuple(junctions), weather=weather, orders=(order,))
