@@ -9,7 +9,7 @@ from wary.support.signals import end_as_on_ctrl_c
 
 def add_to(kinds: options.Commands) -> None:
     speed = options.subcommand(kinds, "speed", "time wary beside the stock pipeline", _speed)
-    options.add_value(speed, "--frames", 8, "and stops")
+    options.add_value(speed, "--frames", 20, "and hazards and stops")
     options.add_value(speed, "--minutes", 0.0, "keep the stack driving this long")
     speed.add_argument("--server", default="", metavar="URL", help="also time the model there")
     faults = options.subcommand(kinds, "faults", "break the stack while the robot moves", _faults)

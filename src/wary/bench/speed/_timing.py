@@ -1,11 +1,14 @@
-"""Times as a median and a 95th percentile."""
+"""Times as a median and a 95th percentile. Of 20 times or fewer, that percentile is the longest."""
 
 import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
+
+_SHARES: tuple[tuple[str, int, Any], ...] = (("", 50, "linear"), ("_p95", 95, "higher"))
 
 
 class Times(defaultdict[str, list[float]]):
@@ -20,7 +23,7 @@ class Times(defaultdict[str, list[float]]):
 
     def summary(self) -> dict[str, float]:
         return {
-            f"{name}{suffix}_s": round(float(np.percentile(times_s, share)), 4)
+            f"{name}{suffix}_s": round(float(np.percentile(times_s, share, method=method)), 4)
             for name, times_s in self.items()
-            for suffix, share in (("", 50), ("_p95", 95))
+            for suffix, share, method in _SHARES
         }

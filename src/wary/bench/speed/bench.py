@@ -37,10 +37,14 @@ def bench_speed(
         summary |= {"ready_s": bench.ready(), **bench.watching()}
         bench.stopping(frames, minutes)
     resident_mb, proportional_mb = zip(*bench.memory_mb, strict=True)
+    periods_s, times = bench.times["busy_detection_period"], bench.times.summary()
     return (
         summary
-        | bench.times.summary()
+        | times
         | {
+            "frames": frames,
+            "hazard_s": times["hazard_latency_p95_s"],
+            "acting_hz": round(len(periods_s) / sum(periods_s), 2) if periods_s else None,
             "peak_rss_mb": round(max(resident_mb)),
             "peak_pss_mb": round(max(proportional_mb)),
             "second_half_growth_mb": round(resident_mb[-1] - resident_mb[len(resident_mb) // 2]),
