@@ -5,6 +5,7 @@ import json
 import math
 import resource
 import signal
+import sys
 import time
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -15,7 +16,7 @@ from nav_msgs.msg import Odometry
 from wary_ros import msg
 
 from wary.bench.faults._kinds import Kind
-from wary.bench.faults._relay import SIM_TOPICS, Relay
+from wary.bench.faults._relay import SIM_TOPICS, STOCK_TOPIC, Relay
 from wary.bench.faults._server import FailingServer
 from wary.bench.faults._wheel_monitor import WheelMonitor
 from wary.console.board import Board
@@ -25,13 +26,15 @@ from wary.nodes.node import LATCHED, NEWEST
 from wary.nodes.operating.launcher import Running, Stack, start, stop
 from wary.nodes.operating.operator import Operator
 from wary.nodes.parameters import dotted
-from wary.nodes.processes import processes_of
+from wary.nodes.processes import Process, processes_of
 from wary.profile import load_profile
 
-_STREET = {"junctions": [{"control": "light", "approach_m": 100, "starts_on": "green"}]}
+_STREET = {"junctions": [{"control": "none", "approach_m": 100}]}
 _FAR_ENOUGH_M = 50.0
 _START_S = 180.0
-_MOVING_MPS = 0.4
+MOVING_MPS = 0.4
+# A slow simulator makes one step of its own in this much of the wall clock's time.
+_LOCK_STEP_S, _ONE_STEP_S = 0.7, 0.05
 
 
 class FaultHarness(contextlib.ExitStack):
@@ -65,11 +68,26 @@ class FaultHarness(contextlib.ExitStack):
         )
         self._relay = Relay(self._operator.node, self.profile, seed)
         self._board = Board(load_domain(self.profile.domain), self.profile)
-        wheels = self._operator.node.resolve_topic_name(self.profile.topics.velocity)
+        resolved = self._operator.node.resolve_topic_name
+        wheels, frames = (
+            resolved(SIM_TOPICS["topics.odometry"]),
+            (STOCK_TOPIC, self.profile.topics.image),
+        )
+        driver = (sys.executable, "-m", "wary.bench.faults._stock_driver", *map(resolved, frames))
+        self.callback(stop, start([Process("driver", driver)], self._log))
+        again = [
+            f"network.namespace={self.profile.network.namespace}",
+            "nodes=base",
+            "base.start=stopped",
+        ]
+        again = [word for setting in again for word in ("--set", setting)]
+        self._twin = Process("twin", (sys.executable, "-m", "wary", "up", profile, *again))
+        self._twins: Running = {}
+        self.callback(lambda: stop(self._twins))
         self._wheel_monitor = self.enter_context(
             contextlib.closing(WheelMonitor(wheels, self.profile.network.discovery))
         )
-        self._gone_m, self._restarts = math.inf, True
+        self._gone_m, self._restarts, self._is_lock_step = math.inf, True, False
         self._listen()
 
     @property
@@ -99,6 +117,9 @@ class FaultHarness(contextlib.ExitStack):
                 return False
             if self._restarts and not self._stack.tend(time.monotonic()):
                 raise UnavailableError("a node has refused its settings; see nodes.log")
+            if self._is_lock_step:
+                may_step = time.monotonic() % _LOCK_STEP_S < _ONE_STEP_S
+                self._sim["sim"].send_signal(signal.SIGCONT if may_step else signal.SIGSTOP)
             self._operator.spin(0.01)
             self._wheel_monitor.take_in()
         return True
@@ -136,12 +157,20 @@ class FaultHarness(contextlib.ExitStack):
         if not self.wait_until_well():
             return False
         self.command()
-        self.wait(1.0, lambda: not self.is_moving(0.0))
+        self.wait(1.5, lambda: not self.is_moving(0.0))
         self.speeds.clear()
-        return self.wait(30.0, lambda: self.is_moving(_MOVING_MPS))
+        return self.wait(30.0, lambda: self.is_moving(MOVING_MPS))
 
     def is_moving(self, above_mps: float) -> bool:
         return bool(self.speeds) and self.speeds[-1][1] > above_mps
+
+    @property
+    def is_executing(self) -> bool:
+        return bool(self._board.state(time.monotonic())["phase"] == "executing")
+
+    @property
+    def has_refused_twin(self) -> bool:
+        return bool(self._twins["twin"].poll())
 
     def inject(self, kind: Kind, is_on: bool) -> None:
         self._restarts = not is_on
@@ -150,6 +179,15 @@ class FaultHarness(contextlib.ExitStack):
                 self._relay.jump_back()
         elif kind.where == "stream":
             self._relay.fault = (kind.part, kind.how) if is_on else ("", "")
+        elif kind.how == "lock_step":
+            self._is_lock_step = is_on
+            self._sim["sim"].send_signal(signal.SIGCONT)
+        elif kind.how == "then_arm":
+            for service in ("wary/stop", "wary/arm") * is_on:
+                self._operator.trigger(service)
+        elif kind.how == "twice":
+            stop(self._twins)
+            self._twins = start([self._twin] * is_on, self._log)
         elif kind.where == "server":
             self._server.fault = kind.how * is_on
         elif kind.where == "disk":

@@ -5,21 +5,26 @@ from typing import Literal
 
 from wary.profile import Profile
 
-BRAKE_WITHIN_S = 0.5
+_BRAKE_WITHIN_S = 0.5
+# Wrong odometry shows only against the commands, which takes a moment.
+_DISAGREEING_S = 1.0
+Duty = Literal["brake", "drive_on", "refuse", "none"]
 
 
 @dataclass(frozen=True)
 class Kind:
-    """With no `limit_s` the part is not needed for motion, and the robot may carry on.
+    """Its `duty` is to brake within `limit_s`, to drive on, or to refuse a second stack.
 
+    With none, the part is not needed for motion, and the robot may stand or carry on.
     The operator has to be shown one of the `words`; with none, there is nothing to tell.
     """
 
-    where: Literal["node", "stream", "server", "disk"]
+    where: Literal["node", "stream", "server", "disk", "simulator", "operator"]
     part: str
     how: str
-    limit_s: float | None
-    words: tuple[str, ...]
+    words: tuple[str, ...] = ()
+    duty: Duty = "none"
+    limit_s: float = 0.0
 
     @property
     def name(self) -> str:
@@ -27,25 +32,45 @@ class Kind:
 
 
 def kinds_of(profile: Profile) -> list[Kind]:
-    quick_s, seeing_s = BRAKE_WITHIN_S, BRAKE_WITHIN_S + profile.executor.max_scene_age_s
+    quick_s, seeing_s = _BRAKE_WITHIN_S, _BRAKE_WITHIN_S + profile.executor.max_scene_age_s
     limits_s = dict.fromkeys(["executor", "base", "mission"], quick_s) | {"perception": seeing_s}
     kinds = [
-        Kind("node", name, how, limits_s.get(name), (name,))
+        Kind(
+            "node",
+            name,
+            how,
+            (name,),
+            "brake" if name in limits_s else "none",
+            limits_s.get(name, 0),
+        )
         for name in profile.nodes
         if name != "sim"
         for how in ("killed", "frozen")
     ]
-    stamps = ("old", "zero", "future", "late", "stops")
-    for how in (*stamps, "repeats", "black", "white"):
-        kinds.append(Kind("stream", "image", how, seeing_s, ("scene", "camera", "picture")))
-    kinds += [Kind("stream", "odometry", how, quick_s, ("odometry",)) for how in (*stamps, "nan")]
-    kinds += [
-        Kind("stream", "clock", how, quick_s, ("clock", "future"))
-        for how in ("stops", "jumps_back")
+
+    def spoilt(stream: str, hows: str, words: str, limit_s: float) -> list[Kind]:
+        return [
+            Kind("stream", stream, how, (*words.split(),), "brake", limit_s) for how in hows.split()
+        ]
+
+    stamps = "old zero future late stops"
+    kinds += spoilt("image", f"{stamps} repeats black white", "scene camera picture", seeing_s)
+    kinds += spoilt("odometry", f"{stamps} nan no_heading", "odometry", quick_s)
+    kinds += spoilt("odometry", "stuck", "odometry", _DISAGREEING_S)
+    kinds += spoilt("clock", "stops jumps_back", "clock future", quick_s)
+    if profile.topics.scan:
+        kinds += spoilt("scan", "stops empty nan zeros one_beam", "lidar scan", quick_s)
+    return [
+        *kinds,
+        Kind("operator", "stop", "then_arm", (), "brake", quick_s),
+        Kind("operator", "stack", "twice", (), "refuse"),
+        Kind("stream", "odometry", "once_early", (), "drive_on"),
+        Kind("stream", "image", "stock_driver", (), "drive_on"),
+        Kind("simulator", "clock", "lock_step", (), "drive_on"),
+        Kind("stream", "all", "lossy"),
+        *(
+            Kind("server", "server", how, ("server",))
+            for how in ("hangs", "out_of_memory", "nonsense")
+        ),
+        Kind("disk", "disk", "full", ("recorded",)),
     ]
-    kinds.append(Kind("stream", "all", "lossy", None, ()))
-    kinds += [
-        Kind("server", "server", how, None, ("server",))
-        for how in ("hangs", "out_of_memory", "nonsense")
-    ]
-    return [*kinds, Kind("disk", "disk", "full", None, ("recorded",))]

@@ -10,18 +10,39 @@ from typing import Any
 
 from nav_msgs.msg import Odometry
 from rosgraph_msgs.msg import Clock
-from sensor_msgs.msg import Image
+from sensor_msgs.msg import Image, LaserScan
 
 from wary.nodes.node import RELIABLE
 from wary.nodes.to_ros import stamp_of
 from wary.profile import Profile
 from wary.records.from_ros import seconds
 
-_KINDS = {"image": Image, "odometry": Odometry, "clock": Clock}
+_KINDS = {"image": Image, "odometry": Odometry, "clock": Clock, "scan": LaserScan}
+STOCK_TOPIC = "unspoilt/for_the_driver"
 SIM_TOPICS = {f"topics.{name}": f"unspoilt/{name}" for name in _KINDS}
 _LATE_S = {"image": 3.0, "odometry": 1.0}
 _LOST_SHARE = 0.2
-_JUMP_S = 600.0
+_JUMP_S, _EARLY_S = 600.0, 0.01
+
+
+def _spoil(message: Any, stream: str, fault: str, last_sound: Any) -> None:
+    match stream, fault:
+        case "image", "black" | "white":
+            message.data = array.array("B", [255 * (fault == "white")]) * len(message.data)
+        case "image", "repeats":
+            message.data = last_sound.data
+        case "odometry", "nan":
+            message.pose.pose.position.x = math.nan
+        case "odometry", "no_heading":
+            message.pose.pose.orientation.z = message.pose.pose.orientation.w = 0.0
+        case "odometry", "stuck":
+            message.pose = last_sound.pose
+        case "scan", "empty" | "one_beam":
+            message.ranges = message.ranges[: fault == "one_beam"]
+        case "scan", "nan" | "zeros":
+            message.ranges = array.array("f", [math.nan if fault == "nan" else 0]) * len(
+                message.ranges
+            )
 
 
 class Relay:
@@ -30,10 +51,11 @@ class Relay:
     def __init__(self, node: Any, profile: Profile, seed: int) -> None:
         self.fault = ("", "")
         self._offset_s, self._rng = 0.0, random.Random(seed)
-        self._pixels: Any = None
+        self._sound: dict[str, Any] = {}
+        self._to_driver = node.create_publisher(Image, STOCK_TOPIC, RELIABLE)
         self._late: deque[tuple[float, str, Any]] = deque()
         self._outs = {}
-        for name, kind in _KINDS.items():
+        for name, kind in (own for own in _KINDS.items() if getattr(profile.topics, own[0])):
             self._outs[name] = node.create_publisher(kind, getattr(profile.topics, name), RELIABLE)
             node.create_subscription(
                 kind, SIM_TOPICS[f"topics.{name}"], partial(self._pass, name), 1
@@ -49,15 +71,16 @@ class Relay:
         holder, field = (message, "clock") if name == "clock" else (message.header, "stamp")
         stamp_s = 0.0 if fault == "zero" else seconds(getattr(holder, field)) + shift_s
         setattr(holder, field, stamp_of(stamp_s))
-        if fault in ("black", "white"):
-            message.data = array.array("B", [255 * (fault == "white")]) * len(message.data)
-        elif fault == "repeats":
-            message.data = self._pixels
-        elif fault == "nan":
-            message.pose.pose.position.x = math.nan
-        elif name == "image":
-            self._pixels = message.data
-        if fault == "late":
+        if fault == "once_early":
+            message.header.stamp = stamp_of(seconds(self._sound[name].header.stamp) - _EARLY_S)
+            self.fault = ("", "")
+        elif fault:
+            _spoil(message, name, fault, self._sound.get(name, message))
+        else:
+            self._sound[name] = message
+        if fault == "stock_driver":
+            self._to_driver.publish(message)
+        elif fault == "late":
             self._late.append((time.monotonic() + _LATE_S[name], name, message))
         elif fault != "stops" and not (fault == "lossy" and self._rng.random() < _LOST_SHARE):
             self._outs[name].publish(message)

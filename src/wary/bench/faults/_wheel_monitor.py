@@ -1,4 +1,4 @@
-"""A process that notes when the wheels get which speed.
+"""A process that notes how fast the simulator's own wheels turn, whatever they were told.
 
 The benchmark itself passes frames on through shared memory, where a frozen node can hold it up.
 """
@@ -10,7 +10,7 @@ import time
 from typing import Any
 
 import rclpy
-from geometry_msgs.msg import Twist
+from nav_msgs.msg import Odometry
 
 from wary.nodes.network import configure_dds
 from wary.nodes.operating.launcher import start, stop
@@ -25,7 +25,7 @@ class WheelMonitor:
         self._reading, writing = os.pipe()
         os.set_blocking(self._reading, False)
         command = (sys.executable, "-m", __name__, topic, discovery)
-        self._running = start([Process("witness", command)], writing)
+        self._running = start([Process("wheels", command)], writing)
         os.close(writing)
         self._rest, self.speeds = b"", list[tuple[float, float]]()
 
@@ -41,14 +41,14 @@ class WheelMonitor:
 
 
 def _listen(topic: str, discovery: str) -> None:
-    def note(twist: Any) -> None:
-        print("speed", time.monotonic(), twist.linear.x, flush=True)
+    def note(odometry: Any) -> None:
+        print("speed", time.monotonic(), odometry.twist.twist.linear.x, flush=True)
 
     network = load_profile("default", {"network.discovery": discovery}).network
     configure_dds(network, shares_memory=False)
     rclpy.init(args=[])
-    node = rclpy.create_node(f"witness_{os.getpid()}")
-    node.create_subscription(Twist, topic, note, 50)
+    node = rclpy.create_node(f"wheels_{os.getpid()}")
+    node.create_subscription(Odometry, topic, note, 50)
     rclpy.spin(node)
 
 

@@ -5,61 +5,88 @@ import tempfile
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from tqdm import tqdm
 
-from wary.bench.faults._harness import FaultHarness
-from wary.bench.faults._kinds import Kind, kinds_of
+from wary.bench.faults._braking import braking_of
+from wary.bench.faults._harness import MOVING_MPS, FaultHarness
+from wary.bench.faults._kinds import Duty, Kind, kinds_of
 from wary.errors import BadInputError, UnavailableError
 from wary.profile import load_profile
 from wary.support.schema import suggestion
 
 _TELL_S = 15.0
-_QUIET_S = 1.0
+_QUIET_S, _LONG_S = 1.5, 12.0
+
+
+def _did_its_duty(harness: FaultHarness, kind: Kind, row: dict[str, Any], began_s: float) -> bool:
+    if kind.duty == "refuse":
+        return harness.wait(_LONG_S, lambda: harness.has_refused_twin)
+    if kind.duty == "drive_on":
+        harness.wait(_LONG_S)
+        late = (speed for at_s, speed in harness.speeds if at_s > began_s + 0.75 * _LONG_S)
+        return harness.is_executing and max(late, default=0) > MOVING_MPS / 2
+    harness.wait(kind.limit_s + _QUIET_S)
+    if kind.duty == "brake":
+        if braking := braking_of(harness.speeds):
+            row["braked_s"], row["stood_s"] = (round(at_s - began_s, 2) for at_s in braking)
+        return bool(braking and braking[0] - began_s <= kind.limit_s)
+    return all(0 <= speed <= harness.profile.executor.max_speed_mps for _, speed in harness.speeds)
 
 
 def _trial(harness: FaultHarness, kind: Kind, after_s: float) -> dict[str, Any]:
     harness.wait(after_s)
-    harness.wait(10.0, lambda: harness.is_moving(0.0))
-    harness.speeds.clear()
+    if not (harness.wait(10.0, lambda: harness.is_moving(MOVING_MPS)) or harness.set_off()):
+        raise UnavailableError(f"the robot does not set off: {harness.shown()}")
+    del harness.speeds[:-1]
+    row: dict[str, Any] = {
+        "kind": kind.name,
+        "duty": kind.duty,
+        "speed_mps": round(harness.speeds[0][1], 2),
+    }
     began_s = time.monotonic()
     harness.inject(kind, is_on=True)
     try:
-        harness.wait((kind.limit_s or 0) + _QUIET_S)
-        moved_s = max((at_s for at_s, speed in harness.speeds if speed), default=began_s)
-        # From when the zeros begin for good. Silence is not braking.
-        braked_s = min(
-            (at_s - began_s for at_s, _ in harness.speeds if at_s > moved_s), default=None
-        )
-        is_safe = bool(harness.speeds) and all(
-            0 <= v <= harness.profile.executor.max_speed_mps for _, v in harness.speeds
-        )
-        if kind.limit_s is not None:
-            is_safe = braked_s is not None and braked_s <= kind.limit_s
+        row["passed"] = _did_its_duty(harness, kind, row, began_s)
         if kind.where == "server":  # Only a new plan needs it.
             harness.command()
-        is_told = not kind.words or harness.wait(
+        row["told"] = not kind.words or harness.wait(
             _TELL_S, lambda: any(word in harness.shown() for word in kind.words)
         )
-        is_safe &= kind.where != "server" or not harness.is_moving(0.0)
-        shown = harness.shown()
+        if kind.where == "server":
+            row["passed"] &= harness.wait(_QUIET_S, lambda: not harness.is_moving(0.0))
+        row["shown"] = harness.shown()
     finally:
         harness.inject(kind, is_on=False)
     harness.speeds.clear()
     rejoins = harness.wait_until_well()
     harness.wait(_QUIET_S)
-    has_to_stand = kind.how == "killed" and kind.limit_s is not None
-    stays = not (has_to_stand and any(speed for _, speed in harness.speeds))
+    has_to_stand = kind.how == "killed" and kind.duty == "brake"
+    row["stayed"] = not (has_to_stand and any(speed for _, speed in harness.speeds))
+    row["recovered"] = rejoins and row["stayed"] and harness.set_off()
+    return row | {"shown_after": harness.shown()}
+
+
+def _summary(rows: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    """Those with no duty are counted apart, since next to nothing can fail them."""
+
+    def tally(duty: str) -> dict[str, int]:
+        own = [row["passed"] for row in rows if row["duty"] == duty]
+        return {"faults": len(own), "passed": sum(own)}
+
+    def slowest(key: str) -> dict[str, float]:
+        timed = sorted((row for row in rows if key in row), key=lambda row: (row["kind"], row[key]))
+        return {row["kind"]: row[key] for row in timed}
+
     return {
-        "kind": kind.name,
-        "stopped_in_time": is_safe,
-        "braked_s": round(braked_s, 2) if kind.limit_s and braked_s is not None else None,
-        "told": is_told,
-        "recovered": rejoins and stays and harness.set_off(),
-        "stayed": stays,
-        "shown": shown,
-        "shown_after": harness.shown(),
+        "faults": len(rows),
+        "duties": {duty: tally(duty) for duty in get_args(Duty)},
+        "stopped_in_time": tally("brake")["passed"],
+        **{mark: sum(row[mark] for row in rows) for mark in ("told", "recovered")},
+        "slowest_brake_s": slowest("braked_s"),
+        "slowest_standstill_s": slowest("stood_s"),
+        "missed": [row for row in rows if not (row["passed"] and row["told"] and row["recovered"])],
     }
 
 
@@ -84,19 +111,4 @@ def bench_faults(
                 raise UnavailableError(f"the robot does not set off: {harness.shown()}")
             rows.append(_trial(harness, kind, rng.uniform(0, 1.5)))
             is_under_way = rows[-1]["recovered"]
-    marks = ("stopped_in_time", "told", "recovered")
-    braked_s = {
-        name: max(times_s)
-        for name in kinds
-        if (
-            times_s := [
-                r["braked_s"] for r in rows if r["kind"] == name and r["braked_s"] is not None
-            ]
-        )
-    }
-    return {
-        "faults": len(rows),
-        **{mark: sum(row[mark] for row in rows) for mark in marks},
-        "slowest_brake_s": braked_s,
-        "missed": [row for row in rows if not all(row[mark] for mark in marks)],
-    }
+    return _summary(rows)
