@@ -34,7 +34,7 @@ class TruthDriver:
         self.delay_s = REACTION_S + self.robot.spec.lag_s + STEP_S
         self.top_mps = min(1.2, 0.8 * self.braking_mps2)
         self.lines_m = [self.along_m(site.line) for site in street.sites]
-        self.served, self.stood_s = set(), 0.0
+        self.served, self.stopping, self.stood_s = set(), set(), 0.0
 
     def along_m(self, pose):
         return self.lane.project(shapely.Point(pose.x_m, pose.y_m))
@@ -71,7 +71,11 @@ class TruthDriver:
         if at_m < line_m - HALF_LENGTH_M and (must_stop or self.has_traffic(site)):
             return line_m - 0.6
         is_short = at_m < line_m + site.spec.entry_m - HALF_LENGTH_M - self.stopping_m()
-        return at_m if is_short and (must_stop or self.has_traffic(site)) else math.inf
+        if not (must_stop or self.has_traffic(site)):
+            self.stopping.discard(number)
+        elif is_short:
+            self.stopping.add(number)
+        return at_m if number in self.stopping else math.inf
 
     def stopping_m(self):
         speed_mps = self.robot.velocity.forward_mps
