@@ -3,6 +3,7 @@
 import contextlib
 import json
 import math
+import os
 import resource
 import signal
 import sys
@@ -35,6 +36,10 @@ _START_S = 180.0
 MOVING_MPS = 0.4
 # A slow simulator makes one step of its own in this much of the wall clock's time.
 _LOCK_STEP_S, _ONE_STEP_S = 0.7, 0.05
+_SPIN = (sys.executable, "-c", "while True: pass")
+_BUSY = [
+    Process(f"busy {core}", _SPIN) for core in range(max(len(os.sched_getaffinity(0)) // 2, 1))
+]
 
 
 class FaultHarness(contextlib.ExitStack):
@@ -82,8 +87,8 @@ class FaultHarness(contextlib.ExitStack):
         ]
         again = [word for setting in again for word in ("--set", setting)]
         self._twin = Process("twin", (sys.executable, "-m", "wary", "up", profile, *again))
-        self._twins: Running = {}
-        self.callback(lambda: stop(self._twins))
+        self._extras: Running = {}
+        self.callback(lambda: stop(self._extras))
         self._wheel_monitor = self.enter_context(
             contextlib.closing(WheelMonitor(wheels, self.profile.network.discovery))
         )
@@ -170,10 +175,13 @@ class FaultHarness(contextlib.ExitStack):
 
     @property
     def has_refused_twin(self) -> bool:
-        return bool(self._twins["twin"].poll())
+        return bool(self._extras["twin"].poll())
 
     def inject(self, kind: Kind, is_on: bool) -> None:
         self._restarts = not is_on
+        if kind.how in ("busy", "stock_driver"):
+            stop(self._extras)
+            self._extras = start(_BUSY * is_on, self._log)
         if kind.how == "jumps_back":
             if is_on:
                 self._relay.jump_back()
@@ -186,8 +194,8 @@ class FaultHarness(contextlib.ExitStack):
             for service in ("wary/stop", "wary/arm") * is_on:
                 self._operator.trigger(service)
         elif kind.how == "twice":
-            stop(self._twins)
-            self._twins = start([self._twin] * is_on, self._log)
+            stop(self._extras)
+            self._extras = start([self._twin] * is_on, self._log)
         elif kind.where == "server":
             self._server.fault = kind.how * is_on
         elif kind.where == "disk":
@@ -197,5 +205,5 @@ class FaultHarness(contextlib.ExitStack):
             resource.prlimit(pid, resource.RLIMIT_FSIZE, (limit, resource.RLIM_INFINITY))
         elif kind.how == "frozen":
             self._stack.running[kind.part].send_signal(signal.SIGSTOP if is_on else signal.SIGCONT)
-        elif is_on:
+        elif kind.how == "killed" and is_on:
             self._stack.running[kind.part].kill()

@@ -5,7 +5,7 @@ from typing import Literal
 
 from wary.profile import Profile
 
-_BRAKE_WITHIN_S = 0.5
+_BRAKE_WITHIN_S, _SEEING_S = 0.5, 2.5
 # Wrong odometry shows only against the commands, which takes a moment.
 _DISAGREEING_S = 1.0
 Duty = Literal["brake", "drive_on", "refuse", "none"]
@@ -19,7 +19,7 @@ class Kind:
     The operator has to be shown one of the `words`; with none, there is nothing to tell.
     """
 
-    where: Literal["node", "stream", "server", "disk", "simulator", "operator"]
+    where: Literal["node", "stream", "server", "disk", "computer", "operator"]
     part: str
     how: str
     words: tuple[str, ...] = ()
@@ -32,7 +32,7 @@ class Kind:
 
 
 def kinds_of(profile: Profile) -> list[Kind]:
-    quick_s, seeing_s = _BRAKE_WITHIN_S, _BRAKE_WITHIN_S + profile.executor.max_scene_age_s
+    quick_s, seeing_s = _BRAKE_WITHIN_S, _SEEING_S
     limits_s = dict.fromkeys(["executor", "base", "mission"], quick_s) | {"perception": seeing_s}
     kinds = [
         Kind(
@@ -65,8 +65,10 @@ def kinds_of(profile: Profile) -> list[Kind]:
         Kind("operator", "stop", "then_arm", (), "brake", quick_s),
         Kind("operator", "stack", "twice", (), "refuse"),
         Kind("stream", "odometry", "once_early", (), "drive_on"),
+        # It loses frames only on a busy computer, so the next kind is its control.
         Kind("stream", "image", "stock_driver", (), "drive_on"),
-        Kind("simulator", "clock", "lock_step", (), "drive_on"),
+        Kind("computer", "computer", "busy", (), "drive_on"),
+        Kind("computer", "clock", "lock_step", (), "drive_on"),
         Kind("stream", "all", "lossy"),
         *(
             Kind("server", "server", how, ("server",))

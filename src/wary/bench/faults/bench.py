@@ -35,6 +35,13 @@ def _did_its_duty(harness: FaultHarness, kind: Kind, row: dict[str, Any], began_
     return all(0 <= speed <= harness.profile.executor.max_speed_mps for _, speed in harness.speeds)
 
 
+def _stays_put(harness: FaultHarness) -> bool:
+    """From its standstill on, for as long as the fault lasts."""
+    harness.wait(_QUIET_S)
+    braking = braking_of(harness.speeds)
+    return bool(braking) and not any(v for at_s, v in harness.speeds if braking and at_s > braking[1])
+
+
 def _trial(harness: FaultHarness, kind: Kind, after_s: float) -> dict[str, Any]:
     harness.wait(after_s)
     if not (harness.wait(10.0, lambda: harness.is_moving(MOVING_MPS)) or harness.set_off()):
@@ -56,6 +63,8 @@ def _trial(harness: FaultHarness, kind: Kind, after_s: float) -> dict[str, Any]:
         )
         if kind.where == "server":
             row["passed"] &= harness.wait(_QUIET_S, lambda: not harness.is_moving(0.0))
+        if kind.duty == "brake" and kind.how != "killed":  # A killed node is started again.
+            row["passed"] &= _stays_put(harness)
         row["shown"] = harness.shown()
     finally:
         harness.inject(kind, is_on=False)
