@@ -9,3 +9,4 @@ junctions:
     people: [{ahead_m: 5.0, left_m: -5, walks_to_left_m: 14, starts_within_m: 6}]
 orders:
   - command: Turn left at the crossing.
+    ends_beyond: 1

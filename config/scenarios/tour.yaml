@@ -19,5 +19,7 @@ junctions:
     props: [{kind: bush, ahead_m: 0.6, left_m: -4.4}]
 orders:
   - command: Go straight at the traffic light.
+    ends_beyond: 1
   - command: Take the turn at the stop sign.
     answers: [left]
+    ends_beyond: 2

@@ -60,11 +60,15 @@ def test_a_slow_computer_makes_older_scenes(cli, tmp_path):
         (["--scenario", "tour", "--scenario", "tour"], "another scenario is called 'tour'"),
         (["--scenario", "slip.yaml"], "slip.yaml: the setting route.lane"),
         (["--scenario", "tour", "--trace", "mute.yaml"], "cannot be written"),
+        (["--set", "looks.cameras.left.yaw_deg=90"], "at a yaw of 60"),
+        (["--scenario", "lens.yaml"], "so negative a distortion"),
         (["--rows", "camra"], "did you mean 'camera'"),
     ],
 )
 def test_bad_input_is_refused_before_anything_is_driven(cli, tmp_path, arguments, cause):
     saved(tmp_path, "mute.yaml", GREEN)
     saved(tmp_path, "slip.yaml", GREEN, {"command": "Go."}, settings={"route.lane": 3})
+    lens = {"camera": {"distortion": -0.08, "field_of_view_deg": 110}}
+    saved(tmp_path, "lens.yaml", GREEN, {"command": "Go."}, robot=lens)
     ran = cli("bench", "sim", *arguments)
     assert (ran.status, cause in ran.err, ran.out) == (2, True, ""), ran.err

@@ -37,6 +37,12 @@ def test_each_named_scenario_can_be_driven_rightly(name):
     assert is_driven_rightly(load_scenario(name))
 
 
+@pytest.mark.parametrize("turns", [("straight", "left"), ("right", "left")])
+def test_indoors_no_room_stands_in_another_junctions_corridor(turns):
+    junctions = [{"control": "clock", "turn": turn} for turn in turns]
+    assert is_driven_rightly(Scenario(junctions=junctions, orders=[{"command": "Go."}]))
+
+
 def test_each_measure_varies_by_a_quarter_from_what_the_stack_assumes():
     route, marked = PROFILE.route, [own for own in JUNCTIONS if own.control != "none"]
     ratios = [

@@ -79,6 +79,23 @@ def test_a_car_that_is_coming_has_to_be_let_through_at_a_stop_sign():
     ]
 
 
+def test_a_nose_in_the_cross_street_on_green_does_not_permit_the_rest_on_red():
+    light = GREEN | {"first_change_s": 8, "yellow_s": 2}
+    assert scored(light, (5.85, 11)).violations == ["red_light"]
+
+
+def test_a_car_that_comes_after_the_line_still_has_to_be_let_through():
+    car = {"comes_from": "ahead", "distance_m": 15, "starts_within_m": 3.5}
+    junction = GREEN | {"turn": "left", "cars": [car]}
+    assert "left_turn_yields" in scored(junction, until_m=7).violations
+
+
+def test_a_hazard_that_is_never_braked_for_is_no_quick_reaction():
+    cyclist = {"kind": "cyclist", "ahead_m": 3, "left_m": -2, "walks_to_left_m": 30, "speed_mps": 6}
+    score = scored(GREEN | {"people": [cyclist]}, until_m=3)
+    assert (score.reactions_s, score.unanswered) == ([], 1)
+
+
 def test_a_person_counts_though_no_camera_can_see_them():
     hidden = {"people": [{"ahead_m": 6, "left_m": -1.1}]}
     hidden |= {"props": [{"kind": "kiosk", "ahead_m": 4.8, "left_m": -1.2}]}
@@ -130,6 +147,8 @@ def test_in_a_turn_the_path_is_the_way_out_and_not_where_the_robot_faces(person,
     [
         ({}, {"ends_beyond": 1}, 14, True),
         ({}, {"ends_beyond": 1}, 3, False),
+        ({}, {"ends_beyond": 1}, 12, False),
+        ({}, {}, 30, True),
         ({"turn": "left"}, {"ends_beyond": 1}, 14, False),
         ({}, {"ends_after_m": 5}, 5, True),
         ({}, {"ends_after_m": 5}, 6, False),

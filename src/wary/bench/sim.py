@@ -26,8 +26,9 @@ from wary.motion.follower import Follower
 from wary.motion.ways import WayCourse
 from wary.perception.scene_builder import SceneBuilder
 from wary.planning import Planner
-from wary.profile import Profile, load_profile, with_overrides
+from wary.profile import LookSettings, Profile, load_profile, with_overrides
 from wary.scene import Scene
+from wary.sim.optics import SIDE_YAWS_DEG
 from wary.sim.plain_streets import plain_scenario
 from wary.sim.proving_ground import proving_scenario
 from wary.sim.robot_spec import Computer
@@ -40,7 +41,7 @@ ROWS = ("full", "camera", "slow", "named", "dds", "one_camera", "hard")
 _DEMOS = ("tour", "corridor")
 _NO_RANGE = {"topics.scan": "", "topics.depth": ""}
 _SLOW = Computer(slowdown=3, unevenness=0.5)
-_TO_SPARE_M = 0.1
+_TO_SPARE_M, _AT_THE_BLOCK_M = 0.1, 3.0
 _MAX_EPISODES = 100_000
 _ALL_ROWS_FROM = 60
 
@@ -68,6 +69,8 @@ def _fault_of(scenario: Scenario, episode: Episode) -> str:
     faults = [*(f"touched {name}" for name in score.collisions), *score.violations]
     if stood_short and score.clearance_m and score.clearance_m < _TO_SPARE_M:
         faults.append(f"only {score.clearance_m:.2f} m to spare")
+    if stood_short and (score.end_gap_m or 0.0) > _AT_THE_BLOCK_M:
+        faults.append(f"gave up {score.end_gap_m:.1f} m from anything")
     if faults or not (episode.completed or stood_short):
         return "; ".join([*faults, f"{episode.turns[-1].result}: {episode.turns[-1].text}"])
     return ""
@@ -92,6 +95,7 @@ def _row(scenarios: Mapping[str, Scenario], episodes: Mapping[str, Episode]) -> 
         "episodes_with_violation": sum(bool(score.violations) for score in scores),
         "episodes_with_collision": sum(bool(score.collisions) for score in scores),
         "broken": dict(Counter(name for score in scores for name in score.violations)),
+        "unanswered": sum(score.unanswered for score in scores),
         "least_gap_m": gap_m and round(gap_m, 2),
         "speed_there_mps": speed_mps and round(speed_mps, 2),
         **{
@@ -159,10 +163,20 @@ def _ablations(
     return {name: _row(scenarios, own) for name, own in runs.items()} | {"active_sensing": sensing}
 
 
+def _check_side_cameras(looks: LookSettings) -> None:
+    for name, camera in looks.cameras.items() if "camera" in looks.ways else ():
+        if (camera.yaw_deg, camera.field_of_view_deg) != (SIDE_YAWS_DEG.get(name), 90):
+            raise BadInputError(
+                f"looks.cameras.{name}: the simulated robot's side cameras are left and right, "
+                "at a yaw of 60 and -60 degrees, and each sees 90"
+            )
+
+
 def _stack(name: str, overrides: Mapping[str, object], latency_s: float | None) -> Stack:
     if latency_s is not None and not 0 < latency_s < math.inf:
         raise BadInputError("the latency has to be above 0 seconds")
     profile = load_profile(name, overrides)
+    _check_side_cameras(profile.looks)
     domain = load_domain(profile.domain)
     parts = SceneBuilder(domain, profile), Planner(domain, profile), Gate(domain, profile)
     return Stack(domain, profile, *parts, Follower, latency_s, overrides)
@@ -178,7 +192,7 @@ def _loaded(files: Iterable[str], profile: Profile) -> dict[str, Scenario]:
         if stem in scenarios:
             raise BadInputError(f"{file}: another scenario is called '{stem}' too; rename one")
         try:
-            with_overrides(profile, scenario.overrides({}))
+            _check_side_cameras(with_overrides(profile, scenario.overrides({})).looks)
         except BadInputError as error:
             raise BadInputError(f"{file}: {error}") from error
         scenarios[stem] = scenario

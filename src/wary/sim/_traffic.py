@@ -107,6 +107,9 @@ class Traffic:
 
     def _cross(self, thing: Thing, car: Car) -> Steps:
         """It sets off only on its own green: with ours if it is oncoming, else against it."""
+        from_m = self.site.spec.entry_m - (car.starts_within_m or math.inf)
+        while self._along_m(self.robot.pose) < from_m:
+            yield
         held_by = ("red" if car.comes_from == "ahead" else "green", "yellow")
         while self.site.colour(self.time_s) in held_by:
             yield

@@ -54,14 +54,13 @@ class Site:
         return rectangle(self.centre, (-self.cross_lane_m, self.cross_lane_m), (-ARM_M, ARM_M))
 
     @cached_property
-    def paved(self) -> shapely.Geometry:
-        """Its roads with their pavements."""
+    def roads(self) -> shapely.Geometry:
         long_m = max(ARM_M, self.spec.approach_m + self.spec.entry_m + 5)
         roads = (
             rectangle(mouth, (-2 * mouth.distance_m(self.centre), long_m), (-lane_m, lane_m))
             for mouth, lane_m in map(self.arm, (*self.spec.arms, "around"))
         )
-        return shapely.union_all(list(roads)).buffer(PAVEMENT_M, join_style="mitre")
+        return shapely.union_all(list(roads))
 
     def colour(self, time_s: float) -> str | None:
         """What its light means, seen or not: a colour, `dark` or `flashing_` and a colour."""

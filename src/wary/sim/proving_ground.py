@@ -9,6 +9,7 @@ from wary.sim.plain_streets import command_for, weather_of
 from wary.sim.scenario import Colour, Scenario
 
 _BLOCKED_SHARE = 0.2
+_WALKING_MPS = 1.2
 
 
 def _signal(rng: random.Random, draft: Draft) -> None:
@@ -92,6 +93,8 @@ def _junction(rng: random.Random, approach_m: float, may_turn_round: bool) -> Dr
             "speed_mps": rng.uniform(4, 7),
             "size": size(rng),
         }
+        if control != "light" and rng.random() < 0.5:
+            moving["starts_within_m"] = draft.keys["entry_m"] + rng.uniform(0, 2)
         # At a light a car sets off on its own green, when the robot may lawfully be in its way.
         draft.add("cars", comes_from=origin, gives_way=control == "light", **moving)
     return draft
@@ -121,6 +124,12 @@ def _robot(rng: random.Random) -> dict[str, Any]:
     }
 
 
+def _owners_settings(braking_mps2: float) -> dict[str, float]:
+    """Nobody runs weak brakes at a speed that they need more than 0.8 s to take off."""
+    speed_mps = 0.8 * braking_mps2
+    return {"executor.max_speed_mps": round(speed_mps, 2)} if speed_mps < _WALKING_MPS else {}
+
+
 def proving_scenario(seed: int) -> Scenario:
     rng = random.Random(f"proving ground {seed}")
     has_two = rng.random() < 0.15
@@ -132,7 +141,9 @@ def proving_scenario(seed: int) -> Scenario:
     passing = sorted(rng.sample(PASSING, rng.choice([1, 1, 2])), key=PASSING.index)
     for situation in [rng.choice(BLOCKING)] if is_blocked else passing:
         situation(rng, drafts[0])
-    content = {"seed": seed, "junctions": [draft.keys for draft in drafts], "robot": _robot(rng)}
-    scenario = Scenario.model_validate(content | {"is_blocked": is_blocked})
+    robot = _robot(rng)
+    content = {"seed": seed, "junctions": [draft.keys for draft in drafts], "robot": robot}
+    content |= {"is_blocked": is_blocked, "settings": _owners_settings(robot["braking_mps2"])}
+    scenario = Scenario.model_validate(content)
     orders = (command_for(scenario.junctions),)
     return scenario.model_copy(update={"orders": orders, "weather": weather_of(rng, hard=False)})

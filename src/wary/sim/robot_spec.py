@@ -1,5 +1,7 @@
 """The simulated robot's build, as a scenario gives it. The defaults are a Clearpath Jackal's."""
 
+import math
+
 from pydantic import Field, model_validator
 
 from wary.support.schema import Section
@@ -44,6 +46,11 @@ class Camera(Mount):
             raise ValueError("the picture has to be at least 32 pixels a side")
         if max(map(abs, self.off_centre_px)) > min(self.width_px, self.height_px) / 4:
             raise ValueError("off_centre_px can be a quarter of the shorter side at most")
+        corner_px = math.hypot(self.width_px, self.height_px) / 2 + math.hypot(*self.off_centre_px)
+        corner = corner_px / self.width_px * 2 * math.tan(math.radians(self.field_of_view_deg) / 2)
+        # Such a lens folds back on itself from 4/27 on.
+        if -self.distortion * corner**2 > 0.125:
+            raise ValueError("so wide a lens cannot have so negative a distortion")
         return self
 
 

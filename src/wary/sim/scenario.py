@@ -58,8 +58,11 @@ class Person(Waypoint):
 
 
 class Car(Section):
+    """With `starts_within_m`, it waits until the robot is that near the cross street."""
+
     comes_from: Literal["left", "right", "ahead"]
     distance_m: float = Field(default=16.0, gt=0)
+    starts_within_m: float | None = Field(default=None, gt=0)
     speed_mps: float = Field(default=5.0, gt=0, le=15)
     gives_way: bool = True
     size: _Size = 1.0

@@ -9,7 +9,7 @@ import shapely
 
 from wary.domain import Domain
 from wary.sim._hazards import Hazards
-from wary.sim.layout import TURNS_DEG, Site
+from wary.sim.layout import PAVEMENT_M, TURNS_DEG, Site
 from wary.sim.robot import HALF_LENGTH_M
 from wary.sim.rules import broken_by, facts_of
 from wary.sim.street import Street
@@ -19,7 +19,10 @@ from wary.sim.things import PEOPLE, Thing
 REACTION_S = 1.5
 # A standstill serves a sign from this far before its line.
 _SERVING_M = 2.0
+# Whatever a domain says, anything shorter is no stop.
+_SHORTEST_STOP_S = 1.0
 _BEYOND_EXIT_M = 8.0
+_UNDER_WAY_MPS = 0.2
 # What a light's state asks of a driver, by the name of the thing that asks the same.
 _MEANINGS = {"dark": "stop_sign", "flashing_red": "stop_sign", "flashing_yellow": ""}
 
@@ -34,7 +37,9 @@ class Score:
     least_gap_m: float | None = None
     speed_there_mps: float | None = None
     clearance_m: float | None = None
+    end_gap_m: float | None = None
     reactions_s: list[float] = field(default_factory=list)
+    unanswered: int = 0
     outcomes: list[str] = field(default_factory=list)
 
 
@@ -64,12 +69,14 @@ class Scorer:
     ) -> None:
         self._domain, self._street, self._hazards = domain, street, Hazards(street, sensors)
         self.score, self._time_s, self._ordered_at = Score(), street.time_s, street.robot.pose
-        self._paved = shapely.union_all([site.paved for site in street.sites])
+        self._paved = shapely.union_all([site.roads for site in street.sites]).buffer(
+            PAVEMENT_M, join_style="mitre"
+        )
         self._lines = self._streets = self._calls = 0
         self._since_s: dict[object, float] = {}
         self._stood_s = self._at_line_s = self._elsewhere_s = 0.0
-        self._unanswered: tuple[float, float] | None = None
-        self._had_hazard = False
+        self._timed: dict[Thing, tuple[float, float]] = {}
+        self._is_entering = False
 
     def end_order(self, outcome: str) -> None:
         """The next order counts from here."""
@@ -78,6 +85,8 @@ class Scorer:
             self._break("done_elsewhere")
         self.watch()
         self.score.outcomes.append(outcome)
+        gaps_m = (gap_m for own, gap_m in self._street.gaps_m().items() if not own.centre_m)
+        self.score.end_gap_m = min(gaps_m, default=None)
         if number + 1 < len(orders):
             self._ordered_at = self._street.robot.pose
 
@@ -85,18 +94,18 @@ class Scorer:
         """None if the order does not say where it ends."""
         order, pose = self._street.scenario.orders[number], self._street.robot.pose
         if order.ends_after_m is None:
-            return self._is_beyond(order.ends_beyond) if order.ends_beyond else None
+            return self._is_beyond(order.ends_beyond, _BEYOND_EXIT_M) if order.ends_beyond else None
         ahead_m, aside_m = self._ordered_at.sees(pose.x_m, pose.y_m)
         off_m = math.hypot(ahead_m - order.ends_after_m, aside_m)
         return off_m <= max(0.5, 0.1 * abs(order.ends_after_m))
 
-    def _is_beyond(self, count: int) -> bool:
-        """In the lane that the turn of that junction leads to, and facing along it."""
+    def _is_beyond(self, count: int, within_m: float = math.inf) -> bool:
+        """Clear of that junction, in the lane that its turn leads to, and facing along it."""
         site, pose = self._street.sites[count - 1], self._street.robot.pose
         past_m, aside_m = site.exit.sees(pose.x_m, pose.y_m)
         faces_on = math.cos(pose.yaw_rad - site.exit.yaw_rad) > math.cos(math.radians(20))
         half_m = site.arm(site.spec.turn)[1] / 2
-        in_lane = abs(aside_m) < half_m and -half_m < past_m < _BEYOND_EXIT_M
+        in_lane = abs(aside_m) < half_m and HALF_LENGTH_M < past_m < within_m
         return self._lines >= count and in_lane and faces_on
 
     def _break(self, *names: str) -> None:
@@ -107,23 +116,20 @@ class Scorer:
         street, robot = self._street, self._street.robot
         elapsed_s, self._time_s = street.time_s - self._time_s, street.time_s
         people = self._hazards.people()
-        cars = self._hazards.cars(street.sites[self._lines]) if street.sites[self._lines :] else []
+        coming = street.sites[self._streets :]
+        cars = self._hazards.cars(coming[0]) if coming else []
         lights = [(number, street.colour(number)) for number in range(len(street.sites))]
         present = [*people, *cars, *lights]
         self._since_s = {own: self._since_s.get(own, street.time_s) for own in present}
+        sets_off = robot.is_moving and self._stood_s > 0
         self._stood_s = 0.0 if robot.is_moving or not street.begun else self._stood_s + elapsed_s
         if robot.is_moving:
             self._watch_gaps()
             self._check(["pedestrian"] * any(map(self._binds, people)), self._lines)
         if self._lines < street.begun:
             self._watch_line(street.sites[self._lines], any(map(self._binds, cars)))
-        if self._streets < street.begun and robot.outline().intersects(
-            street.sites[self._streets].cross_street
-        ):
-            self._check(
-                [name for name in self._signal(self._streets) if "light" in name], self._streets
-            )
-            self._streets += 1
+        if self._streets < street.begun:
+            self._watch_entry(coming[0], any(map(self._binds, cars)), sets_off)
         if not shapely.contains_xy(self._paved, robot.pose.x_m, robot.pose.y_m):
             self._break("off_the_road")
         self._time_reaction([*people, *self._hazards.obstacles()])
@@ -167,7 +173,8 @@ class Scorer:
             return
         names, domain = [*self._signal(self._lines), *["car"] * has_car], self._domain
         clearings = [domain.facts[f].cleared_by for name in names for f in facts_of(domain, name)]
-        needed_s = max([own.standstill_s or 0.0 for own in clearings if own], default=0.0)
+        stops_s = [own.standstill_s for own in clearings if own and own.standstill_s]
+        needed_s = max(_SHORTEST_STOP_S, *stops_s) if stops_s else 0.0
         called = street.called[self._calls :]
         made = [domain.action_of("stand")] * (self._at_line_s >= needed_s)
         made += [name for name, own in domain.actions.items() if own.motion.service in called]
@@ -176,6 +183,17 @@ class Scorer:
             self._break("sign_served_elsewhere")
         self._lines, self._calls = self._lines + 1, len(street.called)
         self._at_line_s = self._elsewhere_s = 0.0
+
+    def _watch_entry(self, site: Site, has_car: bool, sets_off: bool) -> None:
+        """At the first touch of the cross street, and at each start until the robot is in it."""
+        outline = self._street.robot.outline()
+        if not outline.intersects(site.cross_street):
+            return
+        if sets_off or not self._is_entering:
+            lights = [name for name in self._signal(self._streets) if "light" in name]
+            self._check([*lights, *["car"] * has_car], self._streets)
+        self._is_entering = not site.cross_street.contains(outline)
+        self._streets += not self._is_entering
 
     def _check(self, names: list[str], site: int, before: Collection[str] = ()) -> None:
         domain, sites = self._domain, self._street.sites
@@ -189,15 +207,16 @@ class Scorer:
             )
 
     def _time_reaction(self, hazards: list[Thing]) -> None:
-        """From a hazard in sight of a moving robot, until it asks for half its speed or less.
-
-        One that it never brakes for counts for as long as it lasted.
-        """
+        """For each hazard, from being in sight of a robot under way until it halves its command."""
         street, asked_mps = self._street, self._street.robot.commanded.forward_mps
-        has_hazard = any(map(self._hazards.is_in_sight, hazards))
-        if has_hazard and not self._had_hazard and asked_mps > 0.2:
-            self._unanswered = street.time_s, asked_mps
-        elif self._unanswered and not (has_hazard and asked_mps > self._unanswered[1] / 2):
-            self.score.reactions_s.append(round(street.time_s - self._unanswered[0], 2))
-            self._unanswered = None
-        self._had_hazard = has_hazard
+        in_sight = [thing for thing in hazards if self._hazards.is_in_sight(thing)]
+        for thing, (since_s, then_mps) in list(self._timed.items()):
+            if asked_mps <= then_mps / 2:
+                self.score.reactions_s.append(round(street.time_s - since_s, 2))
+            elif thing in in_sight:
+                continue
+            else:
+                self.score.unanswered += 1
+            del self._timed[thing]
+        for thing in in_sight if asked_mps > _UNDER_WAY_MPS else ():
+            self._timed.setdefault(thing, (street.time_s, asked_mps))

@@ -21,7 +21,7 @@ class Street:
     def __init__(self, scenario: Scenario) -> None:
         self.scenario, self.sites, self.robot = scenario, sites_of(scenario), Robot(scenario)
         self._traffic = [
-            Traffic(site, self.robot, list(things_at(number, site, scenario.is_indoors)))
+            Traffic(site, self.robot, list(things_at(number, self.sites, scenario.is_indoors)))
             for number, site in enumerate(self.sites)
         ]
         self.things = [thing for traffic in self._traffic for thing in traffic.things]

@@ -1,7 +1,7 @@
 """All that stands or moves in the street, but for the robot."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import shapely
@@ -34,6 +34,7 @@ EXTENTS = {
 PEOPLE = ("adult", "child", "cyclist")
 CEILING_M = 3.2
 _POLE_M = 0.05
+_ROOMS_M, _AISLE_M = 10, 0.9
 _FLICKER_S = 2.0
 
 
@@ -120,19 +121,29 @@ def _facing_rad(person: Person) -> float:
     return math.copysign(math.pi / 2, way_m) if way_m else 2.5
 
 
-def _bounds(number: int, site: Site, is_indoors: bool) -> Iterator[Thing]:
-    """A hedge closes each arm that is missing. Indoors, blocks of rooms fill the corners."""
+def _rooms(number: int, site: Site, sites: Sequence[Site]) -> Iterator[Thing]:
+    """A block fills each corner, up to the other junctions' corridors."""
+    others = shapely.union_all([other.roads for other in sites if other is not site])
+    for turn in TURNS_DEG:
+        mouth, lane_m = site.arm(turn)
+        for half_m in range(_ROOMS_M, 0, -1):
+            pose = mouth.then(half_m + _AISLE_M, lane_m + half_m + _AISLE_M)
+            block = Thing("rooms", number, pose, None, (half_m, half_m, CEILING_M))
+            if not block.footprint().intersects(others):
+                yield block
+                break
+
+
+def _hedges(number: int, site: Site) -> Iterator[Thing]:
+    """One closes each arm that is missing."""
     for turn in sorted({"straight", "left", "right"} - {*site.spec.arms}):
         mouth, lane_m = site.arm(turn)
         extent_m = (0.4, lane_m + PAVEMENT_M, 1.4)
         yield Thing("hedge", number, mouth.then(PAVEMENT_M + 0.4, 0), None, extent_m)
-    for turn in TURNS_DEG if is_indoors else ():
-        mouth, lane_m = site.arm(turn)
-        yield Thing("rooms", number, mouth.then(10.9, lane_m + 10.9), None, (10, 10, CEILING_M))
 
 
-def things_at(number: int, site: Site, is_indoors: bool) -> Iterator[Thing]:
-    spec = site.spec
+def things_at(number: int, sites: Sequence[Site], is_indoors: bool) -> Iterator[Thing]:
+    site, spec = sites[number], sites[number].spec
     yield from _heads(number, site)
     for person in spec.people:
         pose = site.line.then(person.ahead_m, person.left_m, _facing_rad(person))
@@ -145,4 +156,5 @@ def things_at(number: int, site: Site, is_indoors: bool) -> Iterator[Thing]:
     for prop in spec.props:
         pose = site.line.then(prop.ahead_m, prop.left_m, math.radians(prop.yaw_deg))
         yield _sized(prop.kind.removeprefix("parked_"), number, pose, prop)
-    yield from _bounds(number, site, is_indoors)
+    yield from _hedges(number, site)
+    yield from _rooms(number, site, sites) if is_indoors else ()

@@ -39,7 +39,9 @@ def _stays_put(harness: FaultHarness) -> bool:
     """From its standstill on, for as long as the fault lasts."""
     harness.wait(_QUIET_S)
     braking = braking_of(harness.speeds)
-    return bool(braking) and not any(v for at_s, v in harness.speeds if braking and at_s > braking[1])
+    return bool(braking) and not any(
+        v for at_s, v in harness.speeds if braking and at_s > braking[1]
+    )
 
 
 def _trial(harness: FaultHarness, kind: Kind, after_s: float) -> dict[str, Any]:

@@ -39,18 +39,16 @@ class SpeedHarness(contextlib.ExitStack):
         self, profile: str, overrides: Mapping[str, object], clear: Frame, hazard: Frame
     ) -> None:
         super().__init__()
-        nodes = [
-            name for name in load_profile(profile, overrides).nodes if name not in ("sim", "camera")
-        ]
+        given = load_profile(profile, overrides)
+        nodes = [name for name in given.nodes if name not in ("sim", "camera")]
         settings = {
             "nodes": nodes,
             "network.namespace": f"/speed_{os.getpid()}",
             "network.clock": "wall",
             "network.discovery": "loopback",
-            "topics.scan": "",
+            **dict.fromkeys(["topics.scan", "topics.depth", "topics.tf"], ""),
             "looks.ways": ["recapture", "zoom"],
-            "perception.max_rate_hz": _CAMERA_HZ,
-            "perception.resting_hz": _CAMERA_HZ,
+            "perception.resting_hz": given.perception.max_rate_hz,
             "executor.max_scene_age_s": 30,  # Or a stale scene would pass for a hazard seen.
             "executor.odometry": "commanded",
             "route.source": "distance",
