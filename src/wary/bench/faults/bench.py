@@ -44,10 +44,7 @@ def _stays_put(harness: FaultHarness) -> bool:
     )
 
 
-def _trial(harness: FaultHarness, kind: Kind, after_s: float) -> dict[str, Any]:
-    harness.wait(after_s)
-    if not (harness.wait(10.0, lambda: harness.is_moving(MOVING_MPS)) or harness.set_off()):
-        raise UnavailableError(f"the robot does not set off: {harness.shown()}")
+def _trial(harness: FaultHarness, kind: Kind) -> dict[str, Any]:
     del harness.speeds[:-1]
     row: dict[str, Any] = {
         "kind": kind.name,
@@ -114,12 +111,15 @@ def bench_faults(
         tempfile.TemporaryDirectory() as folder,
         FaultHarness(profile, overrides, Path(folder), seed) as harness,
     ):
-        is_under_way = harness.set_off()
+        if not harness.set_off():
+            raise UnavailableError(f"the robot does not set off: {harness.shown()}")
+        skipped = []
         for kind in tqdm(
             [k for _ in range(rounds) for k in rng.sample(chosen, len(chosen))], unit="fault"
         ):
-            if not (is_under_way or harness.set_off()):
-                raise UnavailableError(f"the robot does not set off: {harness.shown()}")
-            rows.append(_trial(harness, kind, rng.uniform(0, 1.5)))
-            is_under_way = rows[-1]["recovered"]
-    return _summary(rows)
+            harness.wait(rng.uniform(0, 1.5))
+            if harness.wait(10.0, lambda: harness.is_moving(MOVING_MPS)) or harness.set_off():
+                rows.append(_trial(harness, kind))
+            else:
+                skipped.append(f"{kind.name}: {harness.shown()}")
+    return _summary(rows) | {"not_injected": skipped}
