@@ -55,7 +55,7 @@ facts:
     near: {min_frame_height: 0.08, max_offset_m: 4.0}
     binds: in_path
     cleared_by: {gone_for_s: 1.5}
-    harmless: {still_for_s: 3.0, off_path_m: 1.5, pass_at_mps: 0.5}
+    harmless: {still_for_s: 3.0, off_path_m: 1.5, pass_at_mps: 0.5, foreseen_s: 4.0}
     step: Wait for the pedestrian.
     nouns: [pedestrian, person, people, walker, man, woman, child, children, cyclist, bicyclist,
             person on foot, people on foot, foot traffic, pedestrian traffic, kid, jogger, bike,

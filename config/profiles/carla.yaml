@@ -30,6 +30,10 @@ executor:
   max_acceleration_mps2: 1.5
   sight_m: 8
   half_width_m: 1.3
+  outline_m: [3.8, 1.0, -1.0, 1.0, -1.0, -1.0, 3.8, -1.0]
+  height_m: 2.2
+  free_for_s: 0                 # in a tight turn, its nose swings into ground that no sensor sees
+  max_lag_s: 3
   obstacle_gap_m: 7
   peer_silence_s: 0.5
 route:

@@ -15,10 +15,11 @@ topics:
   odometry: odom
   velocity: cmd_vel
   clock: /clock                 # with network.clock: sim
-  scan: ""                      # a LaserScan from the robot's centre; empty: no lidar
-  depth: ""                     # a depth image; so far only the simulator uses it, to publish on
+  scan: ""                      # a LaserScan; empty: no 2D lidar
+  depth: ""                     # a depth image, 16UC1 or 32FC1; empty: none
   depth_info: depth/camera_info
-  tf: ""                        # with _static added for the fixed frames; likewise
+  cloud: ""                     # a PointCloud2; empty: none
+  tf: tf                        # with _static, it places those three; empty: the mounts below do
   joint_states: joint_states    # for the pan head
   pan_command: pan_controller/commands
   emergency_stop: ""            # a Bool that is true while the platform is stopped; empty: none
@@ -36,6 +37,20 @@ camera:
   ahead_m: 0.0                  # of the robot's centre
   pitch_deg: 0.0                # down is positive
 
+# For a sensor that tf does not place. A point cloud takes the lidar's mount.
+lidar:
+  ahead_m: 0.0                  # of the robot's centre
+  left_m: 0.0
+  height_m: 0.3
+  yaw_deg: 0.0
+  pitch_deg: 0.0                # down is positive
+  roll_deg: 0.0                 # 180 if it is upside down
+  min_range_m: 0.3              # of a cloud; a scan gives its own
+  blank_is_free: false          # true for a driver that sends NaN or 0 where a beam finds nothing
+
+depth: {ahead_m: 0.0, left_m: 0.0, height_m: 0.45, yaw_deg: 0.0, pitch_deg: 0.0, roll_deg: 0.0,
+        min_range_m: 0.2}
+
 perception:
   detector: facebook/detr-resnet-50
   encoder: facebook/dinov2-small    # or a SigLIP or CLIP model; then train and calibrate again
@@ -44,6 +59,8 @@ perception:
   int8_ranges: models/perception/detector_int8.json   # empty: float32, calibrate again
   head: models/perception/head.safetensors
   calibration: calibration/perception.json
+  watcher: models/perception/watcher.safetensors   # of the ground just ahead; empty: none
+  reads_road: false             # find junctions and stop lines from the road's colour
   threshold: 0.7                # under this score the robot looks again; the paper's t_p
   max_rate_hz: 4
   resting_hz: 1                 # while no plan runs, which leaves the computer to the planner
@@ -95,6 +112,7 @@ gate:
 mission:
   max_looks: 4                  # per leg; then the robot stays put and says what it cannot see
   seek_m: 30                    # how far the robot drives on to find a later leg's landmark
+  first_seek_m: 0               # and the first leg's, if it is hidden or a junction lies ahead
   max_plans: 3                  # per leg; each retry is told the rule that the last plan broke
   max_questions: 3
   answer_timeout_s: 60
@@ -107,12 +125,17 @@ executor:
   max_speed_mps: 0.5            # at most 1.2, a walking pace, with no lidar
   max_turn_rate_radps: 0.8
   max_acceleration_mps2: 0.5    # a stop for a hazard or a fault is immediate
+  braking_mps2: 0               # what the robot's brakes surely manage; 0: as its acceleration
+  max_lag_s: 0.5                # odometry that follows a command later than this stops the robot
   sight_m: 2.0                  # how far a scene vouches for; the robot can always stop within it
   half_width_m: 0.4             # of the strip that has to be free
+  outline_m: []                 # ahead, left, ahead, left...; empty: a square 3/4 of the strip wide
+  height_m: 1.2                 # the robot passes under anything higher
+  free_for_s: 6                 # ground stays free this long once seen; 0: it enters unseen ground
   obstacle_gap_m: 1.2           # from the robot's centre
   agreeing_scenes: 3            # in a row, before a light counts as green or a person as gone
-  max_scene_age_s: 2.0          # from capture; 1 m of travel at the top speed
-  max_odometry_age_s: 0.35      # and a lidar scan's
+  max_scene_age_s: 6.0          # from capture; past 2 s, only while all scenes are that slow
+  max_odometry_age_s: 0.35      # and a range sensor's
   max_plan_age_s: 60            # from the capture of the scene that the plan was approved for
   max_wait_s: 90                # a long red phase; then the mission ends as blocked
   fault_timeout_s: 5            # stale data stop the robot at once, and end the mission after this
@@ -132,6 +155,9 @@ route:
   lane_m: 3.2                   # the usual width; an estimate may differ by a quarter
   keep: right
   landmark_scale: 1.0           # 0.5 for props of half the size that the domain gives
+  green_s: 8.0                  # the shortest green that the lights here show
+  unseen_light_s: 1.5           # how long it may near the cross street with its light out of sight
+  fresh_green_wait_s: 0         # if the light would be unseen longer, wait this long for a new green
 
 base:
   dialect: twist                # twist_stamped; auto: whichever the robot listens for; or carla
@@ -141,6 +167,7 @@ base:
   deadman_button: 0             # of topics.joy
   command_timeout_s: 0.3        # of silence from the executor
   wheelbase_m: 2.875            # with the carla dialect
+  confirmed: []                 # settings that look wrong but are meant, such as camera.height_m
 
 console:
   host: 127.0.0.1               # 0.0.0.0 opens it to the network, unencrypted

@@ -5,6 +5,7 @@ domain: indoor
 perception:
   head: ""
   calibration: ""
+  reads_road: false
 clarifier:
   model: ""
 planner:

@@ -7,10 +7,10 @@ network:
 topics:
   scan: scan
   depth: depth/image_raw
-  tf: tf
 perception:
   head: models/perception/sim_head.safetensors
   calibration: calibration/sim_perception.json
+  reads_road: true
   max_rate_hz: 3
 looks:
   ways: [recapture, zoom, pan, camera]
@@ -19,13 +19,17 @@ looks:
     right: {topic: right_camera/image_raw, yaw_deg: -60, field_of_view_deg: 90}
 gate:
   certificate: calibration/sim_certificate.json
+mission:
+  first_seek_m: 12
 executor:
   max_speed_mps: 1.2
   max_turn_rate_radps: 0.6
   max_acceleration_mps2: 1.0
+  outline_m: [0.255, 0.215, -0.255, 0.215, -0.255, -0.215, 0.255, -0.215]
   max_wait_s: 40
 route:
   hold_before_m: 4.1            # 0.6 m short of the line: a landmark can be misplaced by that much
   commit_m: 1.2
+  fresh_green_wait_s: 20
 base:
   start: armed

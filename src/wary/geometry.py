@@ -50,6 +50,17 @@ class Pose:
         turned = points @ np.array([[cos, sin], [-sin, cos]])
         return np.asarray(turned + np.array([self.x_m, self.y_m]), float)
 
+    def view(self, points: Points) -> Points:
+        """The points as seen from this pose, which undoes `place`."""
+        cos, sin = math.cos(self.yaw_rad), math.sin(self.yaw_rad)
+        shifted = points - np.array([self.x_m, self.y_m])
+        return np.asarray(shifted @ np.array([[cos, -sin], [sin, cos]]), float)
+
+    def to(self, other: "Pose") -> "Pose":
+        """The other as seen from this pose, which undoes `then`."""
+        turn_rad = math.remainder(other.yaw_rad - self.yaw_rad, math.tau)
+        return Pose(*self.sees(other.x_m, other.y_m), turn_rad)
+
     def across(self, ahead_m: float, left_m: float, width_m: float) -> Points:
         """Points along the face of an object, no more than a hand apart."""
         count = min(math.ceil(width_m / 0.1), 200) + 1
@@ -61,7 +72,7 @@ class Pose:
 
     def sees(self, x_m: float, y_m: float) -> tuple[float, float]:
         """How far ahead of this pose a point lies, and how far to its left."""
-        east_m, north_m = x_m - self.x_m, y_m - self.y_m
+        east_m, north_m = float(x_m - self.x_m), float(y_m - self.y_m)
         cos, sin = math.cos(self.yaw_rad), math.sin(self.yaw_rad)
         return east_m * cos + north_m * sin, north_m * cos - east_m * sin
 

@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, model_validator
+import shapely
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from wary.errors import BadInputError
 from wary.support.files import digest, read_bytes, read_yaml
@@ -49,6 +50,22 @@ class CameraSettings(Section):
     pitch_deg: float = Field(ge=-45, le=45)
 
 
+class Mount(Section):
+    """From the robot's centre on the ground. Pitch is positive downward."""
+
+    ahead_m: float
+    left_m: float
+    height_m: _Positive
+    yaw_deg: float = Field(ge=-360, le=360)
+    pitch_deg: float = Field(ge=-90, le=90)
+    roll_deg: float = Field(ge=-360, le=360)
+    min_range_m: float = Field(ge=0)
+
+
+class LidarSettings(Mount):
+    blank_is_free: bool
+
+
 class SideCamera(Section):
     topic: _Topic
     yaw_deg: float = Field(ge=-180, le=180)
@@ -83,6 +100,8 @@ class PerceptionSettings(Section):
     int8_ranges: str
     head: str
     calibration: str
+    watcher: str
+    reads_road: bool
     threshold: _Share
     max_rate_hz: _Positive
     resting_hz: _Positive
@@ -129,6 +148,7 @@ class GateSettings(Section):
 
 class MissionSettings(Section):
     max_looks: int = Field(gt=0)
+    first_seek_m: float = Field(ge=0)
     seek_m: float = Field(ge=0)
     max_plans: int = Field(gt=0)
     max_questions: int = Field(ge=0)
@@ -143,8 +163,13 @@ class ExecutorSettings(Section):
     max_speed_mps: _Positive
     max_turn_rate_radps: _Positive
     max_acceleration_mps2: _Positive
+    braking_mps2: float = Field(ge=0)
+    max_lag_s: _Positive
     sight_m: _Positive
     half_width_m: _Positive
+    outline_m: tuple[float, ...]
+    height_m: _Positive
+    free_for_s: float = Field(ge=0)
     obstacle_gap_m: _Positive
     agreeing_scenes: int = Field(gt=0)
     max_scene_age_s: _Positive
@@ -154,6 +179,34 @@ class ExecutorSettings(Section):
     fault_timeout_s: _Positive
     peer_silence_s: _Positive
     peer_timeout_s: _Positive
+
+    @field_validator("outline_m")
+    @classmethod
+    def _is_a_polygon(cls, own_m: tuple[float, ...]) -> tuple[float, ...]:
+        if own_m and (len(own_m) < 6 or len(own_m) % 2):
+            raise ValueError("give ahead and left for each of three or more corners, in one list")
+        corners = list(zip(own_m[::2], own_m[1::2], strict=True))
+        if own_m and not (own := shapely.Polygon(corners)).is_valid:
+            raise ValueError("its sides cross each other")
+        if own_m and not own.contains(shapely.Point(0, 0)):
+            raise ValueError("it has to go round the robot's centre")
+        return own_m
+
+    @property
+    def outline(self) -> list[tuple[float, float]]:
+        """With none given, a square of three quarters of the strip's width."""
+        half_m = 0.75 * self.half_width_m
+        own_m = self.outline_m or [half_m * sign for sign in (1, 1, -1, 1, -1, -1, 1, -1)]
+        return list(zip(own_m[::2], own_m[1::2], strict=True))
+
+    @property
+    def brakes_mps2(self) -> float:
+        return self.braking_mps2 or self.max_acceleration_mps2
+
+    @property
+    def usual_scene_age_s(self) -> float:
+        """On a computer that keeps up, no scene gets older."""
+        return min(self.max_scene_age_s, 2.0)
 
 
 class RouteSettings(Section):
@@ -169,6 +222,9 @@ class RouteSettings(Section):
     lane_m: _Positive
     keep: Literal["right", "left"]
     landmark_scale: _Positive
+    green_s: _Positive
+    unseen_light_s: _Positive
+    fresh_green_wait_s: float = Field(ge=0)
 
 
 class SimSettings(Section):
@@ -188,6 +244,7 @@ class BaseSettings(Section):
     deadman_button: int = Field(ge=0)
     command_timeout_s: _Positive
     wheelbase_m: _Positive
+    confirmed: tuple[str, ...]
 
 
 class ConsoleSettings(Section):
@@ -211,6 +268,7 @@ class TopicSettings(Section):
     scan: _RosName
     depth: _RosName
     depth_info: _Topic
+    cloud: _RosName
     tf: _RosName
     joint_states: _Topic
     pan_command: _Topic
@@ -218,6 +276,10 @@ class TopicSettings(Section):
     joy: _RosName
     vehicle_info: _Topic
     map: _Topic
+
+    @property
+    def has_range(self) -> bool:
+        return bool(self.scan or self.depth or self.cloud)
 
 
 class NetworkSettings(Section):
@@ -251,6 +313,8 @@ class Profile(Section):
     network: NetworkSettings
     topics: TopicSettings
     camera: CameraSettings
+    lidar: LidarSettings
+    depth: Mount
     perception: PerceptionSettings
     looks: LookSettings
     clarifier: ClarifierSettings
@@ -270,6 +334,7 @@ TRAINED_FILES = (
     ("perception", "int8_ranges"),
     ("perception", "head"),
     ("perception", "calibration"),
+    ("perception", "watcher"),
     ("clarifier", "model"),
     ("clarifier", "blocks_model"),
     ("clarifier", "generator"),
@@ -352,7 +417,9 @@ def _layers(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
     own = _anchored(own, shipped() if is_shipped else path.parent, path.parent)
     if is_shipped and path.stem == "default":
         return _merged({}, own)
-    parent = find_config("profile", str(own.pop("extends", None) or "default"), beside=path.parent)
+    if not (extended := own.pop("extends", "default")):
+        raise BadInputError(f"{path}: `extends` names no profile; name one, or leave the key out")
+    parent = find_config("profile", str(extended), beside=path.parent)
     return _merged(_layers(parent, (*children, path)), own)
 
 

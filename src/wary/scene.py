@@ -10,7 +10,7 @@ from wary.domain import Domain
 from wary.errors import BadInputError
 from wary.support.schema import identifier, suggestion
 
-__all__ = ["Box", "Scene", "SeenObject", "State"]
+__all__ = ["Box", "Road", "Scene", "SeenObject", "State"]
 
 # Each unsure fact doubles the scenes to list. The gate lists none, and has no such limit.
 MAX_UNSURE_FACTS = 12
@@ -30,6 +30,7 @@ class SeenObject:
     """`facts` are those that this object alone keeps from being absent.
 
     Its place counts from the robot's centre, and is NaN where the picture cannot tell.
+    `sure` are the facts that it alone would make present, and `top_m` is its top over the ground.
     """
 
     label: str
@@ -41,6 +42,23 @@ class SeenObject:
     ahead_m: float = math.nan
     left_m: float = math.nan
     width_m: float = math.nan
+    sure: tuple[str, ...] = ()
+    top_m: float = 0.0
+
+
+@dataclass(frozen=True)
+class Road:
+    """The road's shape, in metres from the robot's centre. A measure that is not seen is 0.
+
+    Our road's edges lie `left_m` and `right_m` to the left, so the second is negative.
+    The stop line lies `line_m` ahead, and a cross street from `near_m` to `far_m`.
+    """
+
+    left_m: float = 0.0
+    right_m: float = 0.0
+    line_m: float = 0.0
+    near_m: float = 0.0
+    far_m: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -53,6 +71,8 @@ class Scene:
     `looks` tells, in words, of each further look that went into the scene.
     `unfamiliar` is set where the place does not look like the one that was calibrated for.
     `repeated` is set where the frame is the one before it, to the last bit.
+    `view_deg` holds the bearings of the frame's left and right edges, and the rise of its top.
+    `close_ahead` says whether something stands right before the camera, whatever it is.
     """
 
     facts: Mapping[str, State]
@@ -65,6 +85,9 @@ class Scene:
     looks: tuple[str, ...] = ()
     unfamiliar: bool = False
     repeated: bool = False
+    view_deg: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    close_ahead: State | None = None
+    road: Road = Road()
 
     @classmethod
     def of(cls, domain: Domain, sees: Iterable[str] = (), unsure: Iterable[str] = ()) -> "Scene":

@@ -17,7 +17,7 @@ from wary.gate import Gate
 from wary.gate.certificate import Certificate, Curve, certified_parts
 from wary.judgement import Draft
 from wary.perception import read_image
-from wary.perception._encoder import Encoder
+from wary.perception.encoder import Encoder
 from wary.perception.place import DriftAlarm, fit_place
 from wary.profile import load_profile
 from wary.support.files import digest

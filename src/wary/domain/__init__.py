@@ -1,6 +1,16 @@
 """A domain: what the robot can see, what it can do, and the rules between the two."""
 
-from wary.domain._model import Action, Domain, Fact, Landmark, Rule, Variable
+from wary.domain._model import Action, Domain, Fact, Harmless, Landmark, Limit, Rule, Variable
 from wary.domain.loader import load_domain
 
-__all__ = ["Action", "Domain", "Fact", "Landmark", "Rule", "Variable", "load_domain"]
+__all__ = [
+    "Action",
+    "Domain",
+    "Fact",
+    "Harmless",
+    "Landmark",
+    "Limit",
+    "Rule",
+    "Variable",
+    "load_domain",
+]

@@ -47,6 +47,7 @@ class Harmless(Section):
     still_for_s: float = Field(gt=0)
     off_path_m: float = Field(gt=0)
     pass_at_mps: float | None = Field(default=None, gt=0)
+    foreseen_s: float = Field(default=0.0, ge=0, le=10)
 
 
 class Fact(Section):
@@ -112,6 +113,18 @@ class Rule(Section):
     kind: Literal["safety", "progress"] = "safety"
 
 
+class Limit(Section):
+    """Within so many metres of a thing, the robot keeps to that speed; at 0, it keeps out.
+
+    `near` names a fact, a class or one of the detector's labels.
+    """
+
+    near: Text
+    within_m: float = Field(gt=0, le=20)
+    max_speed_mps: float = Field(default=0.0, ge=0)
+    says: Text
+
+
 class Landmark(Section):
     says: Text
     facts: tuple[Name, ...] = ()
@@ -156,6 +169,7 @@ class Domain(Section):
     variables: dict[Name, Variable] = {}
     actions: dict[Name, Action] = Field(min_length=1)
     rules: dict[Name, Rule] = Field(min_length=1)
+    limits: dict[Name, Limit] = {}
     paper_rules: dict[Name, Rule] = {}
     landmarks: dict[Name, Landmark] = {}
     words: Words = Words()
@@ -172,6 +186,13 @@ class Domain(Section):
 
     def line_facts(self) -> frozenset[str]:
         return frozenset(name for name, fact in self.facts.items() if fact.marks_line)
+
+    def labels_of(self, name: str) -> tuple[str, ...]:
+        """What perception may call a thing that a fact, a class or a detector's label names."""
+        if (own := identifier(name)) in self.facts:
+            return self.facts[own].classes
+        classes = (n for n, c in self.classes.items() if own == n or name in c.detector_labels)
+        return (*classes,) or (name,)
 
     def action_of(self, primitive: str) -> str:
         """The first action that runs this primitive with no turn and no service."""

@@ -7,3 +7,5 @@ string[] facts      # those that this object alone keeps from being absent
 float64 ahead_m     # from the robot's centre; NaN where the picture cannot tell
 float64 left_m
 float64 width_m
+string[] sure       # the facts that this object alone would make present
+float64 top_m       # above the ground
