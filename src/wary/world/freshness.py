@@ -1,0 +1,46 @@
+"""Whether an input is recent, and how late a sensor lets the robot react."""
+
+import math
+from collections import deque
+
+# Two computers' clocks never agree exactly.
+CLOCK_SLACK_S = 0.1
+_KEPT = 8
+_OVERDUE = 1.5
+
+
+def staleness(what: str, stamp_s: float, now_s: float, max_age_s: float) -> str:
+    age_s = now_s - stamp_s
+    if -CLOCK_SLACK_S <= age_s <= max_age_s:  # The good case, so that NaN is stale.
+        return ""
+    if math.isinf(age_s):
+        return f"There is no {what}."
+    if age_s < 0:
+        return f"The {what} is stamped in the future."
+    return f"The {what} is over {round(max_age_s, 2):g} s old."
+
+
+class Pace:
+    """What happens just after one reading is taken is known when the next has been worked out."""
+
+    def __init__(self) -> None:
+        self._delays_s: deque[float] = deque(maxlen=_KEPT)
+        self._periods_s: deque[float] = deque(maxlen=_KEPT)
+        self._stamp_s = math.inf
+
+    def note(self, stamp_s: float, now_s: float) -> None:
+        self._delays_s.append(max(now_s - stamp_s, 0.0))
+        if stamp_s > self._stamp_s:
+            self._periods_s.append(stamp_s - self._stamp_s)
+        self._stamp_s = stamp_s
+
+    @property
+    def reaction_s(self) -> float:
+        """The worst of late, but for one long pause, such as a look aside makes."""
+        delay_s = max(self._delays_s, default=0.0)
+        periods_s = sorted(self._periods_s)[:-1]
+        return delay_s + max([delay_s, *periods_s[-1:]])
+
+    def overdue_s(self, usual_s: float, most_s: float) -> float:
+        """The age at which the newest reading is late, even for this computer."""
+        return min(max(usual_s, _OVERDUE * self.reaction_s), most_s)

@@ -1,0 +1,95 @@
+"""Junctions from the shape of the road, each joined from several scenes."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from wary.geometry import Pose
+from wary.scene import Road
+
+_SAME_HEADING_RAD = math.radians(15)
+_SAME_M, _SAME_SHARE = 1.5, 0.3
+_KNOWN_FROM, _MOST_VOTES = 2, 6
+# Between these distances, a junction that is there is mostly seen.
+_PLAIN_M = (4.0, 14.0)
+_KEPT = 40
+
+
+@dataclass(eq=False)
+class Junction:
+    """Its measures count from `frame`, where the robot was when it first saw it."""
+
+    frame: Pose
+    votes: float = 0.0
+    _readings: dict[str, list[tuple[float, float]]] = field(default_factory=dict)
+
+    def add(self, road: Road, pose: Pose) -> None:
+        ahead_m, aside_m = self.frame.sees(pose.x_m, pose.y_m)
+        self.votes = min(self.votes + bool(road.near_m), _MOST_VOTES)
+        for name, own_m in ((name, own_m) for name, own_m in vars(road).items() if own_m):
+            # On the ground, the error of a distance grows with its square.
+            is_side = name in ("left_m", "right_m")
+            weight = 1.0 if is_side else own_m**-4
+            readings = self._readings.setdefault(name, [])
+            readings.append((own_m + (aside_m if is_side else ahead_m), weight))
+            del readings[:-_KEPT]
+
+    def _measure(self, name: str) -> float | None:
+        if name not in self._readings:
+            return None
+        values_m, weights = np.array(sorted(self._readings[name])).T
+        return float(values_m[np.searchsorted(weights.cumsum(), weights.sum() / 2)])
+
+    def seen_from(self, pose: Pose) -> dict[str, float]:
+        """Those of a `Road`'s measures that are known, for a robot that heads for it."""
+        seen, frame = {}, self.frame
+        near_m = self._measure("near_m") or 0.0
+        for name in self._readings:
+            own_m, is_side = self._measure(name) or 0.0, name in ("left_m", "right_m")
+            point = frame.then(near_m, own_m) if is_side else frame.then(own_m, 0)
+            seen[name] = pose.sees(point.x_m, point.y_m)[is_side]
+        return seen
+
+    def faces(self, pose: Pose) -> bool:
+        return abs(self.frame.to(pose).yaw_rad) < _SAME_HEADING_RAD
+
+
+class Junctions:
+    """`last_lane_m` is the width of the last one that had to be guessed from its landmark."""
+
+    def __init__(self) -> None:
+        self.last_lane_m: float | None = None
+        self._known: list[Junction] = []
+
+    def ahead(self, pose: Pose) -> Iterator[Junction]:
+        """The nearest first."""
+        known = (own for own in self._known if own.votes >= _KNOWN_FROM and own.faces(pose))
+        return iter(sorted(known, key=lambda own: own.seen_from(pose)["near_m"]))
+
+    def see(self, road: Road, pose: Pose) -> None:
+        nears_m = {own: own.seen_from(pose)["near_m"] for own in self._known if own.faces(pose)}
+        found = None
+        if road.near_m:
+            nearest = min(nears_m, key=lambda own: abs(nears_m[own] - road.near_m), default=None)
+            if (
+                nearest
+                and abs(nears_m[nearest] - road.near_m) < _SAME_M + _SAME_SHARE * road.near_m
+            ):
+                found = nearest
+            else:
+                self._known.append(found := Junction(pose))
+        elif road.line_m:  # The corners leave the picture before the line does.
+            beyond = (own for own, near_m in nears_m.items() if near_m > road.line_m)
+            found = min(beyond, key=nears_m.__getitem__, default=None)
+        if found:
+            found.add(road, pose)
+        for own, near_m in nears_m.items():
+            is_hidden = not road.near_m or road.near_m < near_m
+            own.votes -= own is not found and not is_hidden and _PLAIN_M[0] < near_m < _PLAIN_M[1]
+        self._known = [
+            own
+            for own in self._known
+            if own.votes > 0 and own.seen_from(pose)["near_m"] > -1 and own.faces(pose)
+        ]

@@ -1,0 +1,184 @@
+"""Sightings from a scene's boxes, and from a sweep's returns."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import ndimage
+
+from wary.domain import Domain
+from wary.geometry import Points, Pose
+from wary.profile import Profile
+from wary.scene import Scene, SeenObject, State
+from wary.world.sweeps import Flags, PlacedSweep
+from wary.world.thing import SAME_RANGE_RATIO, Sighting
+
+# The kind of all that the domain has no fact for.
+OTHER = "other"
+IN_LINE_RAD = math.radians(3)
+_MIN_CONFIDENCE = 0.3
+_EDGE = 0.005
+# A child is half as far away as an adult with the same box.
+_NEAREST_SHARE, _FURTHEST_SHARE, _DEPTH_M = 0.45, 1.5, 0.7
+_FILLED_SHARE, _OBSTRUCTS_M = 0.2, 3.0
+_JOIN_M, _TRACKED_M, _LARGEST_M = 0.25, 12.0, 6.0
+# A watcher's finding has no box. It is taken to be this near, and this wide.
+_CLOSE_M, _CLOSE_WIDTH_M = 0.8, 0.6
+
+
+@dataclass(frozen=True)
+class View:
+    """What the camera covered for one scene. `eye` faces along the robot."""
+
+    eye: Pose
+    left_rad: float
+    right_rad: float
+    up_rad: float
+
+    @classmethod
+    def of(cls, scene: Scene, pose: Pose, profile: Profile) -> "View":
+        half_deg = profile.camera.field_of_view_deg / 2
+        edges_deg = scene.view_deg if any(scene.view_deg) else (half_deg, -half_deg, 90.0)
+        return cls(pose.then(profile.camera.ahead_m, 0), *map(math.radians, edges_deg))
+
+    def covers(self, points: Points) -> Flags:
+        seen = self.eye.view(points)
+        bearings_rad = np.arctan2(seen[:, 1], seen[:, 0])
+        return np.asarray((bearings_rad >= self.right_rad) & (bearings_rad <= self.left_rad))
+
+    def is_obstructed(self, solid: Points) -> bool:
+        """Whether something stands so near that it takes up much of the picture."""
+        is_near = np.hypot(*self.eye.view(solid).T) < _OBSTRUCTS_M
+        return bool((is_near & self.covers(solid)).any())
+
+
+def kind_of(domain: Domain, fact: str) -> str:
+    """The states of one object share a kind."""
+    variable, clearing = domain.variable_of(fact), domain.facts[fact].cleared_by
+    return variable.permits if variable else (clearing and clearing.seeing) or fact
+
+
+def _kinds(domain: Domain, seen: SeenObject) -> set[str]:
+    """A light or a sign counts only while it stands for a fact."""
+    facts = [name for name in seen.facts if name in domain.facts]
+    own = [name for name, fact in domain.facts.items() if seen.label in fact.classes]
+    if not facts and seen.confidence >= _MIN_CONFIDENCE:
+        movable = {kind_of(domain, name) for name in own if not domain.facts[name].marks_line}
+        return movable if own else {OTHER}
+    return {kind_of(domain, name) for name in facts}
+
+
+def from_scene(
+    domain: Domain, profile: Profile, scene: Scene, pose: Pose, returns: Points
+) -> list[Sighting]:
+    """The likeliest first. `returns` are the range sensors', from the time of the frame."""
+    eye, present = pose.then(profile.camera.ahead_m, 0), set(scene.named(State.PRESENT))
+    marks, found = {kind_of(domain, name) for name in domain.line_facts()}, []
+    for seen in sorted(scene.objects, key=lambda seen: -seen.confidence):
+        if not all(map(math.isfinite, (seen.ahead_m, seen.left_m))):
+            continue
+        for kind in _kinds(domain, seen):
+            scale = profile.route.landmark_scale if kind in marks else 1.0
+            facts = {n for n in seen.facts if n in domain.facts and kind_of(domain, n) == kind}
+            width_m, left, top, right, bottom = np.nan_to_num(seen.width_m), *seen.box
+            edge = min(left, top, 1 - right) if kind in marks else 1 - bottom
+            sighting = Sighting(
+                eye,
+                pose.place(np.array([seen.ahead_m, seen.left_m]) * scale),
+                pose.across(seen.ahead_m * scale, seen.left_m * scale, width_m * scale),
+                kind,
+                seen.label,
+                seen.confidence,
+                frozenset(facts),
+                frozenset(facts.intersection(seen.sure)),
+                seen.top_m,
+                is_fixed=kind in marks,
+                is_cut=edge < _EDGE,
+            )
+            found.append(sighting if kind in marks else _ranged(sighting, returns))
+    wholes = [own for own in found if not any(_is_part(own, other) for other in found)]
+    for at, own in enumerate(wholes):  # A fact that is sure vouches only for its likeliest object.
+        wholes[at] = replace(own, sure=own.sure | (own.facts & present))
+        present -= own.facts
+    return [*wholes, *_unplaced(domain, scene, eye, wholes), *_close(scene, eye)]
+
+
+def _is_part(part: Sighting, whole: Sighting) -> bool:
+    """A box round one lamp looks like a whole light that is further away."""
+    if not (part.is_fixed and part.kind == whole.kind and whole.confidence >= part.confidence / 2):
+        return False
+    (x, y), (near_x, near_y) = part.viewer.sees(*part.place), part.viewer.sees(*whole.place)
+    is_in_line = abs(math.atan2(y, x) - math.atan2(near_y, near_x)) < IN_LINE_RAD
+    return is_in_line and math.hypot(x, y) > SAME_RANGE_RATIO * math.hypot(near_x, near_y)
+
+
+def _ranged(seen: Sighting, returns: Points) -> Sighting:
+    """At the nearest returns within its box, if they lie about where the box puts it."""
+    ends, points = seen.viewer.view(seen.outline[[0, -1]]), seen.viewer.view(returns)
+    right_rad, left_rad = np.sort(np.arctan2(ends[:, 1], ends[:, 0]))
+    bearings_rad, ranges_m = np.arctan2(points[:, 1], points[:, 0]), np.hypot(*points.T)
+    shares = ranges_m / max(math.dist(seen.place, seen.origin), 1e-3)
+    fits = (bearings_rad >= right_rad) & (bearings_rad <= left_rad) & (shares <= _FURTHEST_SHARE)
+    fits &= seen.is_cut | (shares >= _NEAREST_SHARE)
+    if fits.sum() < 2:
+        return seen
+    middle_m = np.quantile(ranges_m[fits], 0.4, method="lower")
+    fits &= np.abs(ranges_m - middle_m) <= _DEPTH_M + seen.width_m / 2
+    if np.ptp(bearings_rad[fits]) < _FILLED_SHARE * (left_rad - right_rad):
+        return seen  # A post before it, more likely.
+    own = returns[fits]
+    return replace(seen, place=own.mean(axis=0), outline=own, is_ranged=True, is_cut=False)
+
+
+def _unplaced(
+    domain: Domain, scene: Scene, eye: Pose, placed: list[Sighting]
+) -> Iterator[Sighting]:
+    """A fact with no object to show for it is taken to be right here."""
+    doubts: dict[str, set[str]] = {}
+    for name in domain.facts:
+        if scene.facts.get(name) != State.ABSENT:
+            doubts.setdefault(kind_of(domain, name), set()).add(name)
+    here = eye.place(np.array([[1.0, 0.0]]))
+    for kind, facts in doubts.items():
+        if not any(own.kind == kind and own.facts for own in placed):
+            sure, is_fixed = (
+                facts.intersection(scene.named(State.PRESENT)),
+                facts & domain.line_facts(),
+            )
+            about = (kind, min(facts), 1.0, frozenset(facts), frozenset(sure))
+            yield Sighting(eye, here[0], here, *about, is_fixed=bool(is_fixed), is_placed=False)
+
+
+def _close(scene: Scene, eye: Pose) -> Iterator[Sighting]:
+    if scene.close_ahead == State.PRESENT:
+        outline = eye.across(_CLOSE_M, 0.0, _CLOSE_WIDTH_M)
+        yield Sighting(eye, outline.mean(axis=0), outline, OTHER, "", 1.0, top_m=1.0, is_cut=True)
+
+
+def from_sweep(
+    placed: PlacedSweep, earlier: PlacedSweep | None, tracked: Points
+) -> Iterator[tuple[Sighting, bool]]:
+    """Groups of returns near a `tracked` place, or where nothing stood `earlier`."""
+    sweep = placed.sweep
+    is_near = np.abs(sweep.returns).max(axis=1, initial=0) < _TRACKED_M
+    points, tops_m = placed.returns[is_near], sweep.tops_m[is_near]
+    cells = tuple(((sweep.returns[is_near] + _TRACKED_M) / _JOIN_M).astype(int).T)
+    grid = np.zeros([math.ceil(2 * _TRACKED_M / _JOIN_M)] * 2, bool)
+    grid[cells] = True
+    numbered, count = ndimage.label(grid, np.ones((3, 3)))
+    groups = numbered[cells] - 1
+    sizes = np.bincount(groups, minlength=count)
+    centres = np.stack([np.bincount(groups, own, count) for own in points.T], 1) / sizes[:, None]
+    is_new = np.zeros(count, bool)
+    if earlier:
+        intrudes = earlier.sees_through(points, math.inf, _JOIN_M)
+        is_new = np.bincount(groups, intrudes, count) >= np.maximum(0.4 * sizes, 2)
+    gaps_m = np.linalg.norm(centres[:, None] - tracked, axis=2).min(axis=1, initial=np.inf)
+    viewer = placed.pose.then(*sweep.origin)
+    for group in np.flatnonzero(is_new | (gaps_m < 2 * _JOIN_M)):
+        own = groups == group
+        outline = points[own][:: math.ceil(sizes[group] / 60)]
+        seen = Sighting(viewer, centres[group], outline, top_m=tops_m[own].max(), is_ranged=True)
+        if seen.width_m <= _LARGEST_M:
+            yield seen, bool(is_new[group])
