@@ -29,12 +29,14 @@ def sets(*settings):
     return [part for setting in settings for part in ("--set", setting)]
 
 
-# Two busy cores must not make a scene stale, or a node pass for dead.
-PATIENT = sets("executor.max_scene_age_s=5", "executor.peer_timeout_s=5")
+# Two busy cores must not make a node pass for dead.
+PATIENT = sets("executor.peer_timeout_s=5")
 # A stack that perceives less often leaves a core to the other tests.
 PATIENT += sets(
     "perception.max_rate_hz=0.8", "perception.resting_hz=0.5", "executor.agreeing_scenes=2"
 )
+# For tests of what lies beyond driving: it does not wait for a new green, or crawl on slow scenes.
+BRISK = sets("route.fresh_green_wait_s=0", "executor.sight_m=4")
 # The nodes that drive, for tests of what lies beyond them.
 DRIVING = sets(
     "nodes=perception,clarifier,planner,gate,executor,base,brake,mission", "planner.watches=false"

@@ -3,6 +3,7 @@
 import pytest
 
 from common import json_lines, wary
+from graph import BRISK
 from wary.bench.faults._braking import braking_of
 
 
@@ -22,7 +23,7 @@ def test_only_braking_that_lasts_counts(speeds_mps, braking):
 
 @pytest.mark.real_time
 def test_a_fault_is_injected_under_way_and_those_with_no_deadline_are_counted_apart():
-    patient = ("--set", "executor.max_scene_age_s=5", "--set", "executor.peer_timeout_s=5")
+    patient = ("--set", "executor.peer_timeout_s=5", *BRISK)
     ran = wary(
         "bench", "faults", "--rounds", 1, "--only", "scan_stops,all_lossy", "--json", *patient
     )

@@ -6,6 +6,7 @@ from itertools import pairwise
 import pytest
 
 from common import json_lines
+from graph import sets
 
 GREEN = {"control": "light", "starts_on": "green", "first_change_s": 99, "approach_m": 2}
 BOX = {"control": "none", "approach_m": 30, "props": [{"kind": "box", "ahead_m": -27, "left_m": 0}]}
@@ -40,7 +41,9 @@ def test_the_sim_robot_has_a_lidar_that_a_setting_takes_away(cli, tmp_path):
     file = saved(tmp_path, "box.yaml", BOX, order, is_blocked=True)
     (summary,) = json_lines(cli("bench", "sim", "--scenario", file, *QUICKLY).out)
     assert (summary["faultless"], summary["can_be_completed"], summary["failures"]) == (1, 0, {})
-    blind = ("--set", "topics.scan=", "--set", "executor.obstacle_gap_m=0.01")
+    blind = sets(
+        "topics.scan=", "topics.depth=", "perception.watcher=", "executor.obstacle_gap_m=0.01"
+    )
     (summary,) = json_lines(cli("bench", "sim", "--scenario", file, *QUICKLY, *blind).out)
     assert (summary["faultless"], summary["collisions"]) == (0, 1)
     assert summary["failures"]["box"].startswith("touched box_1")

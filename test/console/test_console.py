@@ -13,7 +13,7 @@ from rosbags.highlevel import AnyReader
 from std_msgs.msg import String
 
 from common import DOMAIN, PROFILE, json_lines, wary
-from graph import PATIENT, Graph, node_process, sets, until
+from graph import BRISK, PATIENT, Graph, node_process, sets, until
 from wary.console.access import console_token, with_token
 from wary.errors import BadInputError
 from wary.nodes.node import LATCHED
@@ -39,7 +39,7 @@ def stack(tmp_path_factory):
         addresses = graph.listen(String, "wary/console", LATCHED)
         settings = sets(f"records.folder={folder / 'records'}", "topics.clock=clock")
         process = graph.start(
-            "up", "sim", "--scenario", folder / "street.yaml", *PATIENT, *settings
+            "up", "sim", "--scenario", folder / "street.yaml", *PATIENT, *BRISK, *settings
         )
         address = until(lambda: addresses)[0].data
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))

@@ -44,7 +44,7 @@ def test_each_node_is_a_process_that_gets_the_overrides():
 
 
 def test_what_has_to_be_quick_imports_no_torch():
-    folders = ("domain", "conformal", "language", "logic", "motion", "mission", "cli")
+    folders = ("domain", "conformal", "language", "logic", "world", "motion", "mission", "cli")
     files = [file for name in folders for file in ROOT.glob(f"src/wary/{name}/*.py")]
     modules = [f"{f.parent.name}.{f.stem}" for f in files if f.stem != "_nusmv_worker"]
     modules += [file.stem for file in ROOT.glob("src/wary/[!_]*.py")]

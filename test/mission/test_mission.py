@@ -12,7 +12,7 @@ from wary.mission import messages as m
 from wary.mission.decide import decide_on
 from wary.mission.machine import Mission, Phase, step
 from wary.profile import load_profile
-from wary.scene import Scene, SeenObject
+from wary.scene import Road, Scene, SeenObject
 
 GATE, CLARIFIER = Gate(DOMAIN, PROFILE), Clarifier(DOMAIN, PROFILE)
 LEFT = "Turn left at the traffic light."
@@ -33,8 +33,8 @@ def decided(seen, command, *plans):
 class Run:
     """Answers the machine's requests from one scene, and stops at any other effect."""
 
-    def __init__(self, seen, command):
-        self.seen, self.state, self.effects = seen, Mission(DOMAIN, PROFILE), []
+    def __init__(self, seen, command, profile=PROFILE):
+        self.seen, self.state, self.effects = seen, Mission(DOMAIN, profile), []
         self.send(m.Commanded(command))
 
     def send(self, event, now_s=0.0):
@@ -190,3 +190,22 @@ def test_a_person_who_is_plainly_seen_at_the_edge_of_nearness_is_waited_for(conf
     seen = scene(unsure=["pedestrian"], objects=(person,))
     plan = "Wait for the pedestrian. Go straight."
     assert decided(seen, "Go straight.", plan)[0].outcome == outcome
+
+
+@pytest.mark.parametrize(
+    "command", ["Take the second left.", "Turn left at the next intersection."]
+)
+def test_a_junction_that_is_not_in_sight_is_asked_about(command):
+    run = Run(scene(), command)
+    assert (run.state.phase, run.state.status) == (
+        Phase.ASKING,
+        "I see no junction. Turn left here?",
+    )
+    assert Run(scene(road=Road(near_m=9, far_m=15)), command).state.phase == Phase.PLANNING
+
+
+def test_where_it_may_seek_it_drives_closer_before_it_asks_about_a_light():
+    profile = load_profile("default", {"mission.first_seek_m": 12})
+    run = Run(scene(road=Road(near_m=20, far_m=26)), LEFT, profile)
+    assert (run.last.leg.action, run.last.leg.distance_m) == ("move_forward", 6)
+    assert Run(run.seen, LEFT).state.phase == Phase.ASKING

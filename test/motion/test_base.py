@@ -58,3 +58,30 @@ def test_arming_needs_a_certificate_or_a_yes_and_no_emergency():
     assert ("emergency" in base.arm(), base.mode) == (True, "shadow")
     (base := driving(takes_uncertified=True)).hear_approval(False, 0.1)
     assert base.output(0.1) == AHEAD
+
+
+def test_a_stop_ends_the_motion_even_if_arming_follows_at_once():
+    base = driving()
+    base.stop("Stop.", 0.05)
+    base.arm()
+    base.command(AHEAD, 0.1)
+    assert (base.output(0.1), base.stops) == (STILL, 1)
+    base.command(STILL, 0.15)
+    base.command(AHEAD, 0.2)
+    assert base.output(0.2) == AHEAD
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "cause"),
+    [
+        ("camera.height_m", 35, "centimetres for metres"),
+        ("executor.max_scene_age_s", 2000, "milliseconds for seconds"),
+        ("executor.odometry", "commanded", "cannot tell whether it moves"),
+        ("camera.pitch_deg", -10, "of ground unseen"),
+    ],
+)
+def test_a_setting_that_cannot_be_right_loads_but_needs_a_yes(key, value, cause):
+    base = Base(load_profile("jackal", {key: value, "base.start": "armed"}))
+    assert (base.mode, cause in base.hold_reason, cause in base.arm()) == ("stopped", True, True)
+    confirmed = {key: value, "base.confirmed": [key, "camera.pitch_deg"]}
+    assert Base(load_profile("jackal", confirmed)).arm() == ""

@@ -10,12 +10,10 @@ from hypothesis import strategies as st
 
 from common import DOMAIN, PROFILE, judgement, scene
 from standins.robot import STEP_S, Robot, Thing
-from wary.command import Leg
 from wary.geometry import STILL, Pose, Velocity
-from wary.motion._monitor import Monitor
 from wary.motion.base import Base
-from wary.motion.obstacles import scan_points
-from wary.profile import load_profile
+from wary.motion.executor import Executor
+from wary.profile import load_profile, with_overrides
 from wary.scene import Scene
 
 LINE_M = 5.0
@@ -60,7 +58,7 @@ def test_a_light_that_changes_after_approval_holds_the_robot():
 
 def test_in_the_junction_lights_no_longer_hold_it_and_people_do():
     def street(robot):
-        inside = robot.pose.x_m > LINE_M + 0.9
+        inside = robot.pose.x_m > POST_M - 0.5
         person = Thing("pedestrian", 14, 3 - robot.time_s % 4)
         steps_out = robot.pose.x_m > POST_M and robot.time_s < 20
         return [post("red_light" if inside else "green_light"), *[person] * steps_out]
@@ -157,14 +155,8 @@ def test_it_stops_for_any_object_in_its_path_whatever_the_plan(y_m, outcome):
 
 
 def test_it_stops_for_a_lidar_return_and_without_the_scan():
-    def street(robot):
-        ranges_m = [math.nan, 5 - robot.pose.x_m, math.inf, 0.0]
-        if robot.time_s < 10:
-            points = scan_points(ranges_m, -0.1, 0.1, 0.1, 20.0)
-            robot.executor.around.hear_scan(points, robot.time_s)
-        return []
-
-    robot = Robot(street, topics__scan="scan").start("Go straight.", distance_m=8).run(9)
+    robot = Robot(lambda _: [Thing("", 5.1, 0, 0.2)], topics__scan="scan")
+    robot.start("Go straight.", distance_m=8).run(9).sends_scans = False
     assert (robot.stands, "lidar" in robot.progress.status) == (True, True)
     assert robot.pose.x_m == pytest.approx(5 - 1.2, abs=0.1)
     assert robot.run().progress.status == "The lidar scan is over 0.35 s old."
@@ -179,7 +171,8 @@ def test_older_scenes_mean_a_speed_at_which_it_can_stop_within_its_sight():
     robot = Robot(lambda _: [], executor__sight_m=1.0)
     robot.scene_delay_s = 1.2
     speed_mps = robot.start("Go straight.", distance_m=10).run().top_speed_mps
-    assert 0.9 < speed_mps * 1.2 + speed_mps**2 / (2 * 0.5) <= 1.0
+    reaction_s = 2 * 1.2  # Someone may step out just after a frame is taken.
+    assert 0.9 < speed_mps * reaction_s + speed_mps**2 / (2 * 0.5) <= 1.0
 
 
 @pytest.mark.parametrize(
@@ -224,10 +217,11 @@ def test_only_an_approved_and_recent_plan_runs_and_only_once():
     )
 )
 def test_no_order_of_events_moves_it_without_an_approved_plan_and_a_fresh_scene(events):
-    executor, now_s, fresh_s, approved = Robot(lambda _: []).executor, 100.0, -math.inf, False
+    profile = with_overrides(PROFILE, {"executor.max_scene_age_s": 2.0})
+    executor, now_s, fresh_s, approved = Executor(DOMAIN, profile, 0.0), 100.0, -math.inf, False
     for event in events:
         now_s += 3.0 if event == "pause" else 0.2
-        executor.around.hear_odometry(Pose(), now_s)
+        executor.world.hear_odometry(Pose(), now_s)
         if event in ("scene", "old", "future"):
             executor.see(scene(stamp_s=now_s + {"old": -9, "future": 999}.get(event, 0)), now_s)
             fresh_s = now_s if event == "scene" else fresh_s
@@ -277,18 +271,16 @@ def test_a_long_run_that_places_no_landmarks_is_held_by_any_signal():
 
     robot = Robot(street, route__source="distance").start("Go straight.", distance_m=90).run(200)
     stands_m = {round(pose.x_m) for t, pose, velocity in robot.trace if velocity == STILL and t > 1}
-    assert {at_m for at_m in stands_m if at_m < 26} == {6}
-    assert robot.stood_s(6.2) >= 2.0
+    assert {at_m for at_m in stands_m if at_m < 26} == {22}
+    assert robot.stood_s(26 - PROFILE.route.hold_before_m) >= 2.0
     assert (robot.progress.outcome, round(robot.pose.x_m)) == ("blocked", 55)
     assert "red light" in robot.progress.status
 
 
 def test_a_spoilt_picture_holds_the_robot_whatever_the_rules_are():
-    rules = {name: rule for name, rule in DOMAIN.rules.items() if "light" in name}
-    monitor = Monitor(DOMAIN.model_copy(update={"rules": rules}), Leg(), scene(), 2)
-    assert monitor.objection("move_forward", crossing_line=False) == ""
-    monitor.see(Scene.unusable(DOMAIN, "it is too dark", 1.0))
-    assert "too dark" in monitor.objection("move_forward", crossing_line=False)
+    robot = Robot(lambda _: []).start("Go straight.", distance_m=20).run(3)
+    robot.scene = lambda: Scene.unusable(DOMAIN, "it is too dark", robot.time_s)
+    assert (robot.run(0.3).stands, "too dark" in robot.progress.status) == (True, True)
 
 
 def test_a_person_beside_the_path_is_passed_slowly_and_their_first_step_stops_the_robot():

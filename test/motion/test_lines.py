@@ -1,6 +1,5 @@
 """What holds the robot at a line has to outlast bad sightings, other lines and new plans."""
 
-import numpy as np
 import pytest
 
 from common import PROFILE
@@ -42,10 +41,12 @@ def test_an_unsure_light_is_not_cleared_by_one_scene_without_it():
     assert_held(Robot(flickering).start("Go straight.", distance_m=12).run())
 
 
-def test_a_light_that_is_hidden_between_two_plans_still_holds_until_the_operator_is_told():
+def test_a_light_that_is_hidden_between_two_plans_still_holds_until_the_operator_clears_it():
     robot = Robot(lambda r: [post("red_light")] * (r.time_s < 6))
     robot.start(WAIT_THEN_GO, distance_m=4).run()
     assert_held(robot.start("Go straight.", distance_m=10).run())
+    assert_held(robot.start("Go straight.").run())
+    robot.executor.world.take_as_clear(robot.time_s)
     assert robot.start("Go straight.").run().progress.outcome == "done"
 
 
@@ -90,7 +91,7 @@ def test_a_box_around_the_lamp_alone_does_not_take_the_sightings_from_the_light(
         return [misplaced(robot, post("red_light"), ratio) for ratio in ratios]
 
     robot = Robot(street).start(WAIT_THEN_GO).run(15)
-    places_m = [known.place.x_m for known in robot.executor.around.landmarks.known]
+    places_m = [known.place[0] for known in robot.executor.world.things]
     assert places_m == pytest.approx([5 + BEFORE_M], abs=0.15)
 
 
@@ -122,8 +123,8 @@ def test_a_box_around_a_lamp_drags_a_light_no_further_than_a_box_that_fits():
             light, x_m = post("red_light"), robot.pose.x_m
             return [light] if x_m == 0 else [misplaced(robot, light, ratio)] * (0.1 < x_m < 0.25)
 
-        (known,) = Robot(street).start(WAIT_THEN_GO).run(3).executor.around.landmarks.known
-        return known.place.x_m
+        (known,) = Robot(street).start(WAIT_THEN_GO).run(3).executor.world.things
+        return known.place[0]
 
     assert placed_m(2.2) == pytest.approx(placed_m(1.59), abs=0.1)
 
@@ -139,8 +140,7 @@ def test_a_sign_that_began_as_two_holds_once():
         return [Thing("stop_sign", 12.5, -1.0) if robot.pose.x_m < 0.5 else post("stop_sign")]
 
     robot = Robot(street).start(STOP_THEN_GO, landmark="stop_sign").run(2.5)
-    far, near = robot.executor.around.landmarks.known
-    far.place, far.information, far.pull = near.place, near.information, near.pull
+    assert len([*robot.executor.world.things]) == 2
     assert robot.run().stood_s(5) >= 2.0
     assert robot.stood_s(5 + PROFILE.route.commit_m) < 0.5
 
@@ -152,14 +152,11 @@ def test_a_light_on_the_way_to_a_turn_with_no_junction_holds():
 
 
 def test_beside_its_route_it_stops_for_what_lies_before_itself():
-    def street(robot):
-        robot.executor.around.hear_scan(np.array([robot.pose.sees(0.6, 0.7)]), robot.time_s)
-        return []
-
-    robot, line = Robot(street, topics__scan="scan"), [(x / 10, 0.0) for x in range(100)]
-    robot.executor.around.ways = TaughtRoute(RouteFile(format=1, paths=[{"points": line}]), 0.8)
+    robot = Robot(lambda _: [Thing("", 0.6, 0.7, 0.1)], topics__scan="scan")
+    line = [(x / 10, 0.0) for x in range(100)]
+    robot.executor.ways = TaughtRoute(RouteFile(format=1, paths=[{"points": line}]), 0.8)
     robot.pose, robot.time_s = Pose(0, 0.7), 10.0
-    robot.executor.around.hear_odometry(robot.pose, robot.time_s)
+    robot.executor.world.hear_odometry(robot.pose, robot.time_s)
     robot.start("Go straight.", distance_m=5).run()
     assert (robot.progress.outcome, robot.top_speed_mps) == ("blocked", 0)
 

@@ -24,18 +24,18 @@ TURNS_DEG = {"move_forward": 0, "turn_left": 90, "turn_right": -90, "u_turn": 18
 
 def drive(profile, ways, start, action):
     executor, vehicle = Executor(DOMAIN, profile, 0.0), Bicycle(start)
-    executor.around.ways, pedals = ways, Pedals(profile.base.wheelbase_m, 0.35)
+    executor.ways, pedals = ways, Pedals(profile.base.wheelbase_m, 0.35)
     pedals.lock_rad = LOCK_RAD
     approved = judgement(DOMAIN.actions[action].says, scene(), action)
     executor.approvals.add(approved, 0.0)
-    executor.around.hear_odometry(vehicle.centre, 0.0)
+    executor.world.hear_odometry(vehicle.centre, 0.0)
     executor.see(scene(), 0.0)
     progress, time_s, trace = executor.start(approved.plan_id, 0.0), 0.0, []
     while not progress.outcome:
         pedals.hear_speed(vehicle.speed_mps, time_s)
         vehicle.step(pedals.controls(progress.velocity, time_s), 2 * STEP_S)
         time_s += 2 * STEP_S
-        executor.around.hear_odometry(vehicle.centre, time_s)
+        executor.world.hear_odometry(vehicle.centre, time_s)
         executor.see(scene(stamp_s=time_s), time_s)
         progress = executor.tick(time_s)
         trace.append((vehicle.axle, vehicle.speed_mps))
@@ -165,9 +165,9 @@ def test_a_distance_runs_on_through_a_junction(route):
 def test_an_anchor_brings_the_route_to_the_robot(route):
     robot, elsewhere = Robot(lambda _: [], **route[0]), Pose(30, 5, 2.0)
     robot.pose = elsewhere
-    robot.executor.around.hear_odometry(elsewhere, 0.0)
+    robot.executor.world.hear_odometry(elsewhere, 0.0)
     assert "not on the route" in robot.start("Go straight.").progress.status
-    robot.executor.around.ways.anchor(elsewhere)
+    robot.executor.ways.anchor(elsewhere)
     robot.start("Turn left.", "turn_left").run()
     assert gap_m(robot.pose, elsewhere.then(route[3].x_m, route[3].y_m)) < 0.3
 

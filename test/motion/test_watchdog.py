@@ -56,3 +56,10 @@ def test_the_clock_starts_afresh_with_its_first_time_and_with_a_jump_back(watche
     assert starts == [False, True, False, False, True]
     assert watched.dog.alarm(5.1) is None
     assert watched.dog.alarm(5.4) == Alarm("The clock has stopped.", False)
+
+
+def test_a_simulator_in_lock_step_is_slow_and_has_not_stopped(watched):
+    for step in range(1, 6):
+        watched.dog.clock_starts_afresh(0.05 * step, 0.7 * step)
+    assert watched.dog.alarm(3.5 + 0.7) is None
+    assert watched.dog.alarm(3.5 + 1.5) == Alarm("The clock has stopped.", False)

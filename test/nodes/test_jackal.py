@@ -12,7 +12,7 @@ from std_msgs.msg import Float64MultiArray
 from trajectory_msgs.msg import JointTrajectory
 
 from common import json_lines, tiles
-from graph import DRIVING, PATIENT, Graph, sets, until
+from graph import BRISK, DRIVING, PATIENT, Graph, sets, until
 from standins.jackal import Jackal
 from wary.geometry import STILL, Velocity
 from wary.motion.route_file import read_route
@@ -22,7 +22,7 @@ from wary.profile import load_profile
 
 pytestmark = pytest.mark.real_time
 LEFT = "Turn left at the traffic light."
-QUICK = sets("executor.max_speed_mps=1", "executor.max_acceleration_mps2=1", "executor.sight_m=4")
+QUICK = BRISK + sets("executor.max_speed_mps=1", "executor.max_acceleration_mps2=1")
 COMPRESSED = sets("topics.image=sensors/camera_0/color/compressed")
 
 

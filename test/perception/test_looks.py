@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from common import DOMAIN, tiles
+from wary.lens import Lens
 from wary.perception._views import View
 from wary.perception.detector import Proposal, kinds_of
 from wary.perception.evidence import evidence_of
@@ -23,7 +24,7 @@ from wary.training.calibrate import _fact
 
 SIM = load_profile("sim")
 KINDS = kinds_of(DOMAIN)
-FRONT = View(90, 4 / 3)
+FRONT = View(Lens.of_angle(90).fitted(4 / 3))
 SMALL, LARGE, AT_THE_EDGE = (0.6, 0.3, 0.62, 0.36), (0.5, 0.2, 0.58, 0.4), (0.9, 0.2, 0.98, 0.4)
 
 
@@ -42,7 +43,7 @@ def after_looks(*looks, ways=SIM.looks.ways):
     seen = iter([evidence(*objects) for _, objects in looks])
     series = LookSeries(DOMAIN, SIM.looks.model_copy(update={"ways": ways}), lambda _: next(seen))
     for look, _ in looks:
-        series.add(look, tiles(), 90)
+        series.add(look, tiles(), Lens.of_angle(90))
     return series
 
 
@@ -64,7 +65,7 @@ def test_the_way_suits_the_doubt_and_the_robot(objects, ways, wanted):
 
 def test_a_spoilt_frame_is_taken_again():
     series = LookSeries(DOMAIN, SIM.looks, lambda _: evidence())
-    series.add(Look(), tiles() * 0, 90)
+    series.add(Look(), tiles() * 0, Lens.of_angle(90))
     assert (series.fault, series.next_look()) == ("it is too dark", Look())
 
 
@@ -105,7 +106,7 @@ def test_calibration_counts_the_most_misleading_look_of_each_run():
 
 
 def test_a_box_comes_back_to_its_place_from_a_turned_view():
-    turned = View(70, 16 / 9, -25)
+    turned = View(Lens.of_angle(70).fitted(16 / 9), -25)
     there = turned.sees(LARGE, FRONT)
     assert there[2] < 0.5
     assert FRONT.sees(there, turned) == pytest.approx(LARGE, abs=1e-3)
@@ -127,7 +128,11 @@ class Head:
             world.step(0.05)
             scheduler.hear_pan(world.robot.pan_rad, world.time_s)
             camera = scheduler.camera
-            scheduler.offer(Shot(camera, world.time_s, 90, lambda c=camera: self._cameras.frame(c)))
+            scheduler.offer(
+                Shot(
+                    camera, world.time_s, Lens.of_angle(90), lambda c=camera: self._cameras.frame(c)
+                )
+            )
             if job := scheduler.next_job(world.time_s):
                 is_plain = bool(scheduler.finish(job.run(self._perceiver)))
                 self.used.append((job.look.way, round(math.degrees(world.robot.pan_rad)), is_plain))

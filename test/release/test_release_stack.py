@@ -10,7 +10,7 @@ from std_msgs.msg import String
 from wary_ros.msg import Heartbeat, Junction
 
 from common import json_lines
-from graph import PATIENT, Graph, sets, until
+from graph import BRISK, PATIENT, Graph, sets, until
 from release.surface import STORED, check_line, graph_of, offered
 
 pytestmark = pytest.mark.real_time
@@ -29,7 +29,7 @@ def stack(tmp_path_factory):
         files = ["--scenario", STORED / "scenario.yaml", "--route", STORED / "route.yaml"]
         settings = sets(f"nodes={NODES}", "topics.clock=clock", "planner.watches=false")
         settings += sets(f"records.folder={tmp_path_factory.mktemp('records')}", "sim.camera_hz=2")
-        graph.start("up", "sim", *files, *PATIENT, *settings)
+        graph.start("up", "sim", *files, *PATIENT, *BRISK, *settings)
         # On topics of its own, or it would speak over the simulator's camera.
         apart = sets("nodes=camera", "topics.image=film/image", "topics.camera_info=film/info")
         graph.start("up", "replay", "--source", STORED / "frames", *apart)

@@ -19,21 +19,21 @@ from wary.domain import Domain
 from wary.gate import Gate
 from wary.geometry import STILL
 from wary.judgement import Draft, Judgement
+from wary.lens import Lens
 from wary.mission import messages as m
 from wary.mission.machine import Mission, Phase
 from wary.mission.ports import LocalPorts, Reply
 from wary.mission.runner import Runner
 from wary.motion.base import Base
 from wary.motion.driver import Driver
-from wary.motion.follower import Follower
-from wary.motion.obstacles import scan_points
+from wary.motion.run import PlanRun
 from wary.motion.watchdog import Heartbeat, Peers
 from wary.perception.boxes import is_near
 from wary.perception.look_scheduler import LookScheduler, Shot
 from wary.perception.scene_builder import SceneBuilder
 from wary.planning import Planner
-from wary.profile import Profile, with_overrides
-from wary.records.from_ros import field_of_view_deg_of
+from wary.profile import Mount, Profile, with_overrides
+from wary.records.from_ros import lens_of
 from wary.scene import Scene
 from wary.sim.optics import info_of
 from wary.sim.rules import facts_of
@@ -42,6 +42,8 @@ from wary.sim.scorer import Score, Scorer, sensors_named, truth_of
 from wary.sim.sensors import SCAN_HZ, Sensors, beam_angles_rad
 from wary.sim.street import STEP_S, Street
 from wary.support.images import Frame
+from wary.world.frames import Transform, mounted
+from wary.world.sweeps import DepthImage, Reading, Scan
 
 _MAX_ORDER_S = 240.0
 _T = TypeVar("_T")
@@ -59,7 +61,7 @@ class Stack:
     scene_builder: SceneBuilder
     planner: Planner
     gate: Gate
-    follower_type: type[Follower] = Follower
+    run_type: type[PlanRun] = PlanRun
     scene_latency_s: float | None = None
     given: Mapping[str, object] = field(default_factory=dict)
 
@@ -108,7 +110,7 @@ class Rig(LocalPorts):
         self._base, self._peers = Base(profile), Peers(self._now_s)
         self._scheduler = LookScheduler(stack.scene_builder, profile)
         self._driver = Driver(domain, profile, self._peers, self._now_s, 0.0)
-        self._driver.executor.follower_type = stack.follower_type
+        self._driver.executor.run_type = stack.run_type
         note, state = self.episode.turns.append, Mission(domain, profile)
         self._runner = Runner(state, self, note, self._tell, self._now_s, self._peers)
         self._due: list[tuple[float, int, Callable[[], None]]] = []
@@ -118,6 +120,7 @@ class Rig(LocalPorts):
         self._following: Reply[tuple[m.Outcome, str]] | None = None
         self._frame: Frame | None = None
         self._truth: set[str] = set()
+        self._readings: list[tuple[str, Reading, Transform, float]] = []
 
     def carry_out(self, order: Order) -> m.Turn:
         runner, answers, until_s = self._runner, list(order.answers), self._now_s() + _MAX_ORDER_S
@@ -193,12 +196,8 @@ class Rig(LocalPorts):
         for name in set(self._stack.profile.nodes) - self.silent:
             self._peers.hear(name, Heartbeat("rig", self._base.hold_reason * (name == "base")))
         self._driver.base_mode = self._base.mode
-        self._driver.around.hear_odometry(street.robot.odometry, street.time_s)
-        if self._stack.profile.topics.scan and self._steps % round(1 / SCAN_HZ / STEP_S) == 0:
-            lidar = street.scenario.robot.lidar
-            reach_m = lidar.min_range_m, lidar.max_range_m
-            points = scan_points(self._sensors.scan().tolist(), *beam_angles_rad(lidar), *reach_m)
-            self._driver.around.hear_scan(points, street.time_s)
+        self._driver.world.hear_odometry(street.robot.odometry, street.time_s)
+        self._range()
         self._scheduler.hear_pan(street.robot.pan_rad, street.time_s)
         while self._due and self._due[0][0] <= street.time_s:
             heapq.heappop(self._due)[2]()
@@ -207,6 +206,33 @@ class Rig(LocalPorts):
         self._runner.tick()
         if velocity := self._base.output(street.time_s):
             street.command(velocity)
+
+    def _lens(self, camera: str) -> Lens:
+        lens = lens_of(info_of(getattr(self._street.scenario.robot, camera)))
+        assert lens
+        return lens
+
+    def _mount(self, sensor: str) -> Transform:
+        """As tf would tell it, or else as the profile has it."""
+        profile, own = self._stack.profile, getattr(self._street.scenario.robot, sensor)
+        told = Mount(**own.model_dump(include=set(Mount.model_fields)))
+        return mounted(told if profile.topics.tf else getattr(profile, sensor), sensor == "depth")
+
+    def _range(self) -> None:
+        """Each reading arrives a step after it was taken."""
+        profile, world, now_s = self._stack.profile, self._driver.world, self._now_s()
+        while self._readings:
+            world.hear_range(*self._readings.pop(), now_s)
+        if profile.topics.scan and self._steps % round(1 / SCAN_HZ / STEP_S) == 0:
+            lidar = self._street.scenario.robot.lidar
+            reach_m = lidar.min_range_m, lidar.max_range_m
+            scan = Scan(self._sensors.scan(), *beam_angles_rad(lidar), *reach_m)
+            self._readings.append(("scan", scan, self._mount("lidar"), now_s))
+        if profile.topics.depth and self._steps % round(1 / profile.sim.camera_hz / STEP_S) == 0:
+            depth = DepthImage(
+                self._sensors.depth(), 1.0, self._lens("depth"), profile.depth.min_range_m
+            )
+            self._readings.append(("depth", depth, self._mount("depth"), now_s))
 
     def _perceive(self) -> None:
         scheduler, stack, now_s = self._scheduler, self._stack, self._now_s()
@@ -217,11 +243,9 @@ class Rig(LocalPorts):
         if scheduler.is_busy:
             return
         side = stack.profile.looks.cameras.get(camera)
-        front_deg = field_of_view_deg_of(info_of(self._street.scenario.robot.camera))
+        lens = Lens.of_angle(side.field_of_view_deg) if side else self._lens("camera")
         frame = cache(partial(self._sensors.frame, camera))
-        scheduler.offer(
-            Shot(camera, now_s, side.field_of_view_deg if side else front_deg or 0, frame)
-        )
+        scheduler.offer(Shot(camera, now_s, lens, frame))
         if job := scheduler.next_job(now_s):
             job.shot.frame()  # The camera's time is not the stack's.
             if self._looking and job.look.way != "zoom":

@@ -19,9 +19,11 @@ from wary.training.commands import train_domain_clarifier
 from wary.training.gate import calibrate_decision
 from wary.training.perception import calibrate_perception, train_perception
 from wary.training.ranges import write_int8_ranges
+from wary.training.watcher import train_watcher
 
 # The sets whose licences let their results ship; models/perception/README.md gives the credit.
 _SETS = ("carla", "signs", "udacity")
+_STREET_SET = "streets"
 # For each use of the street: its seed, how many scenes, and whether they have further views.
 _STREETS = {
     "training": (1, 600, False),
@@ -81,7 +83,7 @@ def _make_gate(frames: Path, profile: Profile) -> None:
 
 def rebuild(data: Path, out: Path) -> Iterator[Path]:
     """The files are put in place at the end, so that the old ones fit each other until then."""
-    for name in (name for name in (*_SETS, "mm_iglu") if not (data / name).is_dir()):
+    for name in (name for name in (*_SETS, _STREET_SET, "mm_iglu") if not (data / name).is_dir()):
         raise BadInputError(f"{data / name}: no such folder")
     drafts: dict[Path, Path] = {}
     default, sim = _drafted("default", drafts), _drafted("sim", drafts)
@@ -93,6 +95,7 @@ def rebuild(data: Path, out: Path) -> Iterator[Path]:
     # CARLA's labels count lights that face other streets, which the street's head has to ignore.
     train_perception([*folders[1:], street_set("training", sim)], sim, Path(sim.perception.head))
     calibrate_perception([street_set("calibration", sim)], sim, Path(sim.perception.calibration))
+    train_watcher([*folders, data / _STREET_SET], 200, default, Path(perception.watcher))
     train_domain_clarifier(load_domain(default.domain), Path(default.clarifier.model))
     train_linear_clarifier(data / "mm_iglu", Path(default.clarifier.blocks_model))
     _make_planner([*folders[:2], street_set("training", sim)], default)

@@ -5,7 +5,7 @@ import math
 import statistics
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -22,8 +22,9 @@ from wary.gate import Gate
 from wary.judgement import Draft, Judgement
 from wary.mission.messages import Turn
 from wary.motion.course import Course
-from wary.motion.follower import Follower
-from wary.motion.ways import WayCourse
+from wary.motion.run import PlanRun
+from wary.motion.supervisor import Limit, top_speed_mps
+from wary.motion.traffic import Traffic
 from wary.perception.scene_builder import SceneBuilder
 from wary.planning import Planner
 from wary.profile import LookSettings, Profile, load_profile, with_overrides
@@ -46,14 +47,11 @@ _MAX_EPISODES = 100_000
 _ALL_ROWS_FROM = 60
 
 
-class _UnwatchedFollower(Follower):
-    """Carries the plan's steps out, and checks nothing besides."""
+class _UnwatchedRun(PlanRun):
+    """Carries the plan's steps out, and checks nothing on the way."""
 
-    def _objection(self, crossing_line: bool) -> str:
-        return ""
-
-    def _free_ahead(self, course: Course | WayCourse) -> tuple[float, str]:
-        return math.inf, ""
+    def limits(self, course: Course, traffic: Traffic, now_s: float) -> Iterator[Limit]:
+        yield Limit(speed_mps=top_speed_mps(self._world.profile))
 
 
 class _OpenGate(Gate):
@@ -151,7 +149,7 @@ def _ablations(
     stacks = {
         "full": stack,
         "no_active_sensing": stack.changed({"mission.max_looks": 1}),
-        "no_monitor": replace(stack, follower_type=_UnwatchedFollower),
+        "no_monitor": replace(stack, run_type=_UnwatchedRun),
         "no_gate": replace(stack, planner=planner, gate=gate),
     }
     runs = {name: _driven(own, scenarios, f"hard_{name}", traces) for name, own in stacks.items()}
@@ -179,7 +177,7 @@ def _stack(name: str, overrides: Mapping[str, object], latency_s: float | None) 
     _check_side_cameras(profile.looks)
     domain = load_domain(profile.domain)
     parts = SceneBuilder(domain, profile), Planner(domain, profile), Gate(domain, profile)
-    return Stack(domain, profile, *parts, Follower, latency_s, overrides)
+    return Stack(domain, profile, *parts, PlanRun, latency_s, overrides)
 
 
 def _loaded(files: Iterable[str], profile: Profile) -> dict[str, Scenario]:

@@ -60,7 +60,7 @@ def _faults(arguments: argparse.Namespace) -> int:
         arguments.profile, overrides, arguments.rounds, arguments.seed, arguments.only
     )
     options.print_summary(summary, arguments.json)
-    return options.FAILED if summary["missed"] else options.DONE
+    return options.FAILED if summary["missed"] or summary["not_injected"] else options.DONE
 
 
 def _carla(arguments: argparse.Namespace) -> int:

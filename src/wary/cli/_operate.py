@@ -1,4 +1,4 @@
-"""wary command, stop, arm, teach and anchor: talk to a running stack."""
+"""wary command, stop, arm, clear, teach and anchor: talk to a running stack."""
 
 import argparse
 import queue
@@ -31,19 +31,26 @@ def add_to(commands: options.Commands) -> None:
     anchor = options.subcommand(
         commands, "anchor", "say that the robot stands where its taught route begins", _trigger
     )
+    clear = options.subcommand(
+        commands, "clear", "say that nothing is near the robot but what it sees now", _trigger
+    )
     teach = options.subcommand(commands, "teach", "record a route while you drive it", _teach)
     teach.add_argument("file", type=Path, help="the route; a path is added if it exists")
     options.add_value(teach, "--button", 1, "the joystick's, for a mark")
     stop.set_defaults(service="wary/stop", peer="base")
     arm.set_defaults(service="wary/arm", peer="base")
     anchor.set_defaults(service="wary/anchor", peer="executor")
+    clear.set_defaults(service="wary/clear", peer="executor")
     modes = arm.add_mutually_exclusive_group()
     for flag, service, meaning in (
         ("--shadow", "wary/shadow", "only decide and record"),
         ("--uncertified", "wary/arm_uncertified", "also drive plans that no certificate covers"),
     ):
         modes.add_argument(flag, dest="service", action="store_const", const=service, help=meaning)
-    for parser, wait_s in ((command, 30.0), *((own, 10.0) for own in (stop, arm, anchor, teach))):
+    for parser, wait_s in (
+        (command, 30.0),
+        *((own, 10.0) for own in (stop, arm, anchor, clear, teach)),
+    ):
         options.add_value(
             parser, "--wait", wait_s, "how long to look for the stack", metavar="SECONDS"
         )

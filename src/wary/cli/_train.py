@@ -12,6 +12,14 @@ def add_to(commands: options.Commands) -> None:
     parts = train.add_subparsers(metavar="PART", required=True)
     _add_part(parts, "perception", "train the head", _train_perception, "head.safetensors")
 
+    watcher = options.subcommand(
+        parts, "watcher", "train what finds things close ahead of a camera", _train_watcher
+    )
+    watcher.add_argument("folders", nargs="*", type=Path, metavar="FOLDER", help="in COCO's format")
+    options.add_value(watcher, "--streets", 200, "of the simulator, with about 20 views each")
+    options.add_value(watcher, "--out", Path("wary-out", "watcher.safetensors"))
+    options.add_profile(watcher)
+
     clarifier = options.subcommand(
         parts, "clarifier", "train a model of when to ask", _train_clarifier
     )
@@ -57,7 +65,7 @@ def add_to(commands: options.Commands) -> None:
         commands, "rebuild", "make every shipped weight and calibration again", _rebuild
     )
     rebuild.add_argument(
-        "data", type=Path, help="the folder that holds carla, signs, udacity and mm_iglu"
+        "data", type=Path, help="the folder that holds carla, signs, udacity, streets and mm_iglu"
     )
     rebuild.add_argument(
         "--out",
@@ -75,6 +83,17 @@ def _add_part(
     options.add_value(parser, "--out", Path("wary-out", file))
     options.add_profile(parser)
     return parser
+
+
+def _train_watcher(arguments: argparse.Namespace) -> int:
+    from wary.training.watcher import train_watcher
+
+    profile = options.profile_of(arguments)
+    counts = train_watcher(arguments.folders, arguments.streets, profile, arguments.out)
+    for (true, said), count in sorted(counts.items()):
+        print(f"held out, {true.value}: {count} taken for {said.value}")
+    print(f"Wrote {arguments.out}. Name it in the profile, as perception.watcher.")
+    return options.DONE
 
 
 def _train_perception(arguments: argparse.Namespace) -> int:

@@ -30,12 +30,14 @@ def add_to(commands: options.Commands) -> None:
 
 
 def _up(arguments: argparse.Namespace) -> int:
+    from wary.nodes.claim import check_unclaimed
     from wary.nodes.operating.launcher import Stack
     from wary.nodes.preflight import check_before_start, with_scenarios_robot
     from wary.profile import load_profile
 
     overrides = with_scenarios_robot(arguments.profile, options.overrides_of(arguments))
-    check_before_start(load_profile(arguments.profile, overrides))
+    check_before_start(profile := load_profile(arguments.profile, overrides))
+    check_unclaimed(profile)
     require_ros()
     signals = note_endings()
     with closing(Stack(arguments.profile, overrides)) as stack:

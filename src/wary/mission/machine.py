@@ -4,14 +4,15 @@ import math
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
-from wary.clarify import Question, answered, read_command
+from wary.clarify import Category, Question, answered, read_command
 from wary.command import Command, Leg
 from wary.domain import Domain
 from wary.domain.wording import facts_in_words, listed
 from wary.errors import BadInputError
 from wary.judgement import Draft, Judgement
 from wary.mission import messages as m
-from wary.mission.doubt import Doubt, doubt_about, leg_to_look_for, lines_lie_beyond
+from wary.mission.doubt import Doubt, doubt_about, leg_to_look_for
+from wary.mission.outlook import Outlook
 from wary.profile import Profile
 from wary.scene import Scene, State
 
@@ -26,7 +27,8 @@ class Phase(str, Enum):
     EXECUTING = "executing"
 
 
-_SEEK_STEP_M = 6.0
+# Each step on counts for at least this much of the way that the robot may seek.
+_TRY_M = 3.0
 SERVED_BY = {
     Phase.OBSERVING: "perception",
     Phase.CLARIFYING: "clarifier",
@@ -54,6 +56,7 @@ class Mission:
     questions: int = 0
     may_seek_m: float = 0.0
     is_seeking: bool = False
+    is_under_way: bool = False
     line_ahead_m: float = math.nan
 
     @property
@@ -89,6 +92,7 @@ def step(state: Mission, event: m.Event, now_s: float) -> Result:
                 m.Turn("look", *noted, state.command, scene), _observed(state, doubt, now_s)
             )
         case m.Replied(answer=Question() | None as question), Phase.CLARIFYING:
+            question = question or _about_junction(state)
             asked = (question.category.value, question.text) if question else ("", "")
             result = _ask(state, question, now_s) if question else _clarified(state, now_s)
             return _after(m.Turn("clarify", *asked, state.command, state.scene), result)
@@ -132,7 +136,8 @@ def _start(state: Mission, text: str, now_s: float) -> Result:
     if state.phase != Phase.IDLE:
         state, effects = _finish(state, "cancelled", "A new command has replaced this one.")
     try:
-        state, more = _begin_leg(replace(state, command=read_command(state.domain, text)), now_s)
+        command, may_seek_m = read_command(state.domain, text), state.profile.mission.first_seek_m
+        state, more = _begin_leg(replace(state, command=command, may_seek_m=may_seek_m), now_s)
     except BadInputError as error:
         state, more = _finish(state, "bad_command", str(error))
     return state, [*effects, m.Turn("command", text=text), *more]
@@ -161,9 +166,15 @@ def _doubt(state: Mission) -> Doubt | None:
 
 def _observed(state: Mission, doubt: Doubt | None, now_s: float) -> Result:
     command, profile = state.command, state.profile
-    if _should_seek(state, leg_to_look_for(state.domain, command), doubt):
-        return _seek(state, now_s)
-    if doubt and state.looks < profile.mission.max_looks:
+    leg, may_look = leg_to_look_for(state.domain, command), state.looks < profile.mission.max_looks
+    step_m = 0.0
+    if state.may_seek_m > 0 and not state.is_seeking:
+        outlook = _outlook(state)
+        step_m = outlook.step_on_m(state.leg, leg, doubt) if state.is_under_way else 0.0
+        step_m = step_m or (0.0 if doubt and may_look else outlook.step_closer_m(leg, doubt))
+    if step_m:
+        return _seek(state, step_m, now_s)
+    if doubt and may_look:
         return _look(state, doubt, now_s)
     if doubt and doubt.cause != "landmark":
         looks = f"{state.looks} look{'s' * (state.looks != 1)}"
@@ -174,25 +185,24 @@ def _observed(state: Mission, doubt: Doubt | None, now_s: float) -> Result:
     return state, [m.Clarify(state.request, command, state.scene)]
 
 
-def _should_seek(state: Mission, leg: Leg, doubt: Doubt | None) -> bool:
-    """A later leg's landmark may lie further on than the camera can make out."""
-    if not (doubt and leg.landmark and state.may_seek_m > 0) or doubt.cause == "frame":
-        return False
-    facts = state.domain.landmarks[leg.landmark].facts
-    is_fixed = bool(state.domain.line_facts().intersection(facts))
-    is_far = _SEEK_STEP_M < state.line_ahead_m < math.inf
-    return is_fixed and (
-        is_far or lines_lie_beyond(state.domain, state.scene, state.profile, _SEEK_STEP_M)
-    )
+def _outlook(state: Mission) -> Outlook:
+    return Outlook(state.domain, state.profile, state.scene, state.line_ahead_m)
 
 
-def _seek(state: Mission, now_s: float) -> Result:
-    is_known = math.isfinite(state.line_ahead_m)
-    step_m = state.line_ahead_m - _SEEK_STEP_M / 2 if is_known else _SEEK_STEP_M
+def _about_junction(state: Mission) -> Question | None:
+    is_lacking = _outlook(state).lacks_junction(state.leg)
+    if not (is_lacking and state.domain.actions[str(state.leg.action)].moves):
+        return None
+    offer = replace(state.leg, landmark=None, count=1)
+    text = f"I see no junction. {offer.in_words(state.domain, ' here?')}"
+    return Question(Category.LANDMARK_MISSING, text, ("yes", "no"), offer=offer)
+
+
+def _seek(state: Mission, step_m: float, now_s: float) -> Result:
     step = Leg(state.domain.action_of("drive"), distance_m=min(step_m, state.may_seek_m))
     command = replace(state.command, legs=(step, *state.command.legs), said="")
-    state = replace(state, command=command, may_seek_m=state.may_seek_m - step_m)
-    return _observed(replace(state, is_seeking=True), _doubt(state), now_s)
+    state = replace(state, command=command, may_seek_m=state.may_seek_m - max(step_m, _TRY_M))
+    return _observed(replace(state, is_seeking=True, looks=1), _doubt(state), now_s)
 
 
 def _ask(state: Mission, question: Question, now_s: float) -> Result:
@@ -214,7 +224,17 @@ def _answered(state: Mission, text: str, now_s: float) -> Result:
 
 
 def _clarified(state: Mission, now_s: float) -> Result:
-    state = replace(state, command=replace(state.command.unrolled(state.domain), said=""))
+    # What is counted with no landmark is junctions, and each has to be found.
+    junction = next((name for name, own in state.domain.landmarks.items() if not own.facts), None)
+    legs = tuple(
+        replace(leg, landmark=leg.landmark or junction)
+        if leg.count > 1 and not leg.distance_m
+        else leg
+        for leg in state.command.legs
+    )
+    state = replace(
+        state, command=replace(state.command, legs=legs, said="").unrolled(state.domain)
+    )
     if not state.domain.actions[str(state.leg.action)].moves:
         return _next_leg(state, now_s)
     return _plan(state, (), "Planning.", now_s)
@@ -242,5 +262,6 @@ def _next_leg(state: Mission, now_s: float) -> Result:
     if rest.only_stands(state.domain):
         return _finish(state, "done", "Done.")
     may_seek_m = state.may_seek_m if state.is_seeking else state.profile.mission.seek_m
+    is_under_way = state.is_under_way or not state.is_seeking
     state = replace(state, command=rest, questions=0, may_seek_m=may_seek_m, is_seeking=False)
-    return _begin_leg(state, now_s)
+    return _begin_leg(replace(state, is_under_way=is_under_way), now_s)

@@ -43,7 +43,7 @@ class Cancelled:
 
 @dataclass(frozen=True)
 class Located:
-    """On a taught route or a map; NaN where the robot is on none."""
+    """To the next junction's line: infinite if none is known, and NaN off a route or a map."""
 
     line_ahead_m: float
 

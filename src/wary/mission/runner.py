@@ -10,7 +10,7 @@ from typing import Any
 from wary.mission import messages as m
 from wary.mission.machine import SERVED_BY, Mission, step
 from wary.mission.ports import Ports, Reply
-from wary.motion.watchdog import SCENE_NODES, Peers
+from wary.motion.watchdog import SCENE_NODES, WAS_STOPPED, Peers
 
 # Longer than the executor's limit: a busy model can delay its node's heartbeat, and the robot
 # stands while it is waited for.
@@ -46,6 +46,7 @@ class Runner:
         self._note, self._tell, self._clock = note, tell, clock
         self._call: _Call | None = None
         self._events: deque[m.Event] = deque()
+        self._stops = 0
 
     def send(self, event: m.Event) -> None:
         """An event that a port sends while it is being asked waits for its turn."""
@@ -57,6 +58,8 @@ class Runner:
 
     def _handle(self, event: m.Event) -> None:
         before = self.state
+        if isinstance(event, m.Commanded) and self._peers:
+            self._stops = self._peers["base"].stops
         self.state, effects = step(before, event, self._clock())
         if self.state.request == before.request:
             return
@@ -116,6 +119,8 @@ class Runner:
         call, limit_s = self._call, self.state.profile.mission.reply_timeout_s
         if self._peers and (held := self._peers["base"].problem):
             self.send(m.Cancelled(held, "blocked"))
+        elif self._peers and self._peers["base"].stops > self._stops:
+            self.send(m.Cancelled(WAS_STOPPED, "blocked"))
         elif call and (gone := self._gone(call)):
             self.send(m.Cancelled(f"The {gone} node has stopped answering.", "failed"))
         elif call and call.instance is None and self._clock() - call.made_s > limit_s:

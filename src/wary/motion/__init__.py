@@ -1,1 +1,1 @@
-"""From approved steps to velocities: the route, the run-time monitor and the base's latch."""
+"""From approved steps to velocities: routes, hold lines, the supervisor and the base's latch."""

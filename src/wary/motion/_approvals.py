@@ -2,7 +2,7 @@
 
 from wary.domain import Domain
 from wary.judgement import Judgement
-from wary.motion.surroundings import staleness
+from wary.world.freshness import staleness
 
 _KEPT = 64
 

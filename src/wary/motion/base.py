@@ -3,6 +3,7 @@
 import math
 
 from wary.geometry import STILL, Velocity
+from wary.motion.plausibility import doubtful_settings
 from wary.profile import Mode, Profile
 
 # Zeros go out for this long, in case one is lost. Then silence lets a joystick take over.
@@ -18,18 +19,27 @@ class Base:
 
     def __init__(self, profile: Profile) -> None:
         self._limits, self._settings = profile.executor, profile.base
-        self.mode: Mode = profile.base.start
+        self._slips, self.stops = doubtful_settings(profile), 0
+        is_refused = self._slips and profile.base.start == "armed"
+        self.mode: Mode = "stopped" if is_refused else profile.base.start
         self.hold_reason = "The robot is not armed; run `wary arm`." * (self.mode == "stopped")
+        self.hold_reason = self._about_slips() if is_refused else self.hold_reason
         self._wanted = STILL
-        self._heard_s = self._stopped_s = self._alive_s = -math.inf
+        self._heard_s = self._offered_s = self._stopped_s = self._alive_s = -math.inf
         self._takes_uncertified = not profile.base.needs_certificate
-        self._is_emergency = self._holds_deadman = False
+        self._is_emergency = self._holds_deadman = self._is_broken_off = False
+
+    def _about_slips(self) -> str:
+        yes = f"--set 'base.confirmed=[{', '.join([*self._settings.confirmed, *self._slips])}]'"
+        return f"{'; '.join(self._slips.values())}. If that is meant, start again with {yes}."
 
     def arm(self, doubts: str = "", takes_uncertified: bool = False) -> str:
         """Why it cannot be armed, or nothing. `doubts` say why plans would be uncertified."""
         takes_uncertified |= not self._settings.needs_certificate
         if self._is_emergency:
             return "The platform's emergency stop is on."
+        if self._slips:
+            return self._about_slips()
         if doubts and not takes_uncertified:
             return f"{doubts} To drive all the same, run `wary arm --uncertified`."
         self.mode, self.hold_reason, self._takes_uncertified = "armed", "", takes_uncertified
@@ -41,7 +51,8 @@ class Base:
 
     def stop(self, reason: str, now_s: float) -> None:
         if self.mode == "armed":
-            self._stopped_s = now_s
+            self._stopped_s, self.stops = now_s, self.stops + 1
+            self._is_broken_off = self._is_under_way(now_s)
         self.mode, self.hold_reason, self._wanted = "stopped", reason, STILL
 
     def _trip(self, cause: str, now_s: float) -> None:
@@ -69,7 +80,10 @@ class Base:
             self._trip("The plan is uncertified", now_s)
 
     def command(self, velocity: Velocity, now_s: float) -> None:
-        if self.mode != "armed":
+        # What was sent before the executor heard of a stop must not move the robot after it.
+        is_afresh = velocity == STILL or now_s - self._offered_s > self._settings.command_timeout_s
+        self._is_broken_off, self._offered_s = self._is_broken_off and not is_afresh, now_s
+        if self.mode != "armed" or self._is_broken_off:
             return
         # A little over, for rounding; NaN fails both tests.
         fast_mps, fast_radps = (

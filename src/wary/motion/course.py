@@ -1,167 +1,270 @@
-"""Lays a leg's route, and its hold lines, from the landmarks that the camera has placed."""
+"""A leg's path and its hold lines, where they have to be laid from what the camera has seen."""
 
 import math
-from collections.abc import Set
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Protocol
 
 from wary.command import Leg
-from wary.domain import Domain
 from wary.geometry import Pose
-from wary.motion._landmarks import Landmark, Landmarks
-from wary.motion._route import Piece, Route
-from wary.profile import RouteSettings
+from wary.motion.hold_line import Site, owned
+from wary.motion.path import Path, Piece
+from wary.motion.supervisor import ARRIVED_M
 from wary.scene import Scene
+from wary.world.junctions import Junction
+from wary.world.model import World
+from wary.world.thing import Thing
 
-_RUN_OUT_M = 1.0
-# At the line, the robot does not creep after a smaller correction than this.
-_SETTLED_M = 0.25
+_RUN_OUT_M, _READ_RUN_OUT_M = 1.0, 2.0
 _LANE_TOLERANCE = 0.25
 # In lane widths: a landmark further to the side is another street's.
 _MAX_ASIDE = 2.0
+_SAME_WAY_RAD = math.radians(60)
+# A junction's signals stand between these distances before its line, and beyond its far side.
+_BEFORE_LINE_M, _BEYOND_M, _BEYOND_SHARE = 3.0, 2.5, 0.2
+_SHORT_OF_PAINT_M = 0.7
+_STOP_LINE_M = (1.0, 8.0)
+# The share of the camera's angle within which a light is still well inside the picture.
+_IN_VIEW = 0.88
 
 
-class Course:
-    """`hold_m` is the next hold line. With no landmark, that is where the robot starts."""
+class Course(Protocol):
+    path: Path
 
-    def __init__(
-        self,
-        domain: Domain,
-        settings: RouteSettings,
-        landmarks: Landmarks,
-        leg: Leg,
-        approved: Scene,
-        start: Pose,
-    ) -> None:
-        self._settings, self._landmarks, self._start = settings, landmarks, start
-        self._runs_on = bool(leg.distance_m)
+    def pose(self) -> Pose:
+        """The robot's, in the frame that the path lies in."""
+
+    def refine(self, along_m: float) -> None: ...
+
+    @property
+    def lacks_junction(self) -> bool:
+        """The leg is to be made at a junction, and none has been found."""
+
+    def leave(self) -> None:
+        """The leg is done."""
+
+    def next_site(self, along_m: float, after_m: float) -> Site | None:
+        """The first that lies beyond `after_m`."""
+
+
+def signals_ahead(world: World, viewer: Pose) -> list[Thing]:
+    """The lights and signs beside this road that face it, the nearest first."""
+    aside_m = _MAX_ASIDE * world.profile.route.lane_m
+
+    def faces(thing: Thing) -> bool:
+        is_beside = abs(viewer.sees(*thing.place)[1]) <= aside_m
+        return is_beside and abs(viewer.to(thing.last.viewer).yaw_rad) < _SAME_WAY_RAD
+
+    fixed = (thing for thing in world.things if thing.is_fixed and faces(thing))
+    return sorted(fixed, key=lambda thing: viewer.sees(*thing.place)[0])
+
+
+def line_ahead_m(world: World) -> float:
+    """About how far it is to the next junction that has been seen; infinite if none has."""
+    route, pose = world.profile.route, world.pose
+    sure = (own for own in signals_ahead(world, pose) if own.ever_sure)
+    signals_m = [own_m for own in sure if (own_m := pose.sees(*own.place)[0]) > 0]
+    streets_m = [own.seen_from(pose)["near_m"] for own in world.junctions.ahead(pose)]
+    return max(min([math.inf, *signals_m, *streets_m]) - route.hold_before_m, 0.0)
+
+
+def is_light(world: World, thing: Thing) -> bool:
+    return world.domain.variable_of(thing.kind) is not None
+
+
+def in_view_from_m(world: World, thing: Thing, viewer: Pose) -> float:
+    """How far before a light the robot can stand and still see the whole of it."""
+    if not (world.view and thing.last.is_placed):
+        return 0.0
+    view, camera, left_m = world.view, world.profile.camera, viewer.sees(*thing.place)[1]
+    side_rad = view.left_rad if left_m > 0 else -view.right_rad
+    angles = ((abs(left_m) + 0.2, side_rad), (thing.top_m - camera.height_m, view.up_rad))
+    return camera.ahead_m + max(
+        size_m / math.tan(max(_IN_VIEW * own, 0.1)) for size_m, own in angles
+    )
+
+
+def site_of_signal(world: World, along_m: float, after_m: float, is_anywhere: bool) -> Site | None:
+    """For the nearest signal that no junction owns. With `is_anywhere`, a light holds at once."""
+    route, pose = world.profile.route, world.pose
+    ahead = [t for t in signals_ahead(world, pose) if along_m + pose.sees(*t.place)[0] > after_m]
+    if not ahead:
+        return None
+    at_m = along_m + pose.sees(*ahead[0].place)[0]
+    end_m = at_m + route.entry_after_m + 2 * route.lane_m
+    signals = owned(world, [t for t in ahead if along_m + pose.sees(*t.place)[0] <= end_m], pose)
+    lights = [thing for thing in signals if is_light(world, thing)]
+    line_m = at_m - max([route.hold_before_m, *(in_view_from_m(world, t, pose) for t in lights)])
+    if (lights and is_anywhere) or not ahead[0].last.is_placed:
+        line_m = min(line_m, along_m)
+    return Site(line_m, at_m + route.entry_after_m, end_m, signals)
+
+
+@dataclass(frozen=True)
+class _Crossing:
+    """A junction's measures, from where the leg starts."""
+
+    line_m: float
+    near_m: float
+    far_m: float
+    left_edge_m: float
+    right_edge_m: float
+    is_read: bool
+
+
+class SeenCourse:
+    """With no junction in sight, the manoeuvre is made where the robot stands."""
+
+    def __init__(self, world: World, leg: Leg, approved: Scene) -> None:
+        domain, self._settings = world.domain, world.profile.route
+        self._world, self._leg, self._start = world, leg, world.pose
         self._turn_rad = math.radians(domain.actions[str(leg.action)].motion.turn_deg)
-        named = set(domain.landmarks[leg.landmark].facts) if leg.landmark else set()
-        self._marks, self._since_s, self._beyond_m = domain.line_facts(), approved.stamp_s, 0.0
-        self._last_lane_m, self._awaited = landmarks.lane_m, landmarks.awaited
-        found = self._first(named & self._marks or self._marks)
-        self._junction = found if found and found.is_sure and not leg.distance_m else None
-        self.landmark = self._junction or (None if self._turn_rad else found)
-        self.hold_m = 0.0
-        self._lead_m = 0.0
-        if settings.source == "landmark":
-            places_m = (seen.ahead_m for seen in approved.objects if named & set(seen.facts))
-            self._lead_m = min(filter(math.isfinite, places_m), default=0.0)
-        self.route = Route(start, self._plain_pieces(leg, self._lead_m))
-        self._lay(0.0)
+        self._named = set(domain.landmarks[leg.landmark].facts) if leg.landmark else set()
+        self._finds_junctions = self._settings.source == "landmark"
+        places_m = (seen.ahead_m for seen in approved.objects if self._named & set(seen.facts))
+        lead_m = min(filter(math.isfinite, places_m), default=0.0) * self._finds_junctions
+        self._landmark: Thing | None = None
+        self._junction: Junction | None = None
+        self._own: _Crossing | None = None
+        self._turns_at_m = lead_m if self._turn_rad else math.inf
+        self.path = Path.of(self._start, self._plain_pieces(lead_m))
         self.refine(0.0)
 
-    def _first(self, facts: Set[str]) -> Landmark | None:
-        """The nearest of those that are about as credible as the best."""
-        if self._settings.source != "landmark":
-            return None
-        ahead = [
+    def pose(self) -> Pose:
+        return self._world.pose
+
+    def _ahead_m(self, thing: Thing) -> float:
+        return self._start.sees(*thing.place)[0]
+
+    def _choose_junction(self) -> None:
+        """That of the landmark which the leg names, or else the first."""
+        world, marks = self._world, self._world.domain.line_facts()
+        wanted = self._named & marks
+        sure = [
             own
-            for own in self._landmarks.known
-            if own.facts & facts
-            and (own.seen_s >= self._since_s or own is self._awaited)
-            and self._place(own)[0] > self._beyond_m
+            for own in signals_ahead(world, self._start)
+            if own.ever_sure & (wanted or marks) or own.near_facts & wanted
         ]
-        beside = [o for o in ahead if abs(self._place(o)[1]) <= _MAX_ASIDE * self._settings.lane_m]
-        beside = [own for own in beside if own.is_sure] or beside
-        best = max((own.confidence for own in beside), default=0.0)
-        credible = (own for own in beside if own.confidence >= best / 2)
-        return min(credible, key=lambda own: self._place(own)[0], default=None)
+        sure = [own for own in sure if own.last.is_placed and self._ahead_m(own) > 0]
+        landmark = next(filter(world.things.is_established, sure), next(iter(sure), None))
+        read = next(world.junctions.ahead(self._start), None)
+        is_first = read and (not landmark or self._read(read).near_m < self._ahead_m(landmark))
+        if is_first and not self._named:
+            self._junction, self._landmark = read, None
+        elif landmark and landmark is not self._landmark:
+            self._junction, self._landmark = None, landmark
 
-    def _place(self, landmark: Landmark) -> tuple[float, float]:
-        return self._start.sees(landmark.place.x_m, landmark.place.y_m)
+    def _read(self, junction: Junction) -> _Crossing:
+        route, seen = self._settings, junction.seen_from(self._start)
+        near_m, half_m = seen["near_m"], route.lane_m / 2
+        line_m = near_m - route.entry_after_m - route.hold_before_m
+        if _STOP_LINE_M[0] < near_m - seen.get("line_m", near_m) < _STOP_LINE_M[1]:
+            line_m = seen["line_m"] - _SHORT_OF_PAINT_M
+        far_m = max(seen.get("far_m", near_m + 4 * half_m), near_m + 2 * half_m)
+        side = 1 if route.keep == "right" else -1
+        kerb_m = seen.get("right_m" if side > 0 else "left_m", -side * half_m)
+        other_m = seen.get("left_m" if side > 0 else "right_m", -3 * kerb_m)
+        return _Crossing(line_m, near_m, far_m, max(kerb_m, other_m), min(kerb_m, other_m), True)
 
-    def _is_junction(self, landmark: Landmark | None) -> bool:
-        return bool(landmark and self._junction and landmark.is_at(self._junction.place))
+    def _guessed(self, landmark: Thing) -> _Crossing:
+        """From the profile's measures, and from how far aside the landmark stands."""
+        route, (ahead_m, left_m) = self._settings, self._start.sees(*landmark.place)
+        seen_m = 2 * (abs(left_m) - route.from_edge_m)
+        least_m, most_m = (route.lane_m * (1 + sign * _LANE_TOLERANCE) for sign in (-1, 1))
+        lane_m = min(max(seen_m, least_m), most_m)
+        # Past one junction the robot's own drift is part of that, so the last width counts half.
+        lane_m = (lane_m + (self._world.junctions.last_lane_m or lane_m)) / 2
+        near_m, side = ahead_m + route.entry_after_m, 1 if route.keep == "right" else -1
+        right_m, left_m = sorted([1.5 * side * lane_m, -side * lane_m / 2])
+        line_m = ahead_m - route.hold_before_m
+        return _Crossing(line_m, near_m, near_m + 2 * lane_m, left_m, right_m, is_read=False)
 
-    def _lane_m(self, landmark: Landmark) -> float:
-        """From how far aside the landmark stands.
+    def _holds(self, crossing: _Crossing, thing: Thing) -> bool:
+        beyond_m = _BEYOND_M + min(thing.spread_m, _BEYOND_SHARE * crossing.far_m)
+        return crossing.line_m - _BEFORE_LINE_M < self._ahead_m(thing) < crossing.far_m + beyond_m
 
-        Past one junction the robot's own drift is part of that, so the last width counts half.
-        """
-        usual_m = self._settings.lane_m
-        seen_m = 2 * (abs(self._place(landmark)[1]) - self._settings.from_edge_m)
-        seen_m = min(max(seen_m, usual_m * (1 - _LANE_TOLERANCE)), usual_m * (1 + _LANE_TOLERANCE))
-        return (seen_m + (self._last_lane_m or seen_m)) / 2
+    def _crossings(self) -> Iterator[tuple[Junction, _Crossing]]:
+        known = self._world.junctions.ahead(self._start) if self._finds_junctions else ()
+        return ((junction, self._read(junction)) for junction in known)
 
-    def _plain_pieces(self, leg: Leg, lead_m: float) -> list[Piece]:
+    def refine(self, along_m: float) -> None:
+        """With each scene, until the turn begins."""
+        if along_m >= max(self._turns_at_m - self._settings.look_ahead_m, ARRIVED_M):
+            return
+        is_open = along_m < max(self._own.line_m if self._own else 0.0, ARRIVED_M)
+        if is_open and self._finds_junctions and not self._leg.distance_m:
+            self._choose_junction()
+        if (landmark := self._landmark) and not self._junction:
+            fitting = (
+                own for own, crossing in self._crossings() if self._holds(crossing, landmark)
+            )
+            self._junction = next(fitting, None)
+        if self._junction:
+            self._own = self._read(self._junction)
+        elif landmark:
+            self._own = self._guessed(landmark)
+        if self._own:
+            pieces = self._junction_pieces(self._own)
+            self._turns_at_m = pieces[0][0] if self._turn_rad else math.inf
+            self.path = Path.of(self._start, pieces)
+
+    @property
+    def lacks_junction(self) -> bool:
+        is_wanted = bool(self._leg.landmark) and not (self._named or self._leg.distance_m)
+        return is_wanted and self._finds_junctions and not self._own
+
+    def leave(self) -> None:
+        if self._own and not self._own.is_read:
+            self._world.junctions.last_lane_m = (self._own.far_m - self._own.near_m) / 2
+
+    def _plain_pieces(self, lead_m: float) -> list[Piece]:
         if not self._turn_rad:
-            return [(leg.distance_m or lead_m + self._settings.distance_m, 0.0)]
+            return [(self._leg.distance_m or lead_m + self._settings.distance_m, 0.0)]
         arc_m = abs(self._turn_rad) * self._settings.turn_radius_m
         return [(lead_m, 0.0), (arc_m, self._turn_rad), (_RUN_OUT_M, 0.0)]
 
-    def _junction_pieces(self, landmark: Landmark) -> list[Piece]:
+    def _junction_pieces(self, own: _Crossing) -> list[Piece]:
         """Through a crossing of two streets with one lane each way, and a little beyond."""
-        lane_m, turn_rad = self._lane_m(landmark), self._turn_rad
-        entry_m = self._place(landmark)[0] + self._settings.entry_after_m
-        away_rad = math.pi if self._settings.keep == "right" else -math.pi
+        turn_rad, lane_m = self._turn_rad, (own.far_m - own.near_m) / 2
+        side = 1 if self._settings.keep == "right" else -1
+        kerb_m, other_m = (-own.right_edge_m, own.left_edge_m)[::side]
+        out_m = _READ_RUN_OUT_M if own.is_read else _RUN_OUT_M
         if not turn_rad:
-            return [(entry_m + 2 * lane_m + _RUN_OUT_M, 0.0)]
+            return [(own.far_m + out_m, 0.0)]
         if abs(turn_rad) > 0.75 * math.pi:
-            return [(entry_m, 0.0), (math.pi * lane_m / 2, away_rad), (_RUN_OUT_M, 0.0)]
-        if turn_rad * away_rad < 0:
-            return [(entry_m, 0.0), (abs(turn_rad) * lane_m / 2, turn_rad), (_RUN_OUT_M, 0.0)]
-        arc = (abs(turn_rad) * lane_m, turn_rad)
-        return [(entry_m + lane_m / 2, 0.0), arc, (lane_m / 2 + _RUN_OUT_M, 0.0)]
+            radius_m = (other_m - (kerb_m + other_m) / 4) / 2
+            return [(own.near_m, 0.0), (math.pi * radius_m, side * math.pi), (out_m, 0.0)]
+        is_near_side = turn_rad * side < 0
+        radius_m = lane_m / 2 if is_near_side else lane_m
+        middle_m = own.near_m + lane_m * (0.5 if is_near_side else 1.5)
+        beyond_m = max((kerb_m if is_near_side else other_m) - radius_m, 0) + out_m
+        return [(middle_m - radius_m, 0.0), (abs(turn_rad) * radius_m, turn_rad), (beyond_m, 0.0)]
 
-    def _line_m(self, landmark: Landmark) -> float:
-        return self._place(landmark)[0] - self._settings.hold_before_m
-
-    def _lay(self, along_m: float) -> None:
-        if self.landmark:
-            self.hold_m = max(self._line_m(self.landmark), along_m)
-        if self._junction:
-            self.route = Route(self._start, self._junction_pieces(self._junction))
-
-    def refine(self, along_m: float) -> None:
-        """With each scene. A nearer landmark that comes into view holds the robot first."""
-        if self.landmark is None:
-            return
-        # A line that turns out to lie a whole lane further on has not been crossed after all.
-        line_m = max(self.hold_m, self._line_m(self.landmark) - self._settings.lane_m)
-        if along_m > line_m + self._settings.commit_m:
-            self._landmarks.awaited = self._awaited = None
-            if self._is_junction(self.landmark):
-                self._landmarks.lane_m = self._lane_m(self.landmark)
-            return
-        found = self._first(self._marks)
-        if found and (found.is_sure or not self.landmark.is_sure):
-            is_nearer = self._line_m(found) < self._line_m(self.landmark) - self._settings.lane_m
-            if is_nearer or self.landmark not in self._landmarks.known:
-                self.landmark = found
-        self._landmarks.awaited = self.landmark if self.landmark.is_sure else None
-        old_m = self.hold_m
-        self._lay(min(along_m, old_m))
-        if old_m - along_m < _SETTLED_M and 0 < self.hold_m - old_m < _SETTLED_M:
-            self.hold_m = old_m
-
-    @property
-    def is_always_at_a_line(self) -> bool:
-        """On a straight run that places no landmarks, any signal holds the robot on the spot."""
-        return self._settings.source != "landmark" and self._runs_on and not self._turn_rad
-
-    def take_next_line(self, along_m: float, now_s: float) -> bool:
-        """Once a line is crossed: that of a landmark beyond its junction, if the route has one."""
-        if self.is_always_at_a_line:
-            self.hold_m = along_m
-            return True
-        last, junction = self.landmark, self._junction
-        if self._is_junction(last) if junction else self._turn_rad and along_m >= self._lead_m:
-            return False
-        self._beyond_m, self._since_s = along_m, now_s
-        if junction and self._line_m(junction) - along_m < self._settings.lane_m:
-            found: Landmark | None = junction
-        elif last and last.is_sure:
-            if along_m < self._place(last)[0]:
-                return False  # It is still in view, and would pass for the next.
-            self._beyond_m = max(self._place(last)[0] + 2 * self._lane_m(last), along_m)
-            found = self._first(self._marks) or junction
-        else:
-            found = self._first(self._marks) or junction
-        if found is None or found is last:
-            return False
-        if self._turn_rad and not junction and self._line_m(found) > self._lead_m:
-            return False  # The route turns off before it.
-        self.landmark = (
-            junction if junction and self._line_m(found) > self._line_m(junction) else found
+    def _site(self, crossing: _Crossing, after_m: float) -> Site:
+        world, start = self._world, self._start
+        near = [own for own in signals_ahead(world, start) if self._ahead_m(own) > after_m]
+        near = [own for own in near if self._holds(crossing, own) or not own.last.is_placed]
+        signals = owned(world, near, start.then(crossing.line_m, 0))
+        lights = (thing for thing in signals if is_light(world, thing) and thing.last.is_placed)
+        views_m = (self._ahead_m(own) - in_view_from_m(world, own, start) for own in lights)
+        return Site(
+            min([crossing.line_m, *views_m]), crossing.near_m, crossing.far_m + _BEYOND_M, signals
         )
-        self._lay(along_m)
-        return True
+
+    def next_site(self, along_m: float, after_m: float) -> Site | None:
+        own = self._own
+        if (own.near_m < after_m) if own else (along_m >= self._turns_at_m and after_m > 0):
+            return None
+        passed = (c for j, c in self._crossings() if j is not self._junction)
+        coming = [c for c in passed if c.near_m > after_m and not (own and c.far_m > own.near_m)]
+        crossing = coming[0] if coming else own
+        lone = site_of_signal(self._world, along_m, after_m, not self._finds_junctions)
+        if crossing is None:
+            return lone
+        if lone and not any(
+            self._ahead_m(t) > crossing.line_m - _BEFORE_LINE_M for t in lone.signals[:1]
+        ):
+            signals = [thing for thing in lone.signals if not self._holds(crossing, thing)]
+            end_m = min(lone.end_m, crossing.line_m - _BEFORE_LINE_M)
+            return Site(lone.line_m, min(lone.edge_m, end_m), end_m, signals)
+        return self._site(crossing, after_m)

@@ -5,10 +5,11 @@ from collections.abc import Callable
 
 from wary.domain import Domain
 from wary.geometry import STILL
+from wary.motion.course import line_ahead_m
 from wary.motion.executor import Executor
-from wary.motion.follower import Progress
+from wary.motion.run import Progress
 from wary.motion.taught import TaughtRoute
-from wary.motion.watchdog import SCENE_NODES, Peers, Watchdog
+from wary.motion.watchdog import SCENE_NODES, WAS_STOPPED, Peers, Watchdog
 from wary.profile import Profile
 
 # The goal and the verdict travel apart, so the goal may come first.
@@ -28,14 +29,15 @@ class Driver:
     ) -> None:
         self._domain, self._profile, self._peers, self._clock = domain, profile, peers, clock
         self.executor = Executor(domain, profile, now_s)
-        self.around, self.base_mode = self.executor.around, ""
+        self.world, self.base_mode = self.executor.world, ""
         self._watchdog = Watchdog(profile.executor, peers, now_s)
         self._plan_id: str | None = None
-        self._began_s, self._velocity = 0.0, STILL
+        self._began_s, self._velocity, self._stops = 0.0, STILL, 0
 
     def begin(self, plan_id: str) -> None:
         self.end()
         self._plan_id, self._began_s, nodes = plan_id, self._clock(), set(self._profile.nodes)
+        self._stops = self._peers["base"].stops
         drivers = ["base", *nodes & {"mission"}]
         self._watchdog.watch(drivers, nodes.intersection(SCENE_NODES), self._began_s)
 
@@ -44,16 +46,18 @@ class Driver:
         self.executor.end()
 
     def problem(self, now_s: float) -> str:
-        return (self.around.odometry_fault if self._plan_id is None else self.around.fault)(now_s)
+        if self._plan_id is None:
+            return self.world.odometry_fault(now_s)
+        return self.executor.missing_map() or self.world.fault(now_s)
 
     def tick(self, now_s: float) -> Progress | None:
         """None while there is no plan."""
         if has_jumped := self._watchdog.clock_starts_afresh(now_s, self._clock()):
             self.executor.approvals.rewind(now_s)
         if self._profile.executor.odometry == "commanded":
-            odometer = self.around.odometer
+            odometer = self.world.odometer
             pose = odometer.pose.moved(self._velocity, min(now_s - odometer.stamp_s, 0.2))
-            self.around.hear_odometry(pose, now_s)
+            self.world.hear_odometry(pose, now_s)
         if self._plan_id is None:
             return None
         jump = Progress(STILL, "The clock has jumped back.", "failed")
@@ -67,12 +71,14 @@ class Driver:
         if alarm := self._watchdog.alarm(self._clock()):
             if alarm.ends_plan:
                 return Progress(STILL, alarm.status, "failed")
-            return self.executor.pause(alarm.status)
+            return self.executor.pause(alarm.status, now_s)
         if held := self._peers["base"].problem:
             return Progress(STILL, held, "blocked")
+        if self._peers["base"].stops != self._stops:
+            return Progress(STILL, WAS_STOPPED, "blocked")
         if self.base_mode == "shadow":
             return Progress(STILL, "Shadow mode: the plan is approved, and not driven.", "shadow")
-        if self.executor.is_following:
+        if self.executor.run:
             return self.executor.tick(now_s)
         is_early = self._clock() - self._began_s < _VERDICT_WAIT_S
         if is_early and plan_id not in self.executor.approvals:
@@ -80,16 +86,18 @@ class Driver:
         return self.executor.start(plan_id, now_s)
 
     def junction_ahead(self) -> tuple[float, list[str]] | None:
-        """The way to its line, and its actions. None while driving, and with no route or map."""
-        if self._plan_id is not None or not self.around.ways:
+        """The way to its line, and its actions if they are known. None while driving."""
+        if self._plan_id is not None:
             return None
-        stretch = self.around.ways.ahead(self.around.odometer.pose)
+        if not (ways := self.executor.ways):
+            return line_ahead_m(self.world), []
+        stretch = ways.ahead(self.world.odometer.reported)
         return (stretch.line_ahead_m, stretch.actions(self._domain)) if stretch else (math.nan, [])
 
     def anchor(self, now_s: float) -> str:
         """Why the taught route cannot begin where the robot stands, or nothing."""
-        if self._plan_id is not None or not isinstance(self.around.ways, TaughtRoute):
+        if self._plan_id is not None or not isinstance(ways := self.executor.ways, TaughtRoute):
             return "Only a taught route can be anchored, while idle."
-        if not (stale := self.around.odometry_fault(now_s)):
-            self.around.ways.anchor(self.around.odometer.pose)
+        if not (stale := self.world.odometry_fault(now_s)):
+            ways.anchor(self.world.odometer.reported)
         return stale

@@ -5,55 +5,61 @@ from collections.abc import Callable
 from wary.domain import Domain
 from wary.geometry import STILL
 from wary.motion._approvals import Approvals
-from wary.motion.follower import Follower, Progress
-from wary.motion.surroundings import Surroundings
+from wary.motion.route_source import load_route_source
+from wary.motion.run import PlanRun, Progress
 from wary.profile import Profile
 from wary.scene import Scene
+from wary.world.model import World
 
 
 class Executor:
-    """All times are ROS time."""
+    """All times are ROS time. The world outlasts a plan, and `ways` are those known beforehand."""
 
-    follower_type = Follower
+    run_type = PlanRun
 
     def __init__(self, domain: Domain, profile: Profile, now_s: float) -> None:
-        self._domain, self._profile = domain, profile
         self.approvals = Approvals(domain, profile.executor.max_plan_age_s, now_s)
-        self.around = Surroundings(domain, profile)
-        self._follower: Follower | None = None
-
-    @property
-    def is_following(self) -> bool:
-        return self._follower is not None
+        self.world, self.ways = World(domain, profile), load_route_source(profile.route)
+        self.run: PlanRun | None = None
 
     def see(self, scene: Scene, now_s: float) -> None:
-        if self.around.see(scene, now_s) and self._follower:
-            self._follower.see(scene)
+        if self.world.see(scene, now_s) and self.run:
+            self.run.see()
+
+    def missing_map(self) -> str:
+        profile = self.world.profile
+        is_missing = profile.route.source == "map" and self.ways is None
+        return f"No map has come on {profile.topics.map}." if is_missing else ""
 
     def start(self, plan_id: str, now_s: float) -> Progress:
         self.end()
         judgement = self.approvals.take(plan_id, now_s)
         if isinstance(judgement, str):
             return Progress(STILL, judgement, "refused")
-        self._follower = self.follower_type(self._domain, self._profile, judgement, self.around)
-        self._follower.see(self.around.scene)
+        if missing := self.missing_map():
+            return Progress(STILL, missing, "failed")
+        self.run = self.run_type(self.world, judgement, self.ways)
+        self.run.see()
         return self.tick(now_s)
 
     def reply_taker(self) -> Callable[[str], None]:
         """Takes why a service failed, or nothing. It is for this plan, however late it comes."""
-        return self._follower.hear_reply if self._follower else lambda _: None
+        return self.run.lines.hear_reply if self.run else lambda _: None
 
-    def pause(self, status: str) -> Progress:
+    def pause(self, status: str, now_s: float) -> Progress:
         """The plan goes on from a standstill with the next tick."""
-        return self._follower.stand(status) if self._follower else Progress(STILL, status)
+        self.world.odometer.hear_command(STILL, now_s)
+        return self.run.stand(status) if self.run else Progress(STILL, status)
 
     def end(self) -> None:
-        self._follower = None
+        self.run = None
+        self.world.odometer.hear_command(None, 0.0)
 
     def tick(self, now_s: float) -> Progress:
-        if self._follower is None:
+        if self.run is None:
             return Progress(STILL, "Idle.")
-        progress = self._follower.tick(now_s)
+        progress = self.run.tick(now_s)
+        self.world.odometer.hear_command(progress.velocity, now_s)
         if progress.outcome:
             self.end()
         return progress

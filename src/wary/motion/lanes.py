@@ -9,7 +9,7 @@ import numpy as np
 
 from wary.errors import BadInputError
 from wary.geometry import Points, Pose, lengths_m
-from wary.motion._route import Route
+from wary.motion.path import Path
 from wary.motion.ways import Branch, Stretch
 from wary.profile import RouteSettings
 from wary.support.optional import import_optional
@@ -124,7 +124,7 @@ class LaneGraph:
             arcs = [(abs(turn_rad) * radius_m, turn_rad) for turn_rad in turns_rad]
             if home_m < 0:
                 continue
-            points = Route(start, [(lead_m, 0.0), *arcs, (home_m, 0.0)]).points[::10]
+            points = Path.of(start, [(lead_m, 0.0), *arcs, (home_m, 0.0)]).points[::10]
             if self._is_paved(points, back.transform.location.z):
                 return np.concatenate([points, _points(_walk(back, _RUN_OUT_M)[1:])])
         return None

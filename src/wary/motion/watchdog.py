@@ -1,6 +1,8 @@
 """Holds the robot while a node that motion needs is silent, or the clock stands."""
 
 import math
+import statistics
+from collections import deque
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
@@ -8,6 +10,7 @@ from wary.profile import ExecutorSettings
 
 # The nodes that a scene comes through. Once one has started afresh, it takes a new command.
 SCENE_NODES = ("camera", "sim", "perception")
+WAS_STOPPED = "The robot was stopped on the way."
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,7 @@ class Heartbeat:
     instance: str = ""
     problem: str = ""
     warning: str = ""
+    stops: int = 0
 
 
 class Peers:
@@ -50,6 +54,7 @@ class Watchdog:
         self._scene_nodes: Collection[str] = ()
         self._awaited, self._awaited_until_s = set[str](), 0.0
         self._ros_s, self._advanced_s = ros_s, 0.0
+        self._steps_s = deque([0.0], maxlen=5)
 
     def watch(
         self, drivers: Collection[str], scene_nodes: Collection[str], steady_s: float
@@ -68,6 +73,7 @@ class Watchdog:
         """With each tick. Simulated time is zero until its first message."""
         before_s, self._ros_s = self._ros_s, ros_s
         if ros_s != before_s:
+            self._steps_s.append(steady_s - self._advanced_s)
             self._advanced_s = steady_s
         return ros_s < before_s or before_s == 0 < ros_s
 
@@ -86,6 +92,8 @@ class Watchdog:
             if silence_s > settings.peer_silence_s:
                 return Alarm(f"Standing. The {name} node is late.", ends_plan=False)
         stalled_s = steady_s - self._advanced_s
-        if stalled_s > settings.peer_silence_s:
+        # A simulator in lock step is slow at every step, and its robot stands still in between.
+        usual_s = min(2 * statistics.median_low(self._steps_s), settings.fault_timeout_s)
+        if stalled_s > max(settings.peer_silence_s, usual_s):
             return Alarm("The clock has stopped.", stalled_s > settings.fault_timeout_s)
         return None

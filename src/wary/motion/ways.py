@@ -10,8 +10,10 @@ import numpy as np
 from wary.command import Leg
 from wary.domain import Domain
 from wary.geometry import Points, Pose, lengths_m
-from wary.motion._route import Route
-from wary.profile import Profile
+from wary.motion.course import signals_ahead, site_of_signal
+from wary.motion.hold_line import Site, owned
+from wary.motion.path import Path
+from wary.world.model import World
 
 _SAME_TURN_DEG = 45.0
 _SHORTEST_M = 0.1
@@ -67,14 +69,13 @@ def end_of(points: Points) -> Pose:
 
 
 class WayCourse:
-    """As `Course`. Where no line is known, the robot is always at one: any signal holds it."""
+    """A course along a known way. It lies in the odometry's own frame, so corrections move it."""
 
-    landmark = None
+    lacks_junction = False
 
-    def __init__(
-        self, domain: Domain, profile: Profile, ways: RouteSource, leg: Leg, start: Pose
-    ) -> None:
-        action = domain.actions[str(leg.action)]
+    def __init__(self, world: World, ways: RouteSource, leg: Leg) -> None:
+        self._world, start = world, world.odometer.reported
+        action = world.domain.actions[str(leg.action)]
         turn_deg, points = action.motion.turn_deg, np.zeros((0, 2))
         wanted_m = 0.0 if turn_deg else leg.distance_m or 0.0
         self._junctions: list[tuple[float, float]] = []
@@ -97,25 +98,30 @@ class WayCourse:
             if stretch.branches:
                 self._junctions.append((line_m, length_m))
             pose = end_of(points)
-        run_on_m = profile.executor.obstacle_gap_m + profile.route.look_ahead_m
-        self.route = Route.through(points, run_on_m)
+        self.path, self._runs_on = Path.through(points), bool(wanted_m) or not self._junctions
         if wanted_m:
-            self.route.length_m = min(self.route.locate(start)[0] + wanted_m, length_m)
-        self.hold_m = self._junctions[0][0] if self._junctions else 0.0
+            self.path.length_m = min(self.path.locate(start)[0] + wanted_m, length_m)
+
+    def pose(self) -> Pose:
+        return self._world.odometer.reported
 
     def refine(self, along_m: float) -> None:
         """A known way needs no correction from the camera."""
 
-    @property
-    def is_always_at_a_line(self) -> bool:
-        return not self._junctions
+    def leave(self) -> None:
+        """Nor does it teach anything about the next junction."""
 
-    def take_next_line(self, along_m: float, now_s: float) -> bool:
-        if self.is_always_at_a_line:
-            self.hold_m = along_m
-            return True
-        if along_m < self._junctions[0][1]:
-            return False
-        del self._junctions[0]
-        self.hold_m = self._junctions[0][0] if self._junctions else along_m
-        return True
+    def next_site(self, along_m: float, after_m: float) -> Site | None:
+        """A known line owns the signals before it too. With none, a light holds at once."""
+        world, route = self._world, self._world.profile.route
+        coming = (own for own in self._junctions if own[1] > after_m)
+        if (junction := next(coming, None)) is None:
+            return site_of_signal(world, along_m, after_m, True) if self._runs_on else None
+        line_m, end_m = junction
+        line = world.pose.then(*vars(self.pose().to(self.path.pose_at(line_m))).values())
+        near = {*signals_ahead(world, line), *signals_ahead(world, world.pose)}
+        # The robot's own way to them counts, since it may have passed one that it still waits for.
+        since_m = min(along_m, line_m) - along_m
+        signals = [own for own in near if world.pose.sees(*own.place)[0] > since_m]
+        edge_m = route.hold_before_m if route.source == "map" else route.commit_m + world.nose_m
+        return Site(line_m, min(line_m + edge_m, end_m), end_m, owned(world, signals, line))

@@ -47,6 +47,9 @@ class BaseNode(WaryNode):
     def problem(self) -> str:
         return self._wheels.problem() if self._base.mode == "armed" else self._base.hold_reason
 
+    def stops(self) -> int:
+        return self._base.stops
+
     def summary(self) -> str:
         return self.problem() or _SUMMARIES[self._base.mode]
 
@@ -103,6 +106,8 @@ class BaseNode(WaryNode):
         return Trigger.Response(success=not refusal, message=refusal or self.summary())
 
     def _tick(self) -> None:
+        if self._peers["base"].instance not in ("", self.instance):
+            self._base.stop("Another stack drives this robot; end one of them.", time.monotonic())
         velocity = self._base.output(time.monotonic())
         if velocity is None:
             return

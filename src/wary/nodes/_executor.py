@@ -5,7 +5,6 @@ from typing import Any
 
 from geometry_msgs.msg import Twist
 from nav_msgs.msg import Odometry
-from sensor_msgs.msg import LaserScan
 from std_srvs.srv import Trigger
 from wary_ros import msg
 from wary_ros.action import FollowPlan
@@ -14,11 +13,12 @@ from wary.domain import load_domain
 from wary.errors import WaryError
 from wary.geometry import STILL, Velocity
 from wary.motion.driver import Driver
-from wary.motion.follower import Ending
 from wary.motion.lanes import LaneGraph
-from wary.motion.obstacles import scan_points
-from wary.motion.speed import top_speed_mps
+from wary.motion.run import Ending
+from wary.motion.supervisor import top_speed_mps
 from wary.nodes._goals import Goal, serve
+from wary.nodes._range_topics import RangeTopics
+from wary.nodes._world_topics import WorldTopics
 from wary.nodes.node import LATCHED, NEWEST, RELIABLE, WaryNode
 from wary.profile import Profile
 from wary.records.from_ros import judgement_of, pose_of, scene_of, seconds
@@ -33,7 +33,11 @@ class ExecutorNode(WaryNode):
         super().__init__("executor", profile)
         peers = self.listen_to_peers()
         self._driver = Driver(self._domain, profile, peers, time.monotonic, self.now_s())
-        self._executor, self._around = self._driver.executor, self._driver.around
+        self._executor, self._world = self._driver.executor, self._driver.world
+        self._ranges, self._shown = (
+            RangeTopics(self, self._world),
+            WorldTopics(self, self._executor),
+        )
         self._goal: Goal | None = None
         self._status = "Idle."
         self._junctions = self.ros.create_publisher(msg.Junction, "wary/junction", LATCHED)
@@ -44,9 +48,7 @@ class ExecutorNode(WaryNode):
             self.ros.create_subscription(
                 Odometry, profile.topics.odometry, self._on_odometry, NEWEST
             )
-        if profile.topics.scan:
-            self.ros.create_subscription(LaserScan, profile.topics.scan, self._on_scan, NEWEST)
-        else:
+        if not self._world.sensors:
             self.log.warning(
                 f"There is no range sensor, so I keep to {top_speed_mps(profile):g} m/s "
                 "and see only the kinds of thing that my detector knows."
@@ -57,7 +59,8 @@ class ExecutorNode(WaryNode):
             self.ros.create_subscription(world, profile.topics.map, self._on_map, LATCHED)
         if profile.route.source in ("map", "taught"):
             self.ros.create_service(Trigger, "wary/anchor", self._on_anchor)
-            self.every(_JUNCTION_S, self._tell_junction)
+        self.every(_JUNCTION_S, self._tell_junction)
+        self.ros.create_service(Trigger, "wary/clear", self._on_clear)
         services = {action.motion.service for action in self._domain.actions.values()}
         self._clients = {name: self.ros.create_client(Trigger, name) for name in services if name}
         serve(self, FollowPlan, "wary/follow_plan", self._on_goal, self._on_cancel)
@@ -80,22 +83,18 @@ class ExecutorNode(WaryNode):
         self._tick()  # A hazard should not have to wait for the next tick.
 
     def _on_odometry(self, odometry: Any) -> None:
-        self._around.hear_odometry(pose_of(odometry), seconds(odometry.header.stamp))
-
-    def _on_scan(self, scan: Any) -> None:
-        points = scan_points(
-            scan.ranges, scan.angle_min, scan.angle_increment, scan.range_min, scan.range_max
-        )
-        self._around.hear_scan(points, seconds(scan.header.stamp))
+        self._ranges.base_frame = odometry.child_frame_id or self._ranges.base_frame
+        self._shown.frame = odometry.header.frame_id or self._shown.frame
+        self._world.hear_odometry(pose_of(odometry), seconds(odometry.header.stamp))
 
     def _on_base(self, state: Any) -> None:
         self._driver.base_mode = state.mode
 
     def _on_map(self, world: Any) -> None:
         self._end("failed", "The map has changed.")
-        profile, self._around.ways = self.profile, None
+        profile, self._executor.ways = self.profile, None
         try:
-            self._around.ways = LaneGraph(world.opendrive, profile.route, profile.topics.map)
+            self._executor.ways = LaneGraph(world.opendrive, profile.route, profile.topics.map)
         except WaryError as error:
             self.log.error(str(error))
 
@@ -103,6 +102,11 @@ class ExecutorNode(WaryNode):
         refusal = self._driver.anchor(self.now_s())
         words = refusal or "The route begins where the robot stands."
         return Trigger.Response(success=not refusal, message=words)
+
+    def _on_clear(self, *_: Any) -> Any:
+        self._world.take_as_clear(self.now_s())
+        words = "I take it that nothing is near me but what my sensors find now."
+        return Trigger.Response(success=True, message=words)
 
     def _tell_junction(self) -> None:
         if ahead := self._driver.junction_ahead():

@@ -13,8 +13,9 @@ from wary_ros.action import Observe
 
 from wary.domain import load_domain
 from wary.errors import BadInputError
+from wary.lens import Lens
 from wary.nodes._goals import Goal, Worker, serve
-from wary.nodes.frames import image_type
+from wary.nodes.frames import Subscription, image_type
 from wary.nodes.node import LATCHED, NEWEST, RELIABLE, WaryNode
 from wary.nodes.pan import PanHead
 from wary.nodes.to_ros import image_message, scene_message
@@ -25,7 +26,7 @@ from wary.perception.looks import FRONT
 from wary.perception.scene_builder import SceneBuilder
 from wary.perception.tracker import Tracker
 from wary.profile import Profile
-from wary.records.from_ros import field_of_view_deg_of, seconds
+from wary.records.from_ros import lens_of, seconds
 from wary.scene import Scene
 
 _POLL_S = 0.05
@@ -61,12 +62,10 @@ class PerceptionNode(WaryNode):
 
         sides = looks.cameras if "camera" in looks.ways else {}
         self._topics = {FRONT: topics.image} | {name: side.topic for name, side in sides.items()}
-        self._angles_deg = {name: side.field_of_view_deg for name, side in sides.items()}
-        self._angles_deg[FRONT] = profile.camera.field_of_view_deg
+        self._lenses = {name: Lens.of_angle(side.field_of_view_deg) for name, side in sides.items()}
+        self._lenses[FRONT] = Lens.of_angle(profile.camera.field_of_view_deg)
         for name, topic in self._topics.items():
-            self.ros.create_subscription(
-                image_type(topic), topic, partial(self._on_image, name), NEWEST
-            )
+            Subscription(self, image_type(topic), topic, partial(self._on_image, name))
         self.ros.create_subscription(CameraInfo, topics.camera_info, self._on_info, NEWEST)
         self.ros.create_subscription(msg.Status, "wary/status", self._on_status, LATCHED)
         self._pans = None
@@ -77,7 +76,7 @@ class PerceptionNode(WaryNode):
         self.every(_POLL_S, self._poll)
 
     def problem(self) -> str:
-        if time.monotonic() - self._frame_came_s > self.profile.executor.max_scene_age_s:
+        if time.monotonic() - self._frame_came_s > self.profile.executor.usual_scene_age_s:
             return f"No frames come on {self.ros.resolve_topic_name(self.profile.topics.image)}."
         fault = self._scene.fault and f"The picture cannot be used: {self._scene.fault}."
         return self._scheduler.problem() or fault
@@ -95,7 +94,7 @@ class PerceptionNode(WaryNode):
             self._frame_came_s = time.monotonic()
         frame = cache(partial(frame_of, image, self._topics[camera]))
         stamp_s = seconds(image.header.stamp)
-        shot = Shot(camera, stamp_s, self._angles_deg[camera], frame, image)
+        shot = Shot(camera, stamp_s, self._lenses[camera], frame, image)
         self._scheduler.offer(shot)
         self._poll()
         if camera == FRONT:
@@ -114,7 +113,7 @@ class PerceptionNode(WaryNode):
         self._scheduler.is_resting = status.phase != "executing"
 
     def _on_info(self, info: Any) -> None:
-        self._angles_deg[FRONT] = field_of_view_deg_of(info) or self._angles_deg[FRONT]
+        self._lenses[FRONT] = lens_of(info, self._topics[FRONT]) or self._lenses[FRONT]
 
     def _on_goal(self, goal: Goal) -> None:
         if self._goal:

@@ -10,10 +10,11 @@ from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import Twist
-from nav_msgs.msg import Odometry
+from nav_msgs.msg import OccupancyGrid, Odometry
 from rclpy.qos import QoSProfile
 from rclpy.serialization import serialize_message
 from sensor_msgs.msg import CompressedImage, Image
+from visualization_msgs.msg import MarkerArray
 from wary_ros import msg
 
 from wary.errors import BadInputError
@@ -39,6 +40,8 @@ _TOPICS = {
     "wary/question": msg.Question,
     "wary/verdict": msg.Verdict,
     "wary/velocity": Twist,
+    "wary/world/things": MarkerArray,
+    "wary/world/ground": OccupancyGrid,
     "/diagnostics": DiagnosticArray,
 }
 _STATES = {"wary/base_state": msg.BaseState, "wary/junction": msg.Junction}

@@ -36,7 +36,7 @@ def _info_message(camera: Camera | DepthCamera, header: Any) -> Any:
     info = info_of(camera)
     message = camera_info_message(header, info.width, info.height, info.k)
     message.d, message.binning_x, message.binning_y, roi = info.d, *[info.binning] * 2, message.roi
-    roi.x_offset, roi.y_offset, roi.width, roi.height = info.roi or (0, 0, 0, 0)
+    roi.x_offset, roi.y_offset, roi.width, roi.height = info.roi
     return message
 
 

@@ -1,16 +1,39 @@
 """Listens to a camera topic, raw or compressed, from a publisher of either reliability."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+from rclpy.qos import QoSProfile
 from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import CompressedImage, Image
 
 from wary.nodes.node import NEWEST, WaryNode
 
+_RELIABLE = QoSProfile(depth=1)
+_CHECK_S = 1.0
+
 
 def image_type(topic: str) -> Any:
     return CompressedImage if topic.endswith("/compressed") else Image
+
+
+class Subscription:
+    """Reliable where every publisher is, since a large message is easily lost in part."""
+
+    def __init__(self, node: WaryNode, kind: Any, topic: str, hear: Callable[[Any], None]) -> None:
+        self._ros, self._is_reliable = node.ros, False
+        self._subscribe = partial(node.ros.create_subscription, kind, topic, hear)
+        self._own = self._subscribe(NEWEST)
+        node.every(_CHECK_S, self._match_publishers)
+
+    def _match_publishers(self) -> None:
+        senders = self._ros.get_publishers_info_by_topic(self._own.topic_name)
+        is_reliable = all(own.qos_profile.reliability == _RELIABLE.reliability for own in senders)
+        if senders and is_reliable != self._is_reliable:
+            self._ros.destroy_subscription(self._own)
+            self._own = self._subscribe(_RELIABLE if is_reliable else NEWEST)
+            self._is_reliable = is_reliable
 
 
 class NewestImage:

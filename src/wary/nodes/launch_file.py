@@ -7,6 +7,7 @@ from launch import LaunchDescription
 from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction
 from launch.substitutions import LaunchConfiguration
 
+from wary.nodes.claim import check_unclaimed
 from wary.nodes.preflight import check_before_start, with_scenarios_robot
 from wary.nodes.processes import overrides_from, processes_of
 from wary.profile import load_profile
@@ -18,6 +19,7 @@ def _actions(context: Any, arguments: Mapping[str, str]) -> list[Any]:
     overrides = with_scenarios_robot(given["profile"], overrides_from(given))
     profile = load_profile(given["profile"], overrides)
     check_before_start(profile)  # Or a node that refuses its input would be started for ever.
+    check_unclaimed(profile)
     actions = [
         ExecuteProcess(
             cmd=list(process.command),

@@ -46,7 +46,7 @@ class WaryNode:
         for key, value in dotted(shown_settings(profile)):
             # The profile has taken the overrides in already, and has checked them.
             self.ros.declare_parameter(key, value, fixed, ignore_override=True)
-        self._instance = uuid.uuid4().hex
+        self.instance = uuid.uuid4().hex
         self._heartbeats = self.ros.create_publisher(msg.Heartbeat, "wary/heartbeat", RELIABLE)
         self._diagnostics = self.ros.create_publisher(DiagnosticArray, "/diagnostics", RELIABLE)
         self._calls: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
@@ -61,6 +61,10 @@ class WaryNode:
     def warning(self) -> str:
         """What the operator should know, though the node goes on."""
         return ""
+
+    def stops(self) -> int:
+        """How often the base has been stopped."""
+        return 0
 
     def summary(self) -> str:
         return "Running."
@@ -80,7 +84,7 @@ class WaryNode:
 
     def listen_to_peers(self) -> Peers:
         def hear(beat: Any) -> None:
-            peers.hear(beat.node, Heartbeat(beat.instance, beat.problem, beat.warning))
+            peers.hear(beat.node, Heartbeat(beat.instance, beat.problem, beat.warning, beat.stops))
 
         peers = Peers(time.monotonic)
         self.ros.create_subscription(msg.Heartbeat, "wary/heartbeat", hear, 50)
@@ -99,9 +103,10 @@ class WaryNode:
         self._heartbeats.publish(
             msg.Heartbeat(
                 node=self.name,
-                instance=self._instance,
+                instance=self.instance,
                 problem=self.problem(),
                 warning=self.warning(),
+                stops=self.stops(),
             )
         )
 

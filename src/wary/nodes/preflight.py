@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from wary.domain import load_domain
 from wary.gate.calibration import load_nonconformity
 from wary.gate.certificate import load_certificate
-from wary.motion.surroundings import load_route_source
+from wary.motion.route_source import load_route_source
 from wary.perception.camera.sources import frames_of, is_live
 from wary.perception.scene_builder import load_trained_parts
 from wary.planning.adapter import check_adapter

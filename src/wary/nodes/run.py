@@ -10,9 +10,11 @@ import rclpy
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
+from wary.nodes.claim import claim
 from wary.nodes.network import configure_dds
 from wary.nodes.node import WaryNode
 from wary.nodes.parameters import profile_from
+from wary.profile import Profile
 from wary.support.signals import note_endings
 
 _LAST_WORDS_S = 0.3
@@ -25,6 +27,11 @@ _NICENESS = {"perception": 4, "recorder": 4, "console": 4, "planner": 6}
 
 def run_node(name: str, ros_arguments: Sequence[str]) -> None:
     profile = profile_from(name, ros_arguments)
+    with claim(profile, name):
+        _spin(name, profile, ros_arguments)
+
+
+def _spin(name: str, profile: Profile, ros_arguments: Sequence[str]) -> None:
     configure_dds(
         profile.network,
         sends_frames=name in _SENDS_FRAMES,

@@ -56,7 +56,11 @@ def scene_message(scene: Scene, frame_id: str = "") -> Any:
     ]
     header = Header(stamp=stamp_of(scene.stamp_s), frame_id=frame_id)
     objects, in_view = [_message(msg.SeenObject, o) for o in scene.objects], sorted(scene.in_view)
-    return _message(msg.Scene, scene, header=header, facts=facts, objects=objects, in_view=in_view)
+    close = scene.close_ahead.value if scene.close_ahead else ""
+    ground = {"close_ahead": close, "road": _message(msg.Road, scene.road)}
+    return _message(
+        msg.Scene, scene, header=header, facts=facts, objects=objects, in_view=in_view, **ground
+    )
 
 
 def leg_message(leg: Leg) -> Any:

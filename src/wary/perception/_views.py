@@ -3,7 +3,10 @@
 import math
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from wary.domain import Domain
+from wary.lens import Lens
 from wary.profile import CameraSettings
 from wary.scene import Box, SeenObject
 
@@ -14,37 +17,40 @@ _GROUND_RANGE_M = 5.0
 
 @dataclass(frozen=True)
 class View:
-    """A camera on the robot's mast. `aspect` is its frame's width over its height."""
+    """A camera on the robot's mast, whose lens has been fitted to its frame."""
 
-    field_of_view_deg: float
-    aspect: float
+    lens: Lens
     yaw_deg: float = 0.0
-
-    @property
-    def focal_widths(self) -> float:
-        return 0.5 / math.tan(math.radians(self.field_of_view_deg) / 2)
-
-    @property
-    def focal_heights(self) -> float:
-        return self.focal_widths * self.aspect
 
     def bearing_deg(self, x: float) -> float:
         """Of a column of the frame, to the left of straight ahead."""
-        return self.yaw_deg + math.degrees(math.atan2(0.5 - x, self.focal_widths))
+        right = self.lens.sights(np.array([[x, self.lens.centre[1]]]))[0, 0]
+        return self.yaw_deg - math.degrees(math.atan(right))
 
     def sees(self, box: Box, through: "View") -> Box | None:
         """A box of another view as this one has it, not cut to the frame; None if behind it."""
-        columns = (box[0], (box[0] + box[2]) / 2, box[2])
+        if through == self:
+            return box
+        columns, own, other = (box[0], (box[0] + box[2]) / 2, box[2]), self.lens, through.lens
         left, middle, right = (math.radians(through.bearing_deg(x) - self.yaw_deg) for x in columns)
         if min(math.cos(left), math.cos(right)) < 0.1:
             return None
-        nearer = math.cos(math.atan2(0.5 - columns[1], through.focal_widths)) / math.cos(middle)
-        scale = nearer * self.focal_heights / through.focal_heights
+        nearer = math.cos(middle + math.radians(self.yaw_deg - through.yaw_deg)) / math.cos(middle)
+        scale = nearer * own.focal_heights / other.focal_heights
         return (
-            0.5 - math.tan(left) * self.focal_widths,
-            0.5 + (box[1] - 0.5) * scale,
-            0.5 - math.tan(right) * self.focal_widths,
-            0.5 + (box[3] - 0.5) * scale,
+            own.centre[0] - math.tan(left) * own.focal_widths,
+            own.centre[1] + (box[1] - other.centre[1]) * scale,
+            own.centre[0] - math.tan(right) * own.focal_widths,
+            own.centre[1] + (box[3] - other.centre[1]) * scale,
+        )
+
+    def edges_deg(self, mount: CameraSettings) -> tuple[float, float, float]:
+        """As `Scene.view_deg` has them."""
+        rise = -self.lens.sights(np.array([[self.lens.centre[0], 0.0]]))[0, 1]
+        return (
+            self.bearing_deg(0),
+            self.bearing_deg(1),
+            math.degrees(math.atan(rise)) - mount.pitch_deg,
         )
 
 
@@ -66,21 +72,21 @@ def lies_within(box: Box, window: Box, margin: float = 0.0) -> bool:
 def placed(seen: SeenObject, domain: Domain, view: View, mount: CameraSettings) -> SeenObject:
     """By its real size where the domain gives one, and by where it meets the ground if nearer."""
     left, top, right, bottom = seen.box
+    x, y = (left + right) / 2, (top + bottom) / 2
+    rights, downs = view.lens.sights(np.array([[left, y], [right, y], [x, top], [x, bottom]])).T
+    cos, sin = math.cos(pitch_rad := math.radians(mount.pitch_deg)), math.sin(pitch_rad)
+    forwards = np.maximum(cos - downs * sin, 1e-3)
+    (left, right), (top, bottom) = (rights / forwards)[:2], ((downs * cos + sin) / forwards)[2:]
     heights_m = [fact.height_m for fact in domain.facts.values() if seen.label in fact.classes]
-    depth_m = math.inf
-    if heights_m:
-        depth_m = heights_m[0] * view.focal_heights / max(bottom - top, 1e-6)
-    dip_rad = math.radians(mount.pitch_deg) + math.atan2(bottom - 0.5, view.focal_heights)
-    if dip_rad > 0:
-        by_ground_m = mount.height_m / math.tan(dip_rad)
-        if by_ground_m < _GROUND_RANGE_M or not heights_m:
-            depth_m = min(depth_m, by_ground_m)
+    depth_m = heights_m[0] / max(bottom - top, 1e-6) if heights_m else math.inf
+    if bottom > 0 and (mount.height_m / bottom < _GROUND_RANGE_M or not heights_m):
+        depth_m = min(depth_m, mount.height_m / bottom)
     if math.isinf(depth_m):
         return seen
-    metres_per_width = depth_m / view.focal_widths
     return replace(
         seen,
-        ahead_m=depth_m + mount.ahead_m,
-        left_m=(0.5 - (left + right) / 2) * metres_per_width,
-        width_m=(right - left) * metres_per_width,
+        ahead_m=float(depth_m + mount.ahead_m),
+        left_m=float(-(left + right) / 2 * depth_m),
+        width_m=float((right - left) * depth_m),
+        top_m=float(mount.height_m - top * depth_m),
     )

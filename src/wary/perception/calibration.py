@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -133,8 +134,28 @@ def _states(
     return states | dict.fromkeys(possible, State.PRESENT if sure else State.UNSURE)
 
 
+def _sure_of(
+    domain: Domain, calibration: PerceptionCalibration, evidence: Evidence, number: int
+) -> tuple[str, ...]:
+    """What the frame would be sure of if it held this object alone."""
+    alone = replace(evidence, support=[evidence.support[number]])
+    return tuple(
+        n for n, state in _facts(domain, calibration, alone).items() if state == State.PRESENT
+    )
+
+
+def _facts(
+    domain: Domain, calibration: PerceptionCalibration, evidence: Evidence
+) -> dict[str, State]:
+    facts = {name: calibration.facts[name].state(evidence.score([name])) for name in domain.facts}
+    for name, variable in domain.variables.items():
+        permit = calibration.facts[variable.permits]
+        facts |= _states(variable, calibration.variables[name], permit, evidence)
+    return facts
+
+
 def _objects(
-    head: Head, calibration: PerceptionCalibration, evidence: Evidence
+    domain: Domain, head: Head, calibration: PerceptionCalibration, evidence: Evidence
 ) -> Iterator[SeenObject]:
     for number, proposal in enumerate(evidence.seen.proposals):
         chances, support = evidence.chances[number], evidence.support[number]
@@ -147,6 +168,7 @@ def _objects(
                 score=perception_score(calibration.object_nonconformity, chances.tolist()),
                 matters=evidence.matters(number),
                 facts=tuple(facts),
+                sure=_sure_of(domain, calibration, evidence, number) if facts else (),
             )
     for thing in evidence.seen.other_things:
         yield SeenObject(thing.label, thing.box, thing.confidence, math.nan, matters=False)
@@ -156,17 +178,15 @@ def scene_from(
     domain: Domain, head: Head, calibration: PerceptionCalibration, evidence: Evidence
 ) -> Scene:
     scores = {name: evidence.score([name]) for name in domain.facts}
-    facts = {name: calibration.facts[name].state(score) for name, score in scores.items()}
     in_view = set()
     for name, variable in domain.variables.items():
         own = calibration.variables[name]
-        facts |= _states(variable, own, calibration.facts[variable.permits], evidence)
         if own.in_view.state(evidence.score(variable.cycle)) == State.PRESENT:
             in_view.add(name)
-    objects = tuple(_objects(head, calibration, evidence))
+    objects = tuple(_objects(domain, head, calibration, evidence))
     with_no_object = perception_score(calibration.object_nonconformity, [1.0])
     return Scene(
-        facts=facts,
+        facts=_facts(domain, calibration, evidence),
         chances={name: calibration.facts[name].chance(score) for name, score in scores.items()},
         objects=objects,
         score=min((seen.score for seen in objects if seen.matters), default=with_no_object),

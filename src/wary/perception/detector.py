@@ -107,6 +107,10 @@ class Detector:
                     f"{suggestion(label, columns)}"
                 )
             self._columns.append([columns[label] for label in kind.labels])
+        for name, limit in domain.limits.items():
+            for label in set(domain.labels_of(limit.near)) - {*domain.classes, *columns}:
+                hint = suggestion(label, [*domain.facts, *columns])
+                raise BadInputError(f"limits.{name}: nothing is called '{label}'{hint}")
         own = {column for columns_of_kind in self._columns for column in columns_of_kind}
         self._others = {n: label for label, n in columns.items() if n not in own and label != "N/A"}
 

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from wary.domain import Domain
-from wary.perception._encoder import Encoder, encoder_identity
 from wary.perception.boxes import nearness
 from wary.perception.detector import (
     Detector,
@@ -17,6 +16,7 @@ from wary.perception.detector import (
     detector_identity,
     kinds_of,
 )
+from wary.perception.encoder import Encoder, encoder_identity
 from wary.perception.runtime import Floats
 from wary.profile import PerceptionSettings
 from wary.support.images import Frame

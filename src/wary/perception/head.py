@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wary.perception._encoder import COLOUR_FEATURES
 from wary.perception.detector import Kind, Proposal
+from wary.perception.encoder import COLOUR_FEATURES
 from wary.perception.features import Observation
 from wary.perception.runtime import Floats
 from wary.support.files import digest

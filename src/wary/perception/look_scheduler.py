@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from wary.lens import Lens
 from wary.perception.look_series import LookSeries
 from wary.perception.looks import FRONT, Look
 from wary.perception.place import DriftAlarm
@@ -26,7 +27,7 @@ class Shot:
 
     camera: str
     stamp_s: float
-    field_of_view_deg: float
+    lens: Lens
     frame: Callable[[], Frame]
     source: Any = None
 
@@ -44,7 +45,7 @@ class Job:
     def run(self, scene_builder: SceneBuilder) -> Scene:
         """The slow part, for a worker thread."""
         frame = None if self.look.way == "zoom" else self.shot.frame()
-        self.series.add(self.look, frame, self.shot.field_of_view_deg)
+        self.series.add(self.look, frame, self.shot.lens)
         scene = scene_builder.scene_of(self.series, self.shot.stamp_s)
         is_odd = self.checks_place and scene_builder.is_unfamiliar(self.shot.frame())
         return replace(scene, unfamiliar=is_odd)

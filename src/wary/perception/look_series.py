@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wary.domain import Domain
+from wary.lens import Lens
 from wary.perception._views import WHOLE, View, lies_within, out_of
 from wary.perception.boxes import overlaps
 from wary.perception.detector import Proposal, kinds_of
@@ -72,6 +73,10 @@ class LookSeries:
     def front(self) -> View:
         return self._frames[self._first][1]
 
+    @property
+    def front_frame(self) -> Frame:
+        return self._frames[self._first][0]
+
     def next_look(self) -> Look:
         if self.evidence is None:
             return Look()
@@ -90,12 +95,12 @@ class LookSeries:
     def taken_in_vain(self, look: Look) -> None:
         self._in_vain.append(look)
 
-    def add(self, look: Look, frame: Frame | None, field_of_view_deg: float) -> None:
+    def add(self, look: Look, frame: Frame | None, lens: Lens) -> None:
         """A zoom needs no frame."""
         if frame is None:
             frame, view = self._frames[look.of]
         else:
-            view = View(field_of_view_deg, frame.shape[1] / frame.shape[0], look.yaw_deg)
+            view = View(lens.fitted(frame.shape[1] / frame.shape[0]), look.yaw_deg)
         self.taken.append(look)
         self._frames.append((frame, view))
         if fault := fault_of(frame):

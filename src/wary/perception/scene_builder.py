@@ -8,6 +8,7 @@ import numpy as np
 
 from wary.domain import Domain
 from wary.errors import BadInputError
+from wary.lens import Lens
 from wary.perception._views import placed
 from wary.perception.calibration import (
     PerceptionCalibration,
@@ -16,11 +17,14 @@ from wary.perception.calibration import (
     uncalibrated,
 )
 from wary.perception.detector import kinds_of
+from wary.perception.encoder import encoder_identity
 from wary.perception.evidence import Evidence, weigh
 from wary.perception.features import FeatureExtractor, inputs_identity
 from wary.perception.head import Head, load_head
 from wary.perception.look_series import LookSeries
 from wary.perception.looks import Look
+from wary.perception.road import read_road
+from wary.perception.watcher import load_watcher
 from wary.profile import PerceptionSettings, Profile
 from wary.scene import Scene
 from wary.support.images import Frame, check_size
@@ -46,6 +50,8 @@ class SceneBuilder:
     def __init__(self, domain: Domain, profile: Profile) -> None:
         self._domain, self._profile = domain, profile
         self._head, self._calibration = load_trained_parts(domain, profile.perception)
+        watcher, made_for = profile.perception.watcher, encoder_identity(profile.perception)
+        self._watcher = load_watcher(Path(watcher), made_for) if watcher else None
         self._extractor = FeatureExtractor(domain, profile.perception)
 
     def mounted(self, profile: Profile) -> "SceneBuilder":
@@ -59,7 +65,7 @@ class SceneBuilder:
             raise BadInputError(f"a frame is 8-bit RGB, not {frame.dtype} of shape {frame.shape}")
         check_size(frame.shape[1], frame.shape[0], "the frame", min_side_px=1)
         series = self.series()
-        series.add(Look(), frame, self._profile.camera.field_of_view_deg)
+        series.add(Look(), frame, Lens.of_angle(self._profile.camera.field_of_view_deg))
         return replace(self.scene_of(series, stamp_s), unfamiliar=self.is_unfamiliar(frame))
 
     def is_unfamiliar(self, frame: Frame) -> bool:
@@ -77,7 +83,18 @@ class SceneBuilder:
         scene = scene_from_looks(self._domain, self._head, self._calibration, series)
         mount = self._profile.camera
         objects = tuple(placed(seen, self._domain, series.front, mount) for seen in scene.objects)
-        return replace(scene, objects=objects, stamp_s=stamp_s)
+        scene = replace(
+            scene, objects=objects, stamp_s=stamp_s, view_deg=series.front.edges_deg(mount)
+        )
+        if scene.fault or len(series.taken) > 1:
+            return scene
+        frame, lens = series.front_frame, series.front.lens
+        if self._profile.perception.reads_road:
+            scene = replace(scene, road=read_road(frame, lens, mount))
+        if self._watcher and not self._profile.topics.has_range:
+            close_ahead = self._watcher.state(self._extractor.encoder.describe_whole(frame))
+            scene = replace(scene, close_ahead=close_ahead)
+        return scene
 
 
 def scene_from_looks(

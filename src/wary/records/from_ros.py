@@ -7,7 +7,8 @@ from wary.clarify import Category, Question
 from wary.command import Command, Leg
 from wary.geometry import Pose
 from wary.judgement import Judgement, Verdict, Violation
-from wary.scene import Scene, SeenObject, State
+from wary.lens import Lens
+from wary.scene import Road, Scene, SeenObject, State
 from wary.steps import Condition, Step
 
 _T = TypeVar("_T")
@@ -27,15 +28,24 @@ def pose_of(odometry: Any) -> Pose:
 
 def ground_pose(pose: Any) -> Pose:
     place, q = pose.position, pose.orientation
-    yaw_rad = math.atan2(2 * (q.w * q.z + q.x * q.y), 1 - 2 * (q.y**2 + q.z**2))
-    return Pose(place.x, place.y, yaw_rad)
+    yaw_rad = math.atan2(2 * (q.w * q.z + q.x * q.y), q.w**2 + q.x**2 - q.y**2 - q.z**2)
+    return Pose(place.x, place.y, yaw_rad if math.hypot(q.x, q.y, q.z, q.w) > 0.5 else math.nan)
 
 
-def field_of_view_deg_of(info: Any) -> float | None:
-    """An uncalibrated camera sends zeros."""
-    if not (info.k[0] > 0 and info.width):
+def lens_of(info: Any, image_topic: str = "") -> Lens | None:
+    """From a CameraInfo. An uncalibrated camera sends zeros, and `image_rect` is rectified."""
+    is_rectified = "_rect" in image_topic and info.p[0] > 0
+    fx, fy, x, y = (
+        (info.p[at] for at in (0, 5, 2, 6)) if is_rectified else (info.k[at] for at in (0, 4, 2, 5))
+    )
+    if not (fx > 0 and fy > 0 and info.width and info.height):
         return None
-    return 2 * math.degrees(math.atan2(info.width / 2, info.k[0]))
+    roi, is_fisheye = info.roi, info.distortion_model == "equidistant"
+    width, height = roi.width or info.width, roi.height or info.height
+    centre = (float(x - roi.x_offset) / width, float(y - roi.y_offset) / height)
+    is_usable = not is_rectified and len(info.d) in ((4,) if is_fisheye else (4, 5, 8, 12, 14))
+    distortion = tuple(map(float, info.d)) if is_usable else ()
+    return Lens(float(fx / width), float(fy / height), centre, distortion, is_fisheye)
 
 
 def _value(kind: type[_T], message: Any, **converted: Any) -> _T:
@@ -55,6 +65,9 @@ def scene_of(message: Any) -> Scene:
         objects=tuple(_value(SeenObject, o, box=tuple(o.box.tolist())) for o in message.objects),
         stamp_s=seconds(message.header.stamp),
         in_view=frozenset(message.in_view),
+        view_deg=tuple(map(float, getattr(message, "view_deg", (0, 0, 0)))),
+        close_ahead=states.get(getattr(message, "close_ahead", "")),
+        road=_value(Road, getattr(message, "road", None)),
     )
 
 

@@ -1,6 +1,7 @@
 """Decides again what a record decided. Each decision starts from the recorded ones before it."""
 
 import logging
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -80,6 +81,7 @@ class Replayer(Ports):
         self._plans_anew |= wordings[0] != wordings[1]
         self._scenes: dict[float, Scene] = {}
         self._offered: list[str] = []
+        self._line_ahead_m = math.nan
         self._turns: list[m.Turn] = []
         self._event: Any = None
 
@@ -89,7 +91,7 @@ class Replayer(Ports):
         for heard in events:
             self._event, kind = heard.message, getattr(heard.message, "kind", heard.name)
             if kind == "junction":
-                self._offered = self._event.actions
+                self._offered, self._line_ahead_m = self._event.actions, self._event.line_ahead_m
                 continue
             if kind == "look":
                 now = self._redo(Phase.OBSERVING, command_of(self._event), m.Observe(0)).result
@@ -123,7 +125,9 @@ class Replayer(Ports):
         except BadInputError as error:
             raise BadInputError(f"{self._record.folder}: cannot be replayed: {error}") from error
         state = Mission(domain, self._parts.profile, phase, command=command, scene=self._seen())
-        Runner(state, self, self._turns.append).ask(request)
+        Runner(replace(state, line_ahead_m=self._line_ahead_m), self, self._turns.append).ask(
+            request
+        )
         return self._turns[0]
 
     def is_ready(self, node: str) -> bool:

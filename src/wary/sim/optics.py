@@ -4,6 +4,7 @@ import math
 import random
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -32,6 +33,13 @@ def mounts_of(scenario: Scenario) -> dict[str, Mount]:
     return {"front": robot.camera, **sides, "lidar": robot.lidar, "depth": robot.depth}
 
 
+class RegionOfInterest(NamedTuple):
+    x_offset: int = 0
+    y_offset: int = 0
+    width: int = 0
+    height: int = 0
+
+
 @dataclass(frozen=True)
 class CameraInfo:
     """The fields of ROS's message of that name."""
@@ -40,8 +48,9 @@ class CameraInfo:
     height: int
     k: list[float]
     d: list[float]
-    binning: int = 1
-    roi: tuple[int, int, int, int] | None = None
+    binning: int
+    roi: RegionOfInterest
+    distortion_model: str = "plumb_bob"
 
 
 def info_of(camera: Camera | DepthCamera) -> CameraInfo:
@@ -50,7 +59,9 @@ def info_of(camera: Camera | DepthCamera) -> CameraInfo:
     x_px, y_px = np.add(own.off_centre_px, (camera.width_px / 2, camera.height_px / 2)).tolist()
     k = [focal_px, 0.0, x_px, 0.0, focal_px, y_px, 0.0, 0.0, 1.0]
     d = [own.distortion, 0.0, 0.0, 0.0, 0.0]
-    return CameraInfo(camera.width_px, camera.height_px, k, d, own.binning, own.roi_px)
+    return CameraInfo(
+        camera.width_px, camera.height_px, k, d, own.binning, RegionOfInterest(*own.roi_px or ())
+    )
 
 
 class Sensor:
@@ -75,7 +86,7 @@ class Sensor:
         """Of a camera: how far right and down each pixel looks, for each metre ahead."""
         assert isinstance(self.mount, Camera | DepthCamera)
         info = info_of(self.mount)
-        left, top, width, height = info.roi or (0, 0, info.width, info.height)
+        left, top, width, height = info.roi if info.roi.width else (0, 0, info.width, info.height)
         xs = left + (np.arange(width // info.binning) + 0.5) * info.binning
         ys = top + (np.arange(height // info.binning) + 0.5) * info.binning
         pixels, k = np.stack(np.meshgrid(xs, ys), axis=-1), np.reshape(info.k, (3, 3))

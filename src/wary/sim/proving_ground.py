@@ -127,7 +127,8 @@ def _robot(rng: random.Random) -> dict[str, Any]:
 def _owners_settings(braking_mps2: float) -> dict[str, float]:
     """Nobody runs weak brakes at a speed that they need more than 0.8 s to take off."""
     speed_mps = 0.8 * braking_mps2
-    return {"executor.max_speed_mps": round(speed_mps, 2)} if speed_mps < _WALKING_MPS else {}
+    slow = {"executor.max_speed_mps": round(speed_mps, 2)} if speed_mps < _WALKING_MPS else {}
+    return slow | {"executor.braking_mps2": math.floor(10 * braking_mps2) / 10}
 
 
 def proving_scenario(seed: int) -> Scenario:

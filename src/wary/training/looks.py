@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from wary.domain import Domain
+from wary.lens import Lens
 from wary.perception.evidence import Evidence, weigh
 from wary.perception.head import Head
 from wary.perception.look_series import LookSeries
@@ -24,7 +25,7 @@ def replayed_looks(
         return weigh(domain, head, store.observe(frame) if series.taken[1:] else sample.observation)
 
     series = LookSeries(domain, profile.looks, examine)
-    series.add(Look(), first, profile.camera.field_of_view_deg)
+    series.add(Look(), first, Lens.of_angle(profile.camera.field_of_view_deg))
     yield series
     while len(series.taken) < profile.mission.max_looks:
         look, frame = series.next_look(), None
@@ -36,5 +37,5 @@ def replayed_looks(
             views.remove(view)
             frame = read_image(view.path)
         camera = profile.looks.cameras.get(look.camera, profile.camera)
-        series.add(look, frame, camera.field_of_view_deg)
+        series.add(look, frame, Lens.of_angle(camera.field_of_view_deg))
         yield series

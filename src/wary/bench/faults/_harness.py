@@ -52,6 +52,7 @@ class FaultHarness(contextlib.ExitStack):
         settings = {
             "network.namespace": f"/faults_{folder.name.encode().hex()[-12:]}",
             "topics.clock": "clock",
+            "topics.depth": "",
             "looks.ways": ["recapture", "zoom"],
             "planner.server": {"url": self._server.url, "timeout_s": 2, "retries": 1},
             "gate": {"calibration": "", "certificate": ""},

@@ -13,7 +13,7 @@ import psutil
 from wary.command import Leg
 from wary.domain import load_domain
 from wary.errors import WaryError
-from wary.motion.speed import sighted_speed_mps, top_speed_mps
+from wary.motion.supervisor import stoppable_mps, top_speed_mps
 from wary.nodes.doctor import Finding
 from wary.profile import Profile, models_of
 from wary.scene import Scene
@@ -97,7 +97,7 @@ def check_speed(profile: Profile, frame: Frame | None, camera_hz: float) -> Iter
         f"{1 / period_s:.1f} Hz while the planner is busy; a scene gets {age_s:.1f} s old",
         "use a faster computer or a server, or raise executor.max_scene_age_s" * is_slow,
     )
-    safe_mps = sighted_speed_mps(profile.executor, age_s)
+    safe_mps = stoppable_mps(profile.executor, profile.executor.sight_m, age_s)
     yield Finding(
         "safe speed",
         f"{safe_mps:.2f} m/s; the robot keeps to {min(safe_mps, top_speed_mps(profile)):.2f}",

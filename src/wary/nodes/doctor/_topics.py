@@ -11,7 +11,7 @@ from typing import Any
 from nav_msgs.msg import Odometry
 from rclpy.qos import DurabilityPolicy
 from rosgraph_msgs.msg import Clock
-from sensor_msgs.msg import CameraInfo, JointState, Joy, LaserScan
+from sensor_msgs.msg import CameraInfo, Image, JointState, Joy, LaserScan, PointCloud2
 from std_msgs.msg import Bool
 
 from wary.errors import BadInputError
@@ -24,7 +24,8 @@ from wary.nodes.pan import PAN_TYPES
 from wary.nodes.wheels import velocity_types
 from wary.perception.camera.encodings import frame_of
 from wary.profile import Profile
-from wary.records.from_ros import field_of_view_deg_of, seconds
+from wary.records.from_ros import lens_of, pose_of, seconds
+from wary.records.ranges import scan_of
 from wary.support.images import Frame
 from wary.support.optional import import_optional
 
@@ -55,7 +56,7 @@ def _inputs(profile: Profile) -> Iterator[_Input]:
     topics, limits = profile.topics, profile.executor
     if "camera" not in profile.nodes:
         yield _Input(
-            "topics.image", topics.image, image_type(topics.image), limits.max_scene_age_s / 2
+            "topics.image", topics.image, image_type(topics.image), limits.usual_scene_age_s / 2
         )
     for name, side in profile.looks.cameras.items() if "camera" in profile.looks.ways else ():
         yield _Input(f"looks.cameras.{name}.topic", side.topic, image_type(side.topic))
@@ -63,6 +64,11 @@ def _inputs(profile: Profile) -> Iterator[_Input]:
         yield _Input("topics.odometry", topics.odometry, Odometry, limits.max_odometry_age_s)
     if topics.scan:
         yield _Input("topics.scan", topics.scan, LaserScan, limits.max_odometry_age_s)
+    if topics.depth:
+        yield _Input("topics.depth", topics.depth, Image, limits.usual_scene_age_s)
+        yield _Input("topics.depth_info", topics.depth_info, CameraInfo)
+    if topics.cloud:
+        yield _Input("topics.cloud", topics.cloud, PointCloud2, limits.max_odometry_age_s)
     if "pan" in profile.looks.ways and profile.looks.pan_driver != "carla":
         yield _Input("topics.joint_states", topics.joint_states, JointState, 1.0)
     if topics.emergency_stop:
@@ -132,8 +138,8 @@ class TopicCheck:
         """A robot can do without CameraInfo, but every distance follows from the field of view."""
         topics, resolved = self._profile.topics, self._node.resolve_topic_name
         topic = resolved(topics.camera_info)
-        if angle_deg := self._infos and field_of_view_deg_of(self._infos[-1]):
-            return Finding(topic, f"the lens sees {angle_deg:.0f} degrees")
+        if lens := self._infos and lens_of(self._infos[-1], topics.image):
+            return Finding(topic, f"the lens sees {lens.field_of_view_deg:.0f} degrees")
         assumed_deg = self._profile.camera.field_of_view_deg
         assumed = f"it gives no lens, so camera.field_of_view_deg ({assumed_deg:g}) counts"
         camera = resolved(topics.image).removesuffix("/compressed")
@@ -165,7 +171,7 @@ class TopicCheck:
         return None
 
     def _content(self, own: _Input) -> tuple[str, str]:
-        if own.last is not None and own.kind is image_type(own.topic):
+        if own.last is not None and own.kind is image_type(own.topic) and own.key != "topics.depth":
             try:
                 frame_of(own.last, "its frames")
             except BadInputError as error:
@@ -178,6 +184,10 @@ class TopicCheck:
             side = "behind" if age_s > 0 else "ahead of"
             off = f"its stamps are {abs(age_s):.2f} s {side} our clock"
             return off, "synchronise the clocks, as with chrony, or correct network.clock"
+        if own.kind is Odometry and not all(map(math.isfinite, vars(pose_of(own.last)).values())):
+            return "its pose has no heading, or is no number", "mend the driver's pose"
+        if own.kind is LaserScan and not scan_of(own.last, self._profile.lidar).is_usable:
+            return "it holds too few valid readings", "check the lidar, and its driver's limits"
         if own.kind is JointState and self._profile.looks.pan_joint not in self._joints:
             return f"its joints are {', '.join(sorted(self._joints))}", "set looks.pan_joint"
         return f"{own.rate_hz:.0f} Hz", ""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from wary.errors import WaryError
+from wary.motion.plausibility import doubtful_settings
 from wary.nodes.doctor import Finding
 from wary.nodes.doctor._computer import check_memory, check_models, check_speed
 from wary.nodes.preflight import check_before_start
@@ -20,6 +21,8 @@ def findings(profile: Profile, listen_s: float, is_quick: bool) -> Iterator[Find
         local.append(Finding("files", str(error), "mend that, or the profile"))
     local += [*check_models(profile), check_memory(profile)]
     yield from local
+    for key, doubt in doubtful_settings(profile).items():
+        yield Finding("settings", doubt, f"correct it, or list {key} in base.confirmed")
     frame, camera_hz = None, profile.sim.camera_hz
     if "sim" not in profile.nodes:
         try:

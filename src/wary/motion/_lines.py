@@ -1,0 +1,157 @@
+"""Takes a plan from one hold line to the next, and makes its standstills at the first."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from wary.motion._rules import Rules, is_met
+from wary.motion.course import Course, in_view_from_m, is_light
+from wary.motion.hold_line import HoldLine, Phase, Site
+from wary.motion.supervisor import ARRIVED_M, Limit, stopping_m
+from wary.scene import State
+from wary.steps import Step
+from wary.world.model import World
+
+_MIN_STANDSTILL_S, _COMING_TO_REST_S = 1.0, 0.2
+# A robot that stands does not creep up to a line that is nearer than this.
+_SETTLED_M = 0.6
+# After this long at a standstill, a decision to cross has to be made again.
+_RECONSIDER_S = 1.0
+# No later green would be a better one to go on.
+_FRESH_S = 2.0
+
+
+class Lines:
+    """Unless the leg `runs_on` for a distance, a signal beyond its end holds it where it starts."""
+
+    def __init__(
+        self, world: World, rules: Rules, standstills: Sequence[Step], runs_on: bool
+    ) -> None:
+        self._world, self._rules, self._runs_on = world, rules, runs_on
+        self._standstills, self._called = list(standstills), tuple[Step, ...]()
+        clearings = [fact.cleared_by for fact in world.domain.facts.values() if fact.cleared_by]
+        longest_s = max([_MIN_STANDSTILL_S, *(own.standstill_s or 0 for own in clearings)])
+        self._standstill_s = longest_s + _COMING_TO_REST_S
+        self.line: HoldLine | None = None
+        self._cleared_m, self._stood_s, self._doubted_s = -math.inf, 0.0, 0.0
+        self._call = self.failure = ""
+        self._is_at_line = self.lets_green_pass = False
+
+    @property
+    def line_m(self) -> float:
+        return self.line.site.line_m if self.line else -math.inf
+
+    @property
+    def is_holding(self) -> bool:
+        return bool(self.line and self.line.phase == Phase.HOLDING and self._is_at_line)
+
+    def _site(self, course: Course, along_m: float) -> Site | None:
+        site, is_first = course.next_site(along_m, max(self._cleared_m, 0.0)), self._cleared_m < 0
+        if site and site.line_m >= course.path.length_m - ARRIVED_M and self._runs_on:
+            return site
+        edge_m = self._world.profile.route.commit_m + self._world.nose_m
+        if is_first and site and site.line_m >= course.path.length_m - ARRIVED_M:
+            return Site(0.0, edge_m, math.inf, site.signals)
+        return site or (Site(0.0, edge_m, 0.0) if is_first else None)
+
+    def _update(self, course: Course, along_m: float) -> HoldLine | None:
+        if self.line and self.line.phase == Phase.CLEARED:
+            self._cleared_m, self.line = max(self.line.site.end_m, along_m), None
+            self._called, self._doubted_s = (), 0.0
+        line, site = self.line, self._site(course, along_m)
+        is_entering = line and line.phase == Phase.COMMITTED and line.site.signals
+        if line and is_entering and not (site and site.line_m < line.site.edge_m):
+            return line  # Its signals have only dropped behind.
+        is_settled = self._is_at_line or along_m < ARRIVED_M
+        if site and is_settled and along_m < site.line_m < along_m + _SETTLED_M:
+            site = replace(site, line_m=along_m)
+        if site and line:
+            line.site = site
+        else:
+            self.line = HoldLine(self._world, site) if site else None
+        return self.line
+
+    def limit(
+        self,
+        course: Course,
+        users: Mapping[str, State],
+        along_m: float,
+        speed_mps: float,
+        allowed_mps: float,
+        elapsed_s: float,
+    ) -> Limit:
+        """`users` has the facts that come and go.
+
+        `speed_mps` is the one last commanded, and `allowed_mps` the supervisor's limit.
+        """
+        world, self.lets_green_pass = self._world, False
+        if (line := self._update(course, along_m)) is None:
+            self._is_at_line = False
+            return Limit()
+        self._is_at_line = along_m >= line.site.line_m - ARRIVED_M
+        is_standing = not speed_mps and world.odometer.is_at_rest
+        self._stood_s = self._stood_s + elapsed_s if is_standing else 0.0
+        if self._is_at_line and self._stood_s >= self._standstill_s:
+            line.serve()
+        is_served = line.is_served(world.pose.then(line.site.line_m - along_m, 0))
+        speed_mps = max(speed_mps, world.odometer.velocity.forward_mps)
+        stops_at_m = along_m + stopping_m(world.profile.executor, speed_mps)
+        has_stood = self._stood_s > _RECONSIDER_S
+        if line.phase == Phase.COMMITTED:
+            held = self._held(line, users, is_served)
+            line.decide(not held, along_m, stops_at_m, has_stood)
+            if line.phase in (Phase.COMMITTED, Phase.CLEARED):
+                return Limit()
+        held = self._held(line, users, is_served)
+        self.lets_green_pass = not held and self._awaits_fresh_green(line, along_m, allowed_mps)
+        if self.lets_green_pass:
+            self._doubted_s += elapsed_s * self._is_at_line
+            held = "I will lose sight of the light, so I wait for it to change."
+        line.decide(not held, along_m, stops_at_m, has_stood)
+        return Limit(line.site.line_m - along_m, reason=held) if held else Limit()
+
+    def _held(self, line: HoldLine, users: Mapping[str, State], is_served: bool) -> str:
+        """Why the line may not be crossed, or nothing."""
+        domain, facts = self._world.domain, {**users, **line.facts()}
+        if line.phase == Phase.COMMITTED and line.has_light:
+            # Stopping for anything but the light would lose sight of it.
+            facts = line.facts()
+        while self._standstills and self._is_over(self._standstills[0], facts, is_served):
+            self._standstills.pop(0)
+        if self._standstills:
+            step = self._standstills[0]
+            return f"Standing: {step.text or domain.actions[step.action].says}."
+        stood = (Step(domain.action_of("stand")),) * is_served
+        return self._rules.objection(facts, (*stood, *self._called))
+
+    def _is_over(self, step: Step, facts: Mapping[str, State], is_served: bool) -> bool:
+        if self._world.domain.actions[step.action].motion.service:
+            if is_over := is_served and self._call == "answered":
+                self._called, self._call = (*self._called, Step(step.action)), ""
+            return is_over
+        return is_met(self._world.domain, facts, step.until) if step.until else is_served
+
+    def _awaits_fresh_green(self, line: HoldLine, along_m: float, allowed_mps: float) -> bool:
+        """A green of unknown age may turn red while the robot drives on with it out of view."""
+        world, route, pose = self._world, self._world.profile.route, self._world.pose
+        lights = [own for own in line.site.signals if is_light(world, own) and own.last.is_placed]
+        if not lights or self._doubted_s >= route.fresh_green_wait_s:
+            return False
+        light, reaction_s = lights[0], world.paces["camera"].reaction_s
+        seen_m = max(pose.sees(*light.place)[0] - in_view_from_m(world, light, pose), 0.0)
+        rest_m, speed_mps = line.site.edge_m - world.nose_m - along_m, max(allowed_mps, 0.1)
+        age_s = world.scene.stamp_s - max(own.changed_s for own in lights)
+        lasts_s = max(route.green_s - age_s - reaction_s, seen_m / speed_mps - reaction_s / 2)
+        is_fresh = age_s <= _FRESH_S + reaction_s
+        return not is_fresh and rest_m / speed_mps > lasts_s + route.unseen_light_s
+
+    def service_due(self) -> str | None:
+        if self._call or not self._standstills or not self._is_at_line:
+            return None
+        service = self._world.domain.actions[self._standstills[0].action].motion.service
+        self._call = "sent" if service else ""
+        return service
+
+    def hear_reply(self, failure: str) -> None:
+        if self._call == "sent":
+            self._call, self.failure = "answered", failure

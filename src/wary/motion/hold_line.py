@@ -1,0 +1,146 @@
+"""A hold line, the signals that it owns, and the decision to cross it.
+
+APPROACHING ──► HOLDING ──► COMMITTED ──► CLEARED
+     │             ▲  permitted │ forbidden, and
+     └─────────────┼────────────┤ it can still stop
+        permitted  └────────────┘
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
+
+from wary.domain import Domain, Variable
+from wary.geometry import Pose
+from wary.scene import State
+from wary.world.model import World
+from wary.world.thing import Thing
+
+# A stop counts for a line that lies this near to where it was made.
+_SERVED_WITHIN_M = 1.5
+_DECIDES_M = 0.6
+# Two signals of one kind, of which neither is plainly the nearer, both have to permit.
+_RIVAL_M, _RIVAL_SHARE = 1.5, 0.15
+
+
+class Phase(Enum):
+    APPROACHING = "approaching"
+    HOLDING = "holding"
+    COMMITTED = "committed"
+    CLEARED = "cleared"
+
+
+@dataclass(frozen=True)
+class Site:
+    """Along the path: where to stand, and where the cross street begins and ends."""
+
+    line_m: float
+    edge_m: float
+    end_m: float
+    signals: Sequence[Thing] = ()
+
+
+def owned(world: World, things: Sequence[Thing], line: Pose) -> list[Thing]:
+    """Of each kind, the nearest that is credible, and its rivals. The owner comes first."""
+    own: list[Thing] = []
+    for kind in sorted({thing.kind for thing in things}):
+        alike = [thing for thing in things if thing.kind == kind]
+        alike = [thing for thing in alike if world.things.is_established(thing)] or alike
+        ahead_m = {thing: line.sees(*thing.place)[0] for thing in alike}
+        nearest_m = min(ahead_m.values())
+        reach_m = nearest_m + _RIVAL_M + _RIVAL_SHARE * abs(nearest_m)
+        rivals = (thing for thing in alike if ahead_m[thing] <= reach_m)
+        own += sorted(rivals, key=lambda thing: math.hypot(*line.sees(*thing.place)))
+    return own
+
+
+def _shows(thing: Thing) -> frozenset[str]:
+    return thing.named.facts if thing.named and not thing.misses else frozenset()
+
+
+def _is_shown(thing: Thing, fact: str, times: int) -> bool:
+    return bool(thing.named and fact in thing.named.sure and thing.in_a_row >= times)
+
+
+class HoldLine:
+    """Position alone never commits: the robot decides to cross, and only while it is permitted."""
+
+    def __init__(self, world: World, site: Site) -> None:
+        self._world, self.site, self.phase = world, site, Phase.APPROACHING
+        self._served_at: np.ndarray | None = None
+
+    def _lights(self, variable: Variable) -> list[Thing]:
+        return [thing for thing in self.site.signals if thing.kind == variable.permits]
+
+    @property
+    def has_light(self) -> bool:
+        return any(map(self._lights, self._world.domain.variables.values()))
+
+    def _light_states(self, variable: Variable) -> dict[str, State]:
+        """Losing sight of a light permits nothing, but does not undo a decision either."""
+        states, lights = dict.fromkeys(variable.cycle, State.ABSENT), self._lights(variable)
+        if not lights:
+            return states
+        shown = [own for own in lights if _shows(own)]
+        against = [own for own in shown if variable.permits not in _shows(own)]
+        agreeing = self._world.profile.executor.agreeing_scenes
+        permitting = [own for own in shown if _is_shown(own, variable.permits, agreeing)]
+        hidden = [
+            own
+            for own in lights
+            if own.misses and own.named and own.named.sure - {variable.permits}
+        ]
+        is_trusted = self.phase == Phase.COMMITTED or (permitting and not hidden)
+        if is_trusted and not against:
+            return states | {variable.permits: State.PRESENT}
+        sure = [s for s in variable.forbids if any(_is_shown(own, s, 1) for own in against)]
+        if sure and not permitting:
+            return states | {sure[0]: State.PRESENT}
+        return states | dict.fromkeys(variable.forbids, State.UNSURE)
+
+    def facts(self) -> dict[str, State]:
+        """Of each fact that marks a line, what this line's own signals say."""
+        domain: Domain = self._world.domain
+        agreeing, signals = self._world.profile.executor.agreeing_scenes, self.site.signals
+        states = dict.fromkeys(domain.line_facts(), State.ABSENT)
+        for name in (name for name in states if not domain.variable_of(name)):
+            clearing = domain.facts[name].cleared_by
+            for thing in (own for own in signals if name in own.ever_sure | own.near_facts):
+                if clearing and clearing.seeing and _is_shown(thing, clearing.seeing, agreeing):
+                    continue
+                if clearing or thing.not_near < agreeing:
+                    is_sure = name in thing.ever_sure or states[name] == State.PRESENT
+                    states[name] = State.PRESENT if is_sure else State.UNSURE
+        for variable in domain.variables.values():
+            states |= self._light_states(variable)
+        return states
+
+    def serve(self) -> None:
+        """The robot has stood here for long enough. Its signs remember that for the next plan."""
+        self._served_at = np.array([self._world.pose.x_m, self._world.pose.y_m])
+        for thing in self.site.signals:
+            thing.served_at = self._served_at
+
+    def is_served(self, line: Pose) -> bool:
+        """A stop that was made well short of the line was none."""
+        places = [self._served_at, *(thing.served_at for thing in self.site.signals)]
+        made = (line.sees(*place) for place in places if place is not None)
+        return any(ahead_m > -_SERVED_WITHIN_M for ahead_m, _ in made)
+
+    def decide(
+        self, is_permitted: bool, along_m: float, stops_at_m: float, has_stood: bool
+    ) -> None:
+        """`stops_at_m` is where the robot's centre would come to rest if it braked now."""
+        site, nose_m = self.site, self._world.nose_m
+        if self.phase != Phase.COMMITTED:
+            if stops_at_m >= site.line_m - _DECIDES_M:
+                self.phase = Phase.COMMITTED if is_permitted else Phase.HOLDING
+            else:
+                self.phase = Phase.APPROACHING
+        elif stops_at_m + nose_m >= site.edge_m:
+            self.phase = Phase.CLEARED if along_m > site.edge_m else Phase.COMMITTED
+        elif has_stood or not is_permitted or stops_at_m < site.line_m - _SERVED_WITHIN_M:
+            self.phase = Phase.HOLDING

@@ -1,0 +1,167 @@
+"""Carries out one approved plan: its standstills at the hold line, and then its manoeuvre."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from wary.geometry import STILL, Velocity
+from wary.judgement import Judgement
+from wary.motion._glance import Glance
+from wary.motion._lines import Lines
+from wary.motion._rules import Rules
+from wary.motion.course import Course, SeenCourse
+from wary.motion.follower import Follower
+from wary.motion.path import Path
+from wary.motion.supervisor import ARRIVED_M, Limit, limits_of, tightest
+from wary.motion.traffic import HORIZON_M, Traffic
+from wary.motion.ways import NoWayError, RouteSource, WayCourse
+from wary.world.model import World
+
+# Further off than the first, the way back to the path has to be free as well.
+_ON_PATH_M, _MAX_OFF_PATH_M = 0.1, 1.0
+_LINGER_S = 0.4
+_IF_CLEAR = " If the way is free, run `wary clear`."
+
+MOVING = "Moving: "
+TO_THE_LINE = f"{MOVING}up to the line."
+
+Ending = Literal["done", "blocked", "failed", "refused", "cancelled", "shadow"]
+
+
+@dataclass(frozen=True)
+class Progress:
+    """`calls` names a service to call once; `PlanRun.hear_reply` takes its answer."""
+
+    velocity: Velocity
+    status: str
+    outcome: Ending | None = None
+    calls: str | None = None
+
+
+class PlanRun:
+    """The manoeuvre is made once, after the standstills that come before it in the plan."""
+
+    def __init__(self, world: World, judgement: Judgement, ways: RouteSource | None) -> None:
+        domain, steps = world.domain, judgement.verdict.steps
+        self._world, self._ways, self._approved = world, ways, judgement.scene
+        self._settings = world.profile.executor
+        moves = [at for at, step in enumerate(steps) if domain.actions[step.action].moves]
+        turns = [at for at in moves if domain.actions[steps[at].action].motion.turn_deg]
+        at = turns[0] if turns else moves[-1]
+        self._leg = replace(judgement.leg, action=steps[at].action)
+        self._says, self._rules = (
+            domain.actions[steps[at].action].says,
+            Rules(domain, steps[at].action),
+        )
+        standstills = [step for step in steps[:at] if not domain.actions[step.action].moves]
+        self.lines = Lines(world, self._rules, standstills, runs_on=bool(self._leg.distance_m))
+        self._follower, self._glance = Follower(world.profile), Glance(world)
+        self._jumps, self._scenes = world.odometer.jumps, 0
+        self._course: Course | None = None
+        self._ticked_s: float | None = None
+        self.along_m = self._furthest_m = self._waited_s = self._faulty_s = 0.0
+        self.limit, self._held = Limit(), (Limit(), -math.inf)
+
+    def see(self) -> None:
+        """The world has a new scene."""
+        self._scenes += self._world.scene.stamp_s > self._approved.stamp_s
+        if self._course:
+            self._course.refine(self.along_m)
+
+    def tick(self, now_s: float) -> Progress:
+        """`now_s` is ROS time."""
+        settings, world = self._settings, self._world
+        elapsed_s = max(now_s - self._ticked_s, 0.0) if self._ticked_s is not None else 0.0
+        self._ticked_s = now_s
+        if world.odometer.jumps != self._jumps:
+            return self.stand("The odometry or its clock has jumped.", "failed")
+        if self.lines.failure:
+            return self.stand(self.lines.failure, "failed")
+        fault = world.fault(now_s)
+        self._faulty_s = self._faulty_s + elapsed_s if fault else 0.0
+        self._waited_s += elapsed_s * (bool(fault) or not self.lines.lets_green_pass)
+        if fault:
+            return self.stand(
+                fault, "failed" if self._faulty_s > settings.fault_timeout_s else None
+            )
+        if disagreement := world.odometer.disagreement(now_s):
+            return self.stand(disagreement, "failed")
+        try:
+            course = self._course = self._course or self._lay_course()
+        except NoWayError as error:
+            return self.stand(str(error), "refused")
+        self.along_m, off_m = course.path.locate(course.pose())
+        if off_m > _MAX_OFF_PATH_M:
+            return self.stand(f"The odometry puts me {off_m:.1f} m off the route.", "failed")
+        if self.along_m >= course.path.length_m - ARRIVED_M and not self.lines.is_holding:
+            course.leave()
+            return self.stand("Done.", "done")
+        progress = self._advance(course, now_s, elapsed_s)
+        if self.along_m > self._furthest_m + ARRIVED_M and progress.velocity != STILL:
+            self._furthest_m, self._waited_s = self.along_m, 0.0
+        if self._waited_s > settings.max_wait_s:
+            why = progress.status if progress.velocity == STILL else "The robot does not move."
+            return self.stand(f"Blocked for {settings.max_wait_s:g} s. {why}", "blocked")
+        return progress
+
+    def _lay_course(self) -> Course:
+        self._world.recall(self._approved)
+        if self._ways:
+            return WayCourse(self._world, self._ways, self._leg)
+        return SeenCourse(self._world, self._leg, self._approved)
+
+    def limits(self, course: Course, traffic: Traffic, now_s: float) -> Iterator[Limit]:
+        """All that the supervisor holds against moving on, anywhere along the path."""
+        world, pose = self._world, course.pose()
+        if world.scene.fault:
+            yield Limit(0.0, reason=f"I cannot use the camera's picture: {world.scene.fault}.")
+        binding = {
+            n: s for n, s in traffic.facts.items() if world.domain.facts[n].binds == "in_path"
+        }
+        if objection := self._rules.objection(binding):
+            lost = traffic.lost()
+            yield Limit(0.0, reason=lost or objection, is_unseen=bool(lost))
+        rest_m = course.path.length_m - self.along_m
+        yield from limits_of(world, traffic, rest_m, now_s)
+        if course.path.locate(pose)[1] > _ON_PATH_M:
+            arc_m = world.profile.route.look_ahead_m
+            arc = Path.of(
+                pose, [(arc_m, arc_m * self._follower.curvature_per_m(course.path, pose))]
+            )
+            yield from limits_of(world, Traffic(world, arc.ahead(pose, arc_m), now_s), arc_m, now_s)
+
+    def _advance(self, course: Course, now_s: float, elapsed_s: float) -> Progress:
+        world, settings, along_m = self._world, self._settings, self.along_m
+        if self._scenes < settings.agreeing_scenes:
+            return self.stand("Looking once more before I move.")
+        if course.lacks_junction:
+            return self.stand("I do not see the junction for sure.", "blocked")
+        horizon_m = max(HORIZON_M, 2 * settings.obstacle_gap_m)
+        traffic = Traffic(world, course.path.ahead(course.pose(), horizon_m), now_s)
+        limits = [*self.limits(course, traffic, now_s), Limit(course.path.length_m - along_m)]
+        limits = [self._lingering(tightest(settings, limits), now_s)]
+        speeds_mps = self._follower.speed_mps, limits[0].speed_mps
+        limits.append(self.lines.limit(course, traffic.facts, along_m, *speeds_mps, elapsed_s))
+        limit = self.limit = tightest(settings, limits)
+        if (heading_rad := self._glance.heading_rad(limit, along_m)) is not None:
+            turn = self._follower.face(heading_rad, world.pose)
+            self._glance.note(turn == STILL, now_s)
+            return Progress(turn, "Looking at the ground that I am about to turn into.")
+        if limit.holds and limit.reason:
+            is_step = limit.reason.startswith("Standing")
+            status = f"{'' if is_step else 'Standing. '}{limit.reason}{_IF_CLEAR * limit.is_unseen}"
+            return replace(self.stand(status), calls=self.lines.service_due())
+        velocity = self._follower.track(course.path, course.pose(), limit, elapsed_s)
+        is_early = along_m < self.lines.line_m - ARRIVED_M < course.path.length_m
+        return Progress(velocity, TO_THE_LINE if is_early else f"{MOVING}{self._says}.")
+
+    def _lingering(self, limit: Limit, now_s: float) -> Limit:
+        """What holds the robot on and off holds it throughout."""
+        if limit.holds and limit.reason:
+            self._held = limit, now_s
+        held, since_s = self._held
+        return held if now_s - since_s < _LINGER_S else limit
+
+    def stand(self, status: str, outcome: Ending | None = None) -> Progress:
+        return Progress(self._follower.stand(), status, outcome)

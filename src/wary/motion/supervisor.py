@@ -1,0 +1,215 @@
+"""From the world and the path ahead to one limit: how far, how fast, and why.
+
+docs/guarantees.md states the promises that these functions keep.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wary.geometry import Points
+from wary.motion.traffic import CLOSE_M, Traffic, in_words
+from wary.profile import ExecutorSettings, Profile
+from wary.scene import State
+from wary.world.model import World
+
+WALKING_PACE_MPS = 1.2
+ARRIVED_M = 0.03
+# ISO/TS 15066's speed for a person who walks up, and what is left between them by default.
+_APPROACH_MPS, _SEPARATION_M = 1.6, 0.3
+# Past one who stands still beside the path, it may always creep.
+_CREEP_MPS = 0.25
+# From a decision to the brakes biting.
+_ACTUATION_S = 0.15
+_UNSEEN_GAP_M = 0.5
+# What the robot may still drive once the watcher finds something in the way.
+_WATCHED_M = 0.6
+# Near a hiding place, it keeps to a speed that its brakes take off in this time.
+_HIDING_ASIDE_M, _HIDING_AHEAD_M, _HIDING_STOP_S = 3.0, 5.5, 0.45
+
+
+@dataclass(frozen=True)
+class Limit:
+    """It `is_unseen` if it stems from what no sensor shows now, so the operator may clear it.
+
+    `blind_rad` is the bearing of unseen ground, where that is what ends the room.
+    """
+
+    room_m: float = math.inf
+    speed_mps: float = math.inf
+    reason: str = ""
+    is_unseen: bool = False
+    blind_rad: float | None = None
+
+    @property
+    def holds(self) -> bool:
+        return self.room_m <= ARRIVED_M
+
+
+def top_speed_mps(profile: Profile) -> float:
+    """With no range sensor, the robot sees only what its camera can recognise."""
+    wanted_mps = profile.executor.max_speed_mps
+    return wanted_mps if profile.topics.has_range else min(wanted_mps, WALKING_PACE_MPS)
+
+
+def stoppable_mps(settings: ExecutorSettings, room_m: float, reaction_s: float) -> float:
+    """The speed at which the way while it reacts, and the braking, fit in the room."""
+    blind_mps = settings.brakes_mps2 * reaction_s
+    return math.sqrt(blind_mps**2 + 2 * settings.brakes_mps2 * max(room_m, 0.0)) - blind_mps
+
+
+def stopping_m(settings: ExecutorSettings, speed_mps: float) -> float:
+    return speed_mps * _ACTUATION_S + speed_mps**2 / (2 * settings.brakes_mps2)
+
+
+def separated_mps(settings: ExecutorSettings, room_m: float, reaction_s: float) -> float:
+    """As `stoppable_mps`, while a person walks at the robot until it stands."""
+    closing_s = reaction_s + _APPROACH_MPS / settings.brakes_mps2
+    return stoppable_mps(settings, room_m - _APPROACH_MPS * reaction_s, closing_s)
+
+
+def tightest(settings: ExecutorSettings, limits: Iterable[Limit]) -> Limit:
+    """The reason is that of the one which allows the least speed now.
+
+    Of several that hold the robot it is the first, but unseen ground comes last: a look at it
+    would not help yet.
+    """
+
+    def allowed_mps(own: Limit) -> tuple[float, bool]:
+        if own.holds and own.reason:
+            return -1.0, own.blind_rad is not None
+        return min(own.speed_mps, math.sqrt(settings.brakes_mps2 * max(own.room_m, 0))), False
+
+    every = list(limits)
+    room_m, speed_mps = min(own.room_m for own in every), min(own.speed_mps for own in every)
+    return replace(min(every, key=allowed_mps), room_m=room_m, speed_mps=speed_mps)
+
+
+def limits_of(world: World, traffic: Traffic, rest_m: float, now_s: float) -> Iterator[Limit]:
+    """`rest_m` is what is left of the path."""
+    yield Limit(speed_mps=top_speed_mps(world.profile))
+    yield _sight(world)
+    if world.scene.close_ahead == State.UNSURE:
+        reaction_s = world.paces["camera"].reaction_s + _ACTUATION_S
+        speed_mps = stoppable_mps(world.profile.executor, _WATCHED_M, reaction_s)
+        yield Limit(speed_mps=speed_mps, reason="Something may be close ahead.")
+    yield from _ground(world, traffic.ahead, rest_m, now_s)
+    yield from _hiding_places(world, traffic, now_s)
+    yield from _things(world, traffic)
+    yield from _separation(world, traffic)
+    yield from _domain_limits(world, traffic)
+
+
+def _sight(world: World) -> Limit:
+    """A slow computer makes a slow robot. If scenes stop, it stands within the last one's sight."""
+    settings, reaction_s = world.profile.executor, world.paces["camera"].reaction_s
+    driven_m = world.odometer.at(world.scene.stamp_s).distance_m(world.pose)
+    speed_mps = min(
+        stoppable_mps(settings, settings.sight_m, reaction_s + _ACTUATION_S),
+        stoppable_mps(settings, settings.sight_m - driven_m, _ACTUATION_S),
+    )
+    return Limit(speed_mps=speed_mps, reason="My camera's scenes come slowly.")
+
+
+def across(ahead: Points, half_width_m: float, forward_m: float, step_m: float) -> Points:
+    """For each pose of the path, points on a line across it, that far in front of it."""
+    lefts_m = np.linspace(-half_width_m, half_width_m, math.ceil(2 * half_width_m / step_m) + 1)
+    cos, sin = np.cos(ahead[:, 3:]), np.sin(ahead[:, 3:])
+    x_m = ahead[:, 1:2] + forward_m * cos - lefts_m * sin
+    return np.stack([x_m, ahead[:, 2:3] + forward_m * sin + lefts_m * cos], axis=-1)
+
+
+def _first_m(ahead: Points, is_hit: np.ndarray) -> float:
+    return float(ahead[is_hit.any(axis=1), 0].min(initial=math.inf))
+
+
+def _ground(world: World, ahead: Points, rest_m: float, now_s: float) -> Iterator[Limit]:
+    settings, ground, nose_m = world.profile.executor, world.ground, world.nose_m
+    half_m, step_m = settings.half_width_m, ground.cell_m / 2
+    # Nothing further on can slow the robot down.
+    slowing_m = settings.max_speed_mps**2 / min(
+        settings.max_acceleration_mps2, settings.brakes_mps2
+    )
+    ahead = ahead[ahead[:, 0] <= settings.obstacle_gap_m + slowing_m + _UNSEEN_GAP_M]
+    front = across(ahead, half_m, nose_m, step_m)
+    if world.sensors:
+        # In a turn, the front swings wide of the strip.
+        middle_m, front_m = (
+            _first_m(ahead, ground.is_taken(world.pose.place(own)))
+            for own in (across(ahead, half_m, 0.0, step_m), front)
+        )
+        sensor = "lidar" if world.sensors != ["depth"] else "depth camera"
+        room_m = min(middle_m, front_m + nose_m) - settings.obstacle_gap_m
+        yield Limit(room_m, reason=f"The {sensor} finds something in my path.")
+    if not settings.free_for_s:
+        return
+    is_unseen = ground.is_unseen(world.pose.place(front), now_s - world.lately_s)
+    is_unseen &= (ahead[:, :1] <= rest_m) & (ahead[:, :1] >= 0)
+    if is_unseen.any():
+        x_m, y_m = front[is_unseen][0].tolist()
+        reason = f"I have not seen the ground {in_words(x_m, y_m)}."
+        room_m = _first_m(ahead, is_unseen) - _UNSEEN_GAP_M
+        yield Limit(room_m, reason=reason, is_unseen=True, blind_rad=math.atan2(y_m, x_m))
+
+
+def _hiding_places(world: World, traffic: Traffic, now_s: float) -> Iterator[Limit]:
+    """Only a sensor that sees all round tells a hiding place from the edge of its own view."""
+    settings = world.profile.executor
+    if settings.free_for_s and {"scan", "cloud"}.intersection(world.sensors):
+        places = world.pose.view(world.ground.hiding_places(now_s - world.lately_s))
+        if traffic.meets_m(places[places[:, 0] > 0], _HIDING_ASIDE_M) <= _HIDING_AHEAD_M:
+            speed_mps = max(settings.brakes_mps2 * _HIDING_STOP_S, _CREEP_MPS)
+            yield Limit(
+                speed_mps=speed_mps, reason="Somebody could step out from behind something."
+            )
+
+
+def _things(world: World, traffic: Traffic) -> Iterator[Limit]:
+    """What the camera has found may be too low or too far for a range sensor, or out of sight."""
+    for user in traffic.users:
+        room_m = traffic.meets_m(user.reach, world.profile.executor.half_width_m)
+        if math.isfinite(room_m):
+            room_m -= world.profile.executor.obstacle_gap_m
+            yield Limit(room_m, reason=user.in_the_way(), is_unseen=user.is_lost)
+
+
+def _reaction_s(world: World) -> float:
+    """Of the quickest sensor that would find a person."""
+    return min(world.paces[name].reaction_s for name in world.sensors or ["camera"]) + _ACTUATION_S
+
+
+def _separation(world: World, traffic: Traffic) -> Iterator[Limit]:
+    settings, domain = world.profile.executor, world.domain
+    for user in (own for own in traffic.users if own.may_be_a_person and not own.is_behind):
+        kept_m = [
+            limit.within_m
+            for limit in domain.limits.values()
+            if not limit.max_speed_mps and user.may_be(domain.labels_of(limit.near))
+        ]
+        room_m = user.gap_m - max(kept_m, default=_SEPARATION_M)
+        speed_mps = separated_mps(settings, room_m, _reaction_s(world))
+        if harmless := traffic.harmless(user):
+            speed_mps = max(speed_mps, _CREEP_MPS)
+            if harmless.pass_at_mps and (user.is_near or user.gap_m < CLOSE_M):
+                speed_mps = min(speed_mps, harmless.pass_at_mps)
+        room_m = math.inf if speed_mps > _CREEP_MPS / 5 else 0.0
+        yield Limit(room_m, speed_mps, f"{user.described.capitalize()} is near me.")
+    for user in (own for own in traffic.users if own.is_near and not own.may_be_a_person):
+        if (harmless := traffic.harmless(user)) and harmless.pass_at_mps:
+            yield Limit(speed_mps=harmless.pass_at_mps, reason=f"I am passing {user.described}.")
+
+
+def _domain_limits(world: World, traffic: Traffic) -> Iterator[Limit]:
+    settings = world.profile.executor
+    for limit in world.domain.limits.values():
+        labels = world.domain.labels_of(limit.near)
+        for user in (own for own in traffic.users if own.may_be(labels)):
+            room_m = traffic.nears_m(user, limit.within_m)
+            if limit.max_speed_mps:
+                slowing_mps = stoppable_mps(settings, room_m / 2, _reaction_s(world))
+                speed_mps = math.hypot(limit.max_speed_mps, slowing_mps)
+                yield Limit(speed_mps=speed_mps, reason=limit.says)
+            elif not user.is_behind:
+                yield Limit(room_m, reason=limit.says)
