@@ -1,5 +1,6 @@
 """What every node has: parameters from the profile, a heartbeat, and a diagnostic."""
 
+import importlib.util
 import queue
 import time
 import uuid
@@ -9,9 +10,11 @@ from typing import Any
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.clock import Clock, ClockType
+from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.parameter import Parameter
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.task import Future
 from wary_ros import msg
 
 from wary.motion.watchdog import Heartbeat, Peers
@@ -26,6 +29,18 @@ LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 _HEARTBEATS_S = {"mission": 0.1, "base": 0.1}
 _HEARTBEAT_S = 0.5
 _DIAGNOSTIC_S = 1.0
+_BRAKES = ("base", "brake")
+
+
+def _spinner(name: str) -> Any:
+    """rclpy's usual executor lists all of a node's entities anew for each message.
+
+    On a small computer that takes more time than the nodes' work. The one that does not is
+    experimental, so what brakes the robot does without it. Humble lacks it.
+    """
+    if name in _BRAKES or not importlib.util.find_spec("rclpy.experimental"):
+        return SingleThreadedExecutor()
+    return importlib.import_module("rclpy.experimental").EventsExecutor()
 
 
 class WaryNode:
@@ -50,7 +65,8 @@ class WaryNode:
         self._heartbeats = self.ros.create_publisher(msg.Heartbeat, "wary/heartbeat", RELIABLE)
         self._diagnostics = self.ros.create_publisher(DiagnosticArray, "/diagnostics", RELIABLE)
         self._calls: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
-        self._wake = self.ros.create_guard_condition(self._run_calls)
+        self._spinner = _spinner(name)
+        self._spinner.add_node(self.ros)
         self.every(_HEARTBEATS_S.get(name, _HEARTBEAT_S), self.beat)
         self.every(_DIAGNOSTIC_S, self._diagnose)
 
@@ -90,10 +106,14 @@ class WaryNode:
         self.ros.create_subscription(msg.Heartbeat, "wary/heartbeat", hear, 50)
         return peers
 
+    def spin(self, duration_s: float) -> None:
+        # With spin_once, the experimental executor would poll a waiting goal without a pause.
+        self._spinner.spin_until_future_complete(Future(), timeout_sec=duration_s)
+
     def call_soon(self, call: Callable[[], None]) -> None:
         """Hand a call from another thread to the spinning one."""
         self._calls.put(call)
-        self._wake.trigger()
+        self._spinner.create_task(self._run_calls)
 
     def _run_calls(self) -> None:
         while not self._calls.empty():

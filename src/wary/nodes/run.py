@@ -3,11 +3,9 @@
 import gc
 import importlib
 import os
-import time
 from collections.abc import Sequence
 
 import rclpy
-from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
 from wary.nodes.claim import claim
@@ -17,7 +15,7 @@ from wary.nodes.parameters import profile_from
 from wary.profile import Profile
 from wary.support.signals import note_endings
 
-_LAST_WORDS_S = 0.3
+_SIGNAL_S, _LAST_WORDS_S = 0.1, 0.3
 _SENDS_FRAMES = ("camera", "sim", "perception", "mission")
 # A process that hangs may hold a lock in shared memory, so these use UDP alone.
 _STOPS_THE_ROBOT = ("executor", "base", "brake")
@@ -48,14 +46,10 @@ def _spin(name: str, profile: Profile, ros_arguments: Sequence[str]) -> None:
     gc.enable()
     # ROS's own handlers would shut the middleware down before the last brake has gone out.
     signals = note_endings()
-    executor = SingleThreadedExecutor()
-    executor.add_node(node.ros)
     try:
         while not signals:
-            executor.spin_once(timeout_sec=0.05)
+            node.spin(_SIGNAL_S)
     finally:
         node.close()
-    until_s = time.monotonic() + _LAST_WORDS_S
-    while time.monotonic() < until_s:
-        executor.spin_once(timeout_sec=0.02)
+    node.spin(_LAST_WORDS_S)
     rclpy.shutdown()
