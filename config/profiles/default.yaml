@@ -135,7 +135,7 @@ executor:
   obstacle_gap_m: 1.2           # from the robot's centre
   agreeing_scenes: 3            # in a row, before a light counts as green or a person as gone
   max_scene_age_s: 6.0          # from capture; past 2 s, only while all scenes are that slow
-  max_odometry_age_s: 0.35      # and a range sensor's
+  max_odometry_age_s: 0.35      # and a range sensor's, or twice this if it is that slow
   max_plan_age_s: 60            # from the capture of the scene that the plan was approved for
   max_wait_s: 90                # a long red phase; then the mission ends as blocked
   fault_timeout_s: 5            # stale data stop the robot at once, and end the mission after this

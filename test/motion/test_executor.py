@@ -57,15 +57,17 @@ def test_a_light_that_changes_after_approval_holds_the_robot():
 
 
 def test_in_the_junction_lights_no_longer_hold_it_and_people_do():
+    edge_m = POST_M + PROFILE.route.entry_after_m
+
     def street(robot):
-        inside = robot.pose.x_m > POST_M - 0.5
+        inside = robot.pose.x_m > edge_m
         person = Thing("pedestrian", 14, 3 - robot.time_s % 4)
-        steps_out = robot.pose.x_m > POST_M and robot.time_s < 20
+        steps_out = inside and robot.time_s < 20
         return [post("red_light" if inside else "green_light"), *[person] * steps_out]
 
     robot = Robot(street).start("Go straight.").run(19)
     assert robot.stands
-    assert POST_M < robot.pose.x_m < POST_M + 0.5
+    assert edge_m < robot.pose.x_m < edge_m + 0.5
     assert robot.run().progress.outcome == "done"
 
 

@@ -46,7 +46,7 @@ def test_a_light_that_is_hidden_between_two_plans_still_holds_until_the_operator
     robot.start(WAIT_THEN_GO, distance_m=4).run()
     assert_held(robot.start("Go straight.", distance_m=10).run())
     assert_held(robot.start("Go straight.").run())
-    robot.executor.world.take_as_clear(robot.time_s)
+    robot.executor.take_as_clear(robot.time_s)
     assert robot.start("Go straight.").run().progress.outcome == "done"
 
 
@@ -176,3 +176,15 @@ def test_scenes_that_are_often_stale_do_not_stretch_a_wait():
             robot.sends_scenes = sends
             robot.run(duration_s)
     assert robot.time_s < 35
+
+
+def test_a_red_light_far_aside_holds_where_the_road_has_no_other():
+    red = Thing("red_light", 14, -7.5)
+    robot = Robot(lambda _: [red]).start(WAIT_THEN_GO, distance_m=20).run()
+    assert (robot.progress.outcome, robot.pose.x_m < 14 - 3.7 + 0.1) == ("blocked", True)
+
+
+def test_the_operators_word_that_the_way_is_free_does_not_clear_a_hidden_red():
+    robot = Robot(lambda r: [post("red_light")] * (r.time_s < 9)).start(WAIT_THEN_GO).run(14)
+    robot.executor.take_as_clear(robot.time_s)
+    assert_held(robot.run())

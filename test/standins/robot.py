@@ -79,7 +79,7 @@ class Robot:
     def start(self, plan, action="move_forward", **leg):
         approved = judgement(plan, self.scene(), action, **leg)
         assert approved.verdict.ok, approved.reason
-        if self.profile.topics.scan:
+        if self.profile.topics.has_range:
             self.hear_scan()
         self.executor.see(approved.scene, self.time_s)
         self.executor.approvals.add(replace(approved, approved=True), self.time_s)
@@ -94,7 +94,7 @@ class Robot:
             self.time_s, self._steps = self.time_s + STEP_S, self._steps + 1
             if self.sends_odometry:
                 self.executor.world.hear_odometry(self.odometry(), self.time_s)
-            if self.profile.topics.scan and self.sends_scans and self._steps % 2 == 0:
+            if self.profile.topics.has_range and self.sends_scans and self._steps % 2 == 0:
                 self.hear_scan()
             if self.sends_scenes and self._steps % self.steps_a_scene == 0:
                 self._late.append(self.scene())

@@ -2,12 +2,15 @@
 
 import math
 
-from wary.motion.supervisor import Limit
+import numpy as np
+
+from wary.motion.supervisor import Limit, touches
 from wary.world.model import World
 
 _ASIDE_RAD, _MOST_RAD = math.radians(15), math.radians(60)
 # One glance for this much of the path; if it has not helped, another would not.
 _EVERY_M = 0.3
+_HEADINGS = 30
 
 
 class Glance:
@@ -17,16 +20,25 @@ class Glance:
 
     def heading_rad(self, limit: Limit, along_m: float) -> float | None:
         """Where to face now, or None while no glance is under way."""
-        if limit.holds and limit.blind_rad is None:
+        if limit.holds and not limit.blind_rad:
             return None  # Whatever holds the robot holds its turn as well.
-        is_blind = limit.holds and abs(limit.blind_rad or 0.0) > _ASIDE_RAD
-        can_turn = self._world.profile.base.dialect != "carla" and "scan" not in self._world.sensors
+        world = self._world
+        can_turn = world.profile.base.dialect != "carla" and "scan" not in world.sensors
         is_due = along_m > self._made_at_m + _EVERY_M and not self._headings_rad
-        if is_blind and can_turn and is_due and self._world.odometer.is_at_rest:
-            yaw_rad, aside_rad = self._world.pose.yaw_rad, limit.blind_rad or 0.0
-            self._headings_rad = [yaw_rad + min(max(aside_rad, -_MOST_RAD), _MOST_RAD), yaw_rad]
-            self._made_at_m = along_m
+        if limit.holds and can_turn and is_due and world.odometer.is_at_rest:
+            sides_rad = (
+                side * min(side * own, _MOST_RAD)
+                for side, own in zip((-1, 1), limit.blind_rad, strict=True)
+                if side * own > _ASIDE_RAD
+            )
+            if turns_rad := [own for own in sides_rad if self._has_room(own)]:
+                self._headings_rad = [world.pose.yaw_rad + own for own in (*turns_rad, 0.0)]
+                self._made_at_m = along_m
         return self._headings_rad[0] if self._headings_rad else None
+
+    def _has_room(self, turn_rad: float) -> bool:
+        poses = np.linspace(np.zeros(4), (0, 0, 0, turn_rad), _HEADINGS)
+        return not touches(self._world, poses).any()
 
     def note(self, faces_there: bool, now_s: float) -> None:
         """Each heading is kept until a frame from there has been seen."""

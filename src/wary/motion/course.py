@@ -17,7 +17,7 @@ from wary.world.thing import Thing
 
 _RUN_OUT_M, _READ_RUN_OUT_M = 1.0, 2.0
 _LANE_TOLERANCE = 0.25
-# In lane widths: a landmark further to the side is another street's.
+# In lane widths.
 _MAX_ASIDE = 2.0
 _SAME_WAY_RAD = math.radians(60)
 # A junction's signals stand between these distances before its line, and beyond its far side.
@@ -48,15 +48,21 @@ class Course(Protocol):
 
 
 def signals_ahead(world: World, viewer: Pose) -> list[Thing]:
-    """The lights and signs beside this road that face it, the nearest first."""
+    """The lights and signs that face this road, the nearest first.
+
+    One that is far aside is another street's, unless it is sure and this road has none like it.
+    """
+    fixed = (thing for thing in world.things if thing.is_fixed)
+    facing = [own for own in fixed if abs(viewer.to(own.last.viewer).yaw_rad) < _SAME_WAY_RAD]
     aside_m = _MAX_ASIDE * world.profile.route.lane_m
-
-    def faces(thing: Thing) -> bool:
-        is_beside = abs(viewer.sees(*thing.place)[1]) <= aside_m
-        return is_beside and abs(viewer.to(thing.last.viewer).yaw_rad) < _SAME_WAY_RAD
-
-    fixed = (thing for thing in world.things if thing.is_fixed and faces(thing))
-    return sorted(fixed, key=lambda thing: viewer.sees(*thing.place)[0])
+    signals = [own for own in facing if abs(viewer.sees(*own.place)[1]) <= aside_m]
+    kinds = {own.kind for own in signals if own.ever_sure and viewer.sees(*own.place)[0] > 0}
+    signals += [
+        own
+        for own in facing
+        if own not in signals and own.kind not in kinds and world.things.is_established(own)
+    ]
+    return sorted(signals, key=lambda thing: viewer.sees(*thing.place)[0])
 
 
 def line_ahead_m(world: World) -> float:

@@ -26,6 +26,10 @@ class Executor:
         if self.world.see(scene, now_s) and self.run:
             self.run.see()
 
+    def take_as_clear(self, now_s: float) -> None:
+        """A free way is no green light, so a running plan keeps the signals that it has seen."""
+        self.world.take_as_clear(now_s, keeps_signals=self.run is not None)
+
     def missing_map(self) -> str:
         profile = self.world.profile
         is_missing = profile.route.source == "map" and self.ways is None

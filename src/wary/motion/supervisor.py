@@ -8,12 +8,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+import shapely
 
 from wary.geometry import Points
-from wary.motion.traffic import CLOSE_M, Traffic, in_words
+from wary.motion.road_user import CLOSE_M, in_words
+from wary.motion.traffic import Traffic
 from wary.profile import ExecutorSettings, Profile
 from wary.scene import State
 from wary.world.model import World
+from wary.world.sweeps import Flags
 
 WALKING_PACE_MPS = 1.2
 ARRIVED_M = 0.03
@@ -24,6 +27,8 @@ _CREEP_MPS = 0.25
 # From a decision to the brakes biting.
 _ACTUATION_S = 0.15
 _UNSEEN_GAP_M = 0.5
+# Taken ground that no sensor has found for this long is only remembered.
+_REMEMBERED_S = 3.0
 # What the robot may still drive once the watcher finds something in the way.
 _WATCHED_M = 0.6
 # Near a hiding place, it keeps to a speed that its brakes take off in this time.
@@ -34,14 +39,14 @@ _HIDING_ASIDE_M, _HIDING_AHEAD_M, _HIDING_STOP_S = 3.0, 5.5, 0.45
 class Limit:
     """It `is_unseen` if it stems from what no sensor shows now, so the operator may clear it.
 
-    `blind_rad` is the bearing of unseen ground, where that is what ends the room.
+    `blind_rad` has the outermost bearings of unseen ground, where that is what ends the room.
     """
 
     room_m: float = math.inf
     speed_mps: float = math.inf
     reason: str = ""
     is_unseen: bool = False
-    blind_rad: float | None = None
+    blind_rad: tuple[float, ...] = ()
 
     @property
     def holds(self) -> bool:
@@ -79,7 +84,7 @@ def tightest(settings: ExecutorSettings, limits: Iterable[Limit]) -> Limit:
 
     def allowed_mps(own: Limit) -> tuple[float, bool]:
         if own.holds and own.reason:
-            return -1.0, own.blind_rad is not None
+            return -1.0, bool(own.blind_rad)
         return min(own.speed_mps, math.sqrt(settings.brakes_mps2 * max(own.room_m, 0))), False
 
     every = list(limits)
@@ -113,45 +118,77 @@ def _sight(world: World) -> Limit:
     return Limit(speed_mps=speed_mps, reason="My camera's scenes come slowly.")
 
 
-def across(ahead: Points, half_width_m: float, forward_m: float, step_m: float) -> Points:
-    """For each pose of the path, points on a line across it, that far in front of it."""
-    lefts_m = np.linspace(-half_width_m, half_width_m, math.ceil(2 * half_width_m / step_m) + 1)
-    cos, sin = np.cos(ahead[:, 3:]), np.sin(ahead[:, 3:])
-    x_m = ahead[:, 1:2] + forward_m * cos - lefts_m * sin
-    return np.stack([x_m, ahead[:, 2:3] + forward_m * sin + lefts_m * cos], axis=-1)
+def _along(ahead: Points, points: Points) -> Points:
+    """For each pose of the path, where those points of the robot would be."""
+    cos, sin, (x_m, y_m) = np.cos(ahead[:, 3:]), np.sin(ahead[:, 3:]), points.T
+    return np.stack(
+        [ahead[:, 1:2] + x_m * cos - y_m * sin, ahead[:, 2:3] + x_m * sin + y_m * cos], axis=-1
+    )
 
 
-def _first_m(ahead: Points, is_hit: np.ndarray) -> float:
-    return float(ahead[is_hit.any(axis=1), 0].min(initial=math.inf))
+def _across(world: World, ahead: Points, forward_m: float) -> Points:
+    """A line across the strip, that far in front of each pose."""
+    half_m = world.profile.executor.half_width_m
+    lefts_m = np.linspace(-half_m, half_m, math.ceil(4 * half_m / world.ground.cell_m) + 1)
+    return _along(ahead, np.stack([0 * lefts_m + forward_m, lefts_m], axis=1))
+
+
+def touches(world: World, ahead: Points) -> Flags:
+    """For each pose, whether the outline would have swung onto taken ground."""
+    rim = shapely.get_coordinates(world.body.outline.segmentize(world.ground.cell_m))
+    points = _along(ahead, rim)
+    is_taken = world.ground.is_taken(world.pose.place(points))
+    if is_taken.any():  # A cell that the robot already stands on is partly free.
+        own = world.body.outline.buffer(ARRIVED_M / 3)
+        is_taken &= ~shapely.intersects_xy(own, points[..., 0], points[..., 1])
+    return np.asarray(is_taken.any(axis=1))
+
+
+def _first_m(ahead: Points, is_hit: Flags) -> float:
+    """`is_hit` has one flag for each pose, or a row of them."""
+    return float(ahead[np.nonzero(is_hit)[0], 0].min(initial=math.inf))
 
 
 def _ground(world: World, ahead: Points, rest_m: float, now_s: float) -> Iterator[Limit]:
-    settings, ground, nose_m = world.profile.executor, world.ground, world.nose_m
-    half_m, step_m = settings.half_width_m, ground.cell_m / 2
+    settings = world.profile.executor
     # Nothing further on can slow the robot down.
     slowing_m = settings.max_speed_mps**2 / min(
         settings.max_acceleration_mps2, settings.brakes_mps2
     )
     ahead = ahead[ahead[:, 0] <= settings.obstacle_gap_m + slowing_m + _UNSEEN_GAP_M]
-    front = across(ahead, half_m, nose_m, step_m)
     if world.sensors:
-        # In a turn, the front swings wide of the strip.
-        middle_m, front_m = (
-            _first_m(ahead, ground.is_taken(world.pose.place(own)))
-            for own in (across(ahead, half_m, 0.0, step_m), front)
-        )
-        sensor = "lidar" if world.sensors != ["depth"] else "depth camera"
-        room_m = min(middle_m, front_m + nose_m) - settings.obstacle_gap_m
-        yield Limit(room_m, reason=f"The {sensor} finds something in my path.")
-    if not settings.free_for_s:
-        return
-    is_unseen = ground.is_unseen(world.pose.place(front), now_s - world.lately_s)
-    is_unseen &= (ahead[:, :1] <= rest_m) & (ahead[:, :1] >= 0)
+        yield from _taken_ground(world, ahead, now_s)
+    if settings.free_for_s:
+        yield from _unseen_ground(world, ahead[(ahead[:, 0] >= 0) & (ahead[:, 0] <= rest_m)], now_s)
+
+
+def _taken_ground(world: World, ahead: Points, now_s: float) -> Iterator[Limit]:
+    sensor = "lidar" if world.sensors != ["depth"] else "depth camera"
+    for forward_m in (0.0, world.nose_m):  # In a turn, the front swings wide of the strip.
+        places = world.pose.place(points := _across(world, ahead, forward_m))
+        if (is_taken := world.ground.is_taken(places)).any():
+            at_m = _first_m(ahead, is_taken) + forward_m
+            room_m = at_m - world.profile.executor.obstacle_gap_m
+            if world.ground.is_taken(places, now_s - _REMEMBERED_S).any():
+                yield Limit(room_m, reason=f"The {sensor} finds something in my path.")
+            else:
+                where = in_words(*points[is_taken][0].tolist())
+                reason = f"I found something {where}, and did not see it leave."
+                yield Limit(room_m, reason=reason, is_unseen=True)
+    room_m = _first_m(ahead, touches(world, ahead)) - _UNSEEN_GAP_M
+    yield Limit(room_m, reason="I would swing into something beside me.")
+
+
+def _unseen_ground(world: World, ahead: Points, now_s: float) -> Iterator[Limit]:
+    front = _across(world, ahead, world.nose_m)
+    is_unseen = world.ground.is_unseen(world.pose.place(front), now_s - world.lately_s)
     if is_unseen.any():
-        x_m, y_m = front[is_unseen][0].tolist()
-        reason = f"I have not seen the ground {in_words(x_m, y_m)}."
-        room_m = _first_m(ahead, is_unseen) - _UNSEEN_GAP_M
-        yield Limit(room_m, reason=reason, is_unseen=True, blind_rad=math.atan2(y_m, x_m))
+        at_m = _first_m(ahead, is_unseen)
+        first = front[is_unseen & (ahead[:, :1] == at_m)]
+        bearings_rad = np.arctan2(first[:, 1], first[:, 0])
+        blind_rad = float(bearings_rad.min()), float(bearings_rad.max())
+        reason = f"I have not seen the ground {in_words(*first[0].tolist())}."
+        yield Limit(at_m - _UNSEEN_GAP_M, reason=reason, is_unseen=True, blind_rad=blind_rad)
 
 
 def _hiding_places(world: World, traffic: Traffic, now_s: float) -> Iterator[Limit]:
@@ -159,7 +196,7 @@ def _hiding_places(world: World, traffic: Traffic, now_s: float) -> Iterator[Lim
     settings = world.profile.executor
     if settings.free_for_s and {"scan", "cloud"}.intersection(world.sensors):
         places = world.pose.view(world.ground.hiding_places(now_s - world.lately_s))
-        if traffic.meets_m(places[places[:, 0] > 0], _HIDING_ASIDE_M) <= _HIDING_AHEAD_M:
+        if (traffic.along_m(places[places[:, 0] > 0], _HIDING_ASIDE_M) <= _HIDING_AHEAD_M).any():
             speed_mps = max(settings.brakes_mps2 * _HIDING_STOP_S, _CREEP_MPS)
             yield Limit(
                 speed_mps=speed_mps, reason="Somebody could step out from behind something."
@@ -169,7 +206,7 @@ def _hiding_places(world: World, traffic: Traffic, now_s: float) -> Iterator[Lim
 def _things(world: World, traffic: Traffic) -> Iterator[Limit]:
     """What the camera has found may be too low or too far for a range sensor, or out of sight."""
     for user in traffic.users:
-        room_m = traffic.meets_m(user.reach, world.profile.executor.half_width_m)
+        room_m = traffic.meets_m(user, world.profile.executor.half_width_m)
         if math.isfinite(room_m):
             room_m -= world.profile.executor.obstacle_gap_m
             yield Limit(room_m, reason=user.in_the_way(), is_unseen=user.is_lost)
@@ -181,15 +218,16 @@ def _reaction_s(world: World) -> float:
 
 
 def _separation(world: World, traffic: Traffic) -> Iterator[Limit]:
-    settings, domain = world.profile.executor, world.domain
+    settings, domain, reaction_s = world.profile.executor, world.domain, _reaction_s(world)
+    kept_m = [
+        (domain.labels_of(limit.near), limit.within_m)
+        for limit in domain.limits.values()
+        if not limit.max_speed_mps
+    ]
     for user in (own for own in traffic.users if own.may_be_a_person and not own.is_behind):
-        kept_m = [
-            limit.within_m
-            for limit in domain.limits.values()
-            if not limit.max_speed_mps and user.may_be(domain.labels_of(limit.near))
-        ]
-        room_m = user.gap_m - max(kept_m, default=_SEPARATION_M)
-        speed_mps = separated_mps(settings, room_m, _reaction_s(world))
+        gaps_m = (within_m for labels, within_m in kept_m if user.may_be(labels))
+        room_m = user.gap_m - max(gaps_m, default=_SEPARATION_M)
+        speed_mps = separated_mps(settings, room_m, reaction_s)
         if harmless := traffic.harmless(user):
             speed_mps = max(speed_mps, _CREEP_MPS)
             if harmless.pass_at_mps and (user.is_near or user.gap_m < CLOSE_M):

@@ -104,7 +104,7 @@ class ExecutorNode(WaryNode):
         return Trigger.Response(success=not refusal, message=words)
 
     def _on_clear(self, *_: Any) -> Any:
-        self._world.take_as_clear(self.now_s())
+        self._executor.take_as_clear(self.now_s())
         words = "I take it that nothing is near me but what my sensors find now."
         return Trigger.Response(success=True, message=words)
 

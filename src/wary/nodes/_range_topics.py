@@ -68,6 +68,8 @@ class RangeTopics:
         tree = next((own for own in self._trees if own.connects(frame, self.base_frame)), None)
         section = "depth" if sensor == "depth" else "lidar"
         if self._told.get(sensor) != bool(tree):
+            if sensor in self._told:
+                self._world.forget_ranges()
             self._told[sensor] = bool(tree)
             source = "tf" if tree else f"the profile's `{section}` mount, since tf does not"
             self._node.log.info(f"The frame '{frame}' is placed by {source}.")

@@ -35,6 +35,11 @@ class Pace:
         self._stamp_s = stamp_s
 
     @property
+    def period_s(self) -> float:
+        """The sensor's own, whichever readings were lost."""
+        return min(self._periods_s, default=0.0)
+
+    @property
     def reaction_s(self) -> float:
         """The worst of late, but for one long pause, such as a look aside makes."""
         delay_s = max(self._delays_s, default=0.0)

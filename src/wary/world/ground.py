@@ -52,9 +52,9 @@ class Ground:
     def _cells(self, points: Points) -> tuple[tuple[NDArray[np.int_], ...], Flags]:
         """The rows and columns of the points, and whether each lies in the square at all."""
         cells = np.floor(points / self.cell_m).astype(int) - self.corner
-        is_inside = ((cells >= 0) & (cells < CELLS)).all(axis=-1)
-        cells = cells.clip(0, CELLS - 1)
-        return (cells[..., 1], cells[..., 0]), is_inside
+        nearest = cells.clip(0, CELLS - 1)
+        is_same = nearest == cells
+        return (nearest[..., 1], nearest[..., 0]), is_same[..., 0] & is_same[..., 1]
 
     def vouch(self, polygon: Points, stamp_s: float) -> None:
         """It was seen free. What is taken there stays so."""
@@ -76,22 +76,19 @@ class Ground:
             is_seen &= ~round_sensor(sweep.near_m, 20)
         np.maximum(self._free_s, stamp_s, out=self._free_s, where=is_seen)
         self._clear(placed, *np.nonzero(is_seen & (self._taken_s > -np.inf)))
-        nearest_m = np.linalg.norm(sweep.returns - sweep.origin, axis=1).min(initial=math.inf)
-        if np.median(sweep.far_m) > 0 and nearest_m >= sweep.near_m + 2 * SLACK_M:
-            # Nothing can have come into the blind zone without showing at its edge.
-            is_kept = round_sensor(sweep.near_m + self.cell_m, 20)
-            is_kept &= self._free_s >= stamp_s - lately_s
-            np.maximum(self._free_s, stamp_s, out=self._free_s, where=is_kept)
+        # Nothing can have come into the blind zone without showing at its edge.
+        is_guarded = sweep.far_m >= sweep.near_m + 2 * SLACK_M
+        is_kept = round_sensor(np.where(is_guarded, sweep.near_m + self.cell_m, 0))
+        is_kept &= self._free_s >= stamp_s - lately_s
+        np.maximum(self._free_s, stamp_s, out=self._free_s, where=is_kept)
         self._take(placed)
 
     def _clear(
         self, placed: PlacedSweep, rows: NDArray[np.int_], columns: NDArray[np.int_]
     ) -> None:
         """Only a sensor that would have found what stood there finds a cell empty."""
-        centres = self._centres(rows, columns)
-        is_tall = self._tops_m[rows, columns] >= placed.sweep.above_m - 1e-3
-        high, low = (placed.sees_through(centres, top_m, self.cell_m) for top_m in (math.inf, -1))
-        is_empty = np.where(is_tall, high, low)
+        centres, tops_m = self._centres(rows, columns), self._tops_m[rows, columns].astype(float)
+        is_empty = placed.sees_through(centres, tops_m, self.cell_m)
         is_empty &= self._taken_s[rows, columns] <= placed.stamp_s - _LINGER_S
         cells = rows[is_empty], columns[is_empty]
         self._taken_s[cells], self._tops_m[cells] = -np.inf, 0
@@ -105,9 +102,10 @@ class Ground:
         self._tops_m[cells] = np.maximum(self._tops_m[cells], nearby_m)
         self._taken_s[cells] = np.maximum(self._taken_s[cells], placed.stamp_s)
 
-    def is_taken(self, points: Points) -> Flags:
+    def is_taken(self, points: Points, since_s: float = -math.inf) -> Flags:
+        """Whether something was found on each point since then, and has not been seen to go."""
         cells, is_inside = self._cells(points)
-        return np.asarray(is_inside & (self._taken_s[cells] > -np.inf))
+        return np.asarray(is_inside & (self._taken_s[cells] > since_s))
 
     def _grown(self, flags: Flags, by_m: float) -> Flags:
         reach = 2 * max(round(by_m / self.cell_m - 0.1), 1) + 1
@@ -122,8 +120,8 @@ class Ground:
         """Where somebody could step from unseen ground onto free ground, with nothing between."""
         is_seen = self._grown(self._free_s >= since_s, SLACK_M)
         is_fenced = self._grown(self._taken_s > -np.inf, _FENCED_M)
-        rows, columns = np.nonzero(self._grown(is_seen, self.cell_m) & ~is_seen & ~is_fenced)
-        return self._centres(rows, columns)
+        is_edge = self._grown(is_seen, self.cell_m) & ~is_seen & ~is_fenced
+        return self._centres(*divmod(np.flatnonzero(is_edge), CELLS))
 
     def _centres(self, rows: NDArray[np.int_], columns: NDArray[np.int_]) -> Points:
         return np.asarray((np.stack([columns, rows], axis=1) + self.corner + 0.5) * self.cell_m)

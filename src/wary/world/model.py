@@ -23,7 +23,7 @@ from wary.world.things import Things
 # The topics' keys, and what the operator calls each.
 RANGE_SENSORS = {"scan": "lidar scan", "depth": "depth image", "cloud": "point cloud"}
 _SWEEPS_KEPT, _EARLIER_S = 100, 0.5
-_SAME_VIEW_M = 0.1
+_SAME_VIEW_M, _PERIODS = 0.1, 2.5
 _CAMERA_REACH_M, _VOUCHED_M = 12.0, 2.0
 
 
@@ -35,6 +35,7 @@ class World:
         self.odometer = Odometer(settings.max_lag_s)
         self.body = Body(shapely.Polygon(settings.outline), settings.height_m)
         shapely.prepare(self.body.outline)
+        self.nose_m = float(self.body.outline.bounds[2])
         self.sensors = [name for name in RANGE_SENSORS if getattr(profile.topics, name)]
         self.paces = {name: Pace() for name in ("camera", *self.sensors)}
         self._problems: dict[str, str] = {}
@@ -45,9 +46,14 @@ class World:
         settings = self.profile.executor
         self.scene = Scene({}, stamp_s=-math.inf)
         self.view: View | None = None
-        self.ground = Ground(max(0.1, settings.half_width_m / 4))
         self.things = Things(settings.agreeing_scenes, lasts=settings.odometry == "topic")
         self.junctions = Junctions()
+        self.forget_ranges()
+
+    def forget_ranges(self) -> None:
+        """They were put in the wrong place."""
+        self.ground = Ground(max(0.1, self.profile.executor.half_width_m / 4))
+        self.ground.follow(self.pose)
         self._sweeps = {name: deque[PlacedSweep](maxlen=_SWEEPS_KEPT) for name in self.sensors}
 
     @property
@@ -55,18 +61,14 @@ class World:
         return self.odometer.pose
 
     @property
-    def nose_m(self) -> float:
-        return float(self.body.outline.bounds[2])
-
-    @property
     def lately_s(self) -> float:
         """For how long ground that was seen free counts as free."""
         return self.profile.executor.free_for_s + self.paces["camera"].reaction_s
 
     def hear_odometry(self, pose: Pose, stamp_s: float) -> None:
-        jumps = self.odometer.jumps
+        jumps, is_first = self.odometer.jumps, math.isinf(self.odometer.stamp_s)
         self.odometer.hear(pose.then(-self.profile.executor.axle_behind_m, 0.0), stamp_s)
-        if self.odometer.jumps != jumps:
+        if is_first or self.odometer.jumps != jumps:
             self._forget()
         self.ground.follow(self.pose)
 
@@ -161,10 +163,10 @@ class World:
         sightings = from_scene(self.domain, self.profile, scene, pose, np.zeros((0, 2)))
         self.things.recall(sightings, View.of(scene, pose, self.profile), scene.stamp_s)
 
-    def take_as_clear(self, now_s: float) -> None:
+    def take_as_clear(self, now_s: float, keeps_signals: bool) -> None:
         """The operator's word: nothing is near the robot but what its sensors find now."""
         since_s = now_s - max(pace.reaction_s for pace in self.paces.values())
-        self.things.forget_unseen(since_s)
+        self.things.forget_unseen(since_s, keeps_signals)
         self.ground.forget_taken(since_s)
         around = self.pose.place(DIRECTIONS[::20] * (self.nose_m + _VOUCHED_M))
         self.ground.vouch(around, now_s + self.profile.executor.max_plan_age_s)
@@ -191,6 +193,8 @@ class World:
             # A depth camera is as slow as a camera, and behind a lidar it is not the last guard.
             is_guard = name != "depth" or len(self.sensors) == 1
             limit_s = settings.max_odometry_age_s if is_guard else settings.usual_scene_age_s
+            # A lidar that turns slowly stamps a scan a whole turn before it sends it.
+            limit_s = min(max(limit_s, _PERIODS * self.paces[name].period_s), 2 * limit_s)
             faults += [
                 self._problems.get(name, ""),
                 staleness(RANGE_SENSORS[name], stamp_s, now_s, limit_s),

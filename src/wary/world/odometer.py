@@ -10,7 +10,7 @@ _KEPT = 4000
 # A step beyond these is no correction: the odometry has started afresh.
 _JUMP_M, _JUMP_RAD = 2.0, 0.6
 _MAX_MPS, _MAX_RADPS, _MAX_MPS2 = 20.0, 4.0, 10.0
-_NOISE_M, _NOISE_RAD = 0.12, 0.1
+_NOISE_M, _NOISE_RAD, _SWERVE_RADPS = 0.12, 0.1, 0.5
 _EARLY_S, _AT_REST_M = 1.0, 0.008
 # Measured over this long, motion has to be at least this share of what was commanded throughout.
 _WINDOW_S, _LEAST_SHARE = 0.4, 0.25
@@ -60,7 +60,9 @@ class Odometer:
             self._speeds_mps.append(step.x_m / elapsed_s)
         slack_m = _NOISE_M + abs(usual_m) / 2 + _MAX_MPS2 * elapsed_s**2 / 2
         is_driven = math.hypot(step.x_m - usual_m, step.y_m) <= slack_m
-        if is_driven and abs(step.yaw_rad) <= _NOISE_RAD + _MAX_RADPS * elapsed_s:
+        turns_radps = (2 * abs(own.turn_radps) + _SWERVE_RADPS for _, own in self._commands)
+        most_rad = _NOISE_RAD + max(turns_radps, default=_MAX_RADPS) * elapsed_s
+        if is_driven and abs(step.yaw_rad) <= most_rad:
             return step
         return Pose(usual_m)
 

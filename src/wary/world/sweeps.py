@@ -36,12 +36,15 @@ class Body:
     def holds(self, points: Points) -> Flags:
         return np.asarray(shapely.intersects_xy(self.outline, points[:, 0], points[:, 1]))
 
+    def gaps_m(self, points: Points) -> Points:
+        return np.asarray(shapely.distance(self.outline, shapely.points(points)))
+
 
 @dataclass(frozen=True)
 class Sweep:
     """As seen from the robot. Round `origin`, each half degree is free from `near_m` to `far_m`.
 
-    That holds for things at least `above_m` high, and from `ground_m` on for lower ones too.
+    That holds for things at least `above_m` high, and at `ground_m` for the lowest ones too.
     Something stands at each of the `returns`, and is at least as high as its `tops_m`.
     """
 
@@ -53,11 +56,14 @@ class Sweep:
     returns: Points
     tops_m: Points
 
-    def sees_through(self, points: Points, top_m: float, beyond_m: float) -> Flags:
+    def sees_through(self, points: Points, top_m: float | Points, beyond_m: float) -> Flags:
         """Whether it would have found a thing of that height at each point, and found none."""
         bins, ranges_m = _polar(points - self.origin)
         far_m = self.far_m[(bins[:, None] + np.arange(-1, 2)) % BINS].min(axis=1)
-        from_m = self.near_m if top_m >= self.above_m else self.ground_m[bins]
+        # The lowest ray falls from the sensor's height to where it meets the ground.
+        shares = np.clip(1 - (top_m - _STEP_M) / max(self.above_m, _STEP_M), 1e-3, 1)
+        lowest_m = np.where(top_m >= self.above_m - 1e-3, 0, shares * self.ground_m[bins])
+        from_m = np.maximum(lowest_m, self.near_m)
         return np.asarray((ranges_m >= from_m) & (ranges_m + beyond_m <= far_m))
 
 
@@ -73,7 +79,7 @@ class PlacedSweep:
     def returns(self) -> Points:
         return self.pose.place(self.sweep.returns)
 
-    def sees_through(self, points: Points, top_m: float, beyond_m: float) -> Flags:
+    def sees_through(self, points: Points, top_m: float | Points, beyond_m: float) -> Flags:
         return self.sweep.sees_through(self.pose.view(points), top_m, beyond_m)
 
 

@@ -10,7 +10,7 @@ from wary.geometry import Points, Pose
 # A bearing is measured well, and a distance from a box poorly.
 _BEARING_ERROR_RAD, _BOX_RANGE_ERROR, _RANGE_ERROR_M = math.radians(0.4), 0.35, 0.08
 SAME_RANGE_RATIO = 1.6
-_BASELINE_M = 0.1
+_BASELINE_M, _NEAREST_SHARE = 0.1, 0.3
 _START_MPS, _SWERVE_MPS2 = 1.5, 2.0
 _MOVING_MPS, _MAX_COAST_S = 0.4, 1.0
 # How far a sighting may stray from where a thing has stood: across the line of sight, and along it.
@@ -116,6 +116,16 @@ class Thing:
         return np.asarray(self._mean[:2])
 
     @property
+    def outline(self) -> Points:
+        """A box that the frame cuts off may belong to something much nearer."""
+        seen = self.last
+        points = seen.outline + (self.place - seen.place)
+        if seen.is_cut and self.sightings == self.cut_sightings:
+            shares = np.linspace(_NEAREST_SHARE, 1, 8)[:, None, None]
+            points = (seen.origin + shares * (points - seen.origin)).reshape(-1, 2)
+        return np.concatenate([points, seen.outline])
+
+    @property
     def spread_m(self) -> float:
         return math.sqrt(np.linalg.eigvalsh(self._covariance[:2, :2])[-1])
 
@@ -124,8 +134,12 @@ class Thing:
         return np.asarray(self._mean[2:])
 
     @property
+    def speed_mps(self) -> float:
+        return math.hypot(*self.velocity_mps.tolist())
+
+    @property
     def is_moving(self) -> bool:
-        return self.still_s < _WATCHED_S / 2 and math.hypot(*self.velocity_mps) > _MOVING_MPS
+        return self.still_s < _WATCHED_S / 2 and self.speed_mps > _MOVING_MPS
 
     def expected(self, stamp_s: float) -> Points:
         coast_s = min(max(stamp_s - self._stamp_s, -_MAX_COAST_S), _MAX_COAST_S)

@@ -192,8 +192,10 @@ class Things:
             if thing.served_at is not None and pose.sees(*thing.served_at)[0] > _ANEW_M:
                 thing.served_at = None
 
-    def forget_unseen(self, since_s: float) -> None:
-        self._known = [own for own in self._known if own.seen_s >= since_s]
+    def forget_unseen(self, since_s: float, keeps_signals: bool) -> None:
+        self._known = [
+            own for own in self._known if own.seen_s >= since_s or (keeps_signals and own.is_fixed)
+        ]
 
 
 def _is_further(seen: Sighting, thing: Thing) -> bool:
