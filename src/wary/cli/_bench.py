@@ -88,6 +88,8 @@ def add_to(commands: options.Commands) -> None:
     for parser in (frames, detector, sim, looks, clarify, gate, planner, paper):
         parser.add_argument("--json", action="store_true", help="print JSON lines")
         options.add_profile(parser, default="sim" if parser is sim else "default")
+    tick = options.subcommand(kinds, "tick", "time the world and the supervisor in a crowd", _tick)
+    tick.add_argument("--json", action="store_true", help="print JSON lines")
     _bench_stack.add_to(kinds)
 
 
@@ -166,6 +168,12 @@ def _detector(arguments: argparse.Namespace) -> int:
     from wary.bench.detector import bench_detector
 
     return _print(bench_detector(arguments.folder, options.profile_of(arguments)), arguments)
+
+
+def _tick(arguments: argparse.Namespace) -> int:
+    from wary.bench.tick import bench_tick
+
+    return _print(bench_tick(), arguments)
 
 
 def _print(rows: Iterable[dict[str, Any]], arguments: argparse.Namespace) -> int:
