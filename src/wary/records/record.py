@@ -97,6 +97,11 @@ class Record:
                     profile = with_overrides(profile, {key: str(own)})
         return profile
 
+    def knows(self, setting: str) -> bool:
+        """A part that came with a later release had no share in the record's decisions."""
+        section, _, key = setting.partition(".")
+        return key in self.manifest.profile.get(section, {})
+
     def absent_files(self, profile: Profile) -> set[str]:
         """The settings that name, as in the record, a file or folder that this computer lacks."""
         folders = (key for key, own in self.manifest.models.items() if own.startswith("folder@"))

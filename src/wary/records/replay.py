@@ -72,7 +72,7 @@ class Replayer(Ports):
             _log.warning("%s: not on this computer: %s", record.folder, ", ".join(sorted(absent)))
         self._absent = {key.partition(".")[0] for key in absent}
         used = record.manifest.models | record.manifest.files
-        keys = {*used, *parts.identities} - absent
+        keys = {key for key in (*used, *parts.identities) if record.knows(key)} - absent
         other = {k.partition(".")[0] for k in keys if used.get(k) != parts.identities.get(k)}
         self._sees_anew = "perception" in other or domain.facts != parts.domain.facts
         self._sees_anew |= _optics(then) != _optics(now)
