@@ -5,6 +5,7 @@ camera:
   loop: true
 executor:
   odometry: commanded
+  free_for_s: 0                 # recorded frames show no other ground when the robot turns to look
   max_wait_s: 20
 route:
   source: distance
