@@ -29,7 +29,10 @@ def test_every_key_and_choice_is_still_known(snapshot, kind):
 
 @pytest.mark.parametrize("name", shipped("profile"))
 def test_a_shipped_profile_keeps_its_topics(name):
-    assert SHIPPED[f"profile {name}"].items() <= load_profile(name).topics.model_dump().items()
+    gained = {"scan": "scan"} if name in ("sim", "indoor") else {}  # The simulated robot's lidar.
+    assert (SHIPPED[f"profile {name}"] | gained).items() <= load_profile(
+        name
+    ).topics.model_dump().items()
 
 
 @pytest.mark.parametrize("name", shipped("domain"))
