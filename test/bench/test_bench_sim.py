@@ -10,7 +10,7 @@ from graph import sets
 
 GREEN = {"control": "light", "starts_on": "green", "first_change_s": 99, "approach_m": 2}
 BOX = {"control": "none", "approach_m": 30, "props": [{"kind": "box", "ahead_m": -27, "left_m": 0}]}
-QUICKLY = ("--latency", 0.5, "--json", "--set", "executor.max_wait_s=5")
+QUICKLY = ("--latency", 0.5, "--json", *sets("executor.max_wait_s=5", "route.fresh_green_wait_s=0"))
 
 
 def saved(folder, name, junction, *orders, **more):

@@ -1,5 +1,7 @@
 """The mission's state machine and the gate, with scenes and plans given as text."""
 
+import math
+
 import pytest
 
 from common import DOMAIN, PROFILE, judgement, scene
@@ -33,8 +35,9 @@ def decided(seen, command, *plans):
 class Run:
     """Answers the machine's requests from one scene, and stops at any other effect."""
 
-    def __init__(self, seen, command, profile=PROFILE):
+    def __init__(self, seen, command, profile=PROFILE, line_ahead_m=math.nan):
         self.seen, self.state, self.effects = seen, Mission(DOMAIN, profile), []
+        self.state = step(self.state, m.Located(line_ahead_m), 0.0)[0]
         self.send(m.Commanded(command))
 
     def send(self, event, now_s=0.0):
@@ -196,12 +199,13 @@ def test_a_person_who_is_plainly_seen_at_the_edge_of_nearness_is_waited_for(conf
     "command", ["Take the second left.", "Turn left at the next intersection."]
 )
 def test_a_junction_that_is_not_in_sight_is_asked_about(command):
-    run = Run(scene(), command)
+    run = Run(scene(), command, line_ahead_m=math.inf)
     assert (run.state.phase, run.state.status) == (
         Phase.ASKING,
         "I see no junction. Turn left here?",
     )
-    assert Run(scene(road=Road(near_m=9, far_m=15)), command).state.phase == Phase.PLANNING
+    for seen, line_m in ((scene(road=Road(near_m=9, far_m=15)), math.inf), (scene(), 5.0)):
+        assert Run(seen, command, line_ahead_m=line_m).state.phase == Phase.PLANNING
 
 
 def test_where_it_may_seek_it_drives_closer_before_it_asks_about_a_light():

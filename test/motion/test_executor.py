@@ -136,6 +136,19 @@ def test_a_second_turn_ends_in_its_lane_despite_drift(first_m, lane_m, drift_m, 
     assert robot.pose.x_m == pytest.approx(post_m + 0.5 + 1.5 * lane_m, abs=lane_m / 3)
 
 
+@pytest.mark.parametrize(
+    ("street", "after_s", "status"),
+    [
+        ([], 2, "Moving: turn left, here and not at a junction."),
+        ([post("green_light")], 12, "Moving: turn left."),
+    ],
+)
+def test_a_turn_with_no_junction_is_announced_as_one(street, after_s, status):
+    robot = Robot(lambda _: street, topics__scan="scan")
+    robot.start("Turn left.", "turn_left").run(after_s)
+    assert robot.progress.status == status
+
+
 def test_a_parked_car_and_a_bystander_do_not_block_for_ever():
     street = [post("stop_sign"), Thing("car", 18, 5, width_m=4), Thing("pedestrian", 9, 3)]
     plan = "Wait for the pedestrian. Stop at the stop sign. Wait for the car to pass. Go straight."

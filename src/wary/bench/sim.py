@@ -24,7 +24,7 @@ from wary.mission.messages import Turn
 from wary.motion.course import Course
 from wary.motion.run import PlanRun
 from wary.motion.supervisor import Limit, top_speed_mps
-from wary.motion.traffic import Traffic
+from wary.motion.surroundings import Surroundings
 from wary.perception.scene_builder import SceneBuilder
 from wary.planning import Planner
 from wary.profile import LookSettings, Profile, load_profile, with_overrides
@@ -50,7 +50,7 @@ _ALL_ROWS_FROM = 60
 class _UnwatchedRun(PlanRun):
     """Carries the plan's steps out, and checks nothing on the way."""
 
-    def limits(self, course: Course, traffic: Traffic, now_s: float) -> Iterator[Limit]:
+    def limits(self, course: Course, around: Surroundings, now_s: float) -> Iterator[Limit]:
         yield Limit(speed_mps=top_speed_mps(self._world.profile))
 
 
@@ -197,6 +197,10 @@ def _loaded(files: Iterable[str], profile: Profile) -> dict[str, Scenario]:
     return scenarios
 
 
+def episode_seed(seed: int, number: int) -> int:
+    return seed * _MAX_EPISODES + number
+
+
 def named_scenarios() -> list[str]:
     """The shipped ones that each stage a fault."""
     stems = (path.stem for path in shipped("config", "scenarios").glob("*.yaml"))
@@ -233,7 +237,7 @@ def bench_sim(
     def drawn(
         share: int, make: Callable[[int], Scenario] = proving_scenario
     ) -> dict[str, Scenario]:
-        return {str(n): make(seed * _MAX_EPISODES + n) for n in range(math.ceil(episodes / share))}
+        return {str(n): make(episode_seed(seed, n)) for n in range(math.ceil(episodes / share))}
 
     def driven(row: str, own: Stack, scenarios: Mapping[str, Scenario]) -> dict[str, Any]:
         return _row(scenarios, _driven(own, scenarios, row, traces))

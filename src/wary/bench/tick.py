@@ -12,7 +12,7 @@ import numpy as np
 from tqdm import trange
 
 from wary.command import Leg
-from wary.domain import load_domain
+from wary.domain import Domain, load_domain
 from wary.gate import Gate
 from wary.geometry import Points, Pose
 from wary.judgement import Draft
@@ -44,9 +44,10 @@ def _scan(places: Points) -> Scan:
     return Scan(np.where(is_hit, along_m, 18.0).min(axis=0), 0.0, math.tau / _BEAMS, 0.1, 25.0)
 
 
-def _objects(places: Points) -> Iterator[SeenObject]:
+def _objects(domain: Domain, places: Points) -> Iterator[SeenObject]:
+    person = next(name for name, fact in domain.facts.items() if fact.binds == "in_path")
     for number, (ahead_m, left_m) in enumerate(places.tolist()):
-        label, facts = ("pedestrian", ("pedestrian",)) if number % 2 else ("suitcase", ())
+        label, facts = (person, (person,)) if number % 2 else ("suitcase", ())
         yield SeenObject(label, (0.4,) * 4, 0.9, 1.0, True, facts, ahead_m, left_m, _WIDTH_M)
 
 
@@ -70,7 +71,7 @@ def _row(count: int, duration_s: float) -> dict[str, float]:
             reading = ("scan", _scan(places), mounted(profile.lidar))
             timed("scan", partial(world.hear_range, *reading, now_s, now_s))
         if step % 6 == 0:
-            scene = replace(empty, objects=(*_objects(places),), stamp_s=now_s)
+            scene = replace(empty, objects=(*_objects(domain, places),), stamp_s=now_s)
             timed("scene", partial(world.see, scene, now_s))
             run.see()
         timed("tick", partial(run.tick, now_s))

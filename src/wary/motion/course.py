@@ -40,6 +40,10 @@ class Course(Protocol):
     def lacks_junction(self) -> bool:
         """The leg is to be made at a junction, and none has been found."""
 
+    @property
+    def turns_here(self) -> bool:
+        """With no junction or landmark to turn at, the leg turns where it starts."""
+
     def leave(self) -> None:
         """The leg is done."""
 
@@ -218,6 +222,10 @@ class SeenCourse:
     def lacks_junction(self) -> bool:
         is_wanted = bool(self._leg.landmark) and not (self._named or self._leg.distance_m)
         return is_wanted and self._finds_junctions and not self._own
+
+    @property
+    def turns_here(self) -> bool:
+        return not (self._own or self._turns_at_m)
 
     def leave(self) -> None:
         if self._own and not self._own.is_read:

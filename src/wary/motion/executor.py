@@ -27,7 +27,7 @@ class Executor:
             self.run.see()
 
     def take_as_clear(self, now_s: float) -> None:
-        """A free way is no green light, so a running plan keeps the signals that it has seen."""
+        """A free way is no leave to cross, so a running plan keeps the signals that it has seen."""
         self.world.take_as_clear(now_s, keeps_signals=self.run is not None)
 
     def missing_map(self) -> str:

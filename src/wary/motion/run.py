@@ -14,7 +14,7 @@ from wary.motion.course import Course, SeenCourse
 from wary.motion.follower import Follower
 from wary.motion.path import Path
 from wary.motion.supervisor import ARRIVED_M, Limit, limits_of, tightest
-from wary.motion.traffic import HORIZON_M, Traffic
+from wary.motion.surroundings import HORIZON_M, Surroundings
 from wary.motion.ways import NoWayError, RouteSource, WayCourse
 from wary.world.model import World
 
@@ -101,7 +101,7 @@ class PlanRun:
         if self.along_m > self._furthest_m + ARRIVED_M and progress.velocity != STILL:
             self._furthest_m, self._waited_s = self.along_m, 0.0
         if self._waited_s > settings.max_wait_s:
-            why = progress.status if progress.velocity == STILL else "The robot does not move."
+            why = "The robot does not move." if progress.velocity.forward_mps else progress.status
             return self.stand(f"Blocked for {settings.max_wait_s:g} s. {why}", "blocked")
         return progress
 
@@ -111,25 +111,26 @@ class PlanRun:
             return WayCourse(self._world, self._ways, self._leg)
         return SeenCourse(self._world, self._leg, self._approved)
 
-    def limits(self, course: Course, traffic: Traffic, now_s: float) -> Iterator[Limit]:
+    def limits(self, course: Course, around: Surroundings, now_s: float) -> Iterator[Limit]:
         """All that the supervisor holds against moving on, anywhere along the path."""
         world, pose = self._world, course.pose()
         if world.scene.fault:
             yield Limit(0.0, reason=f"I cannot use the camera's picture: {world.scene.fault}.")
         binding = {
-            n: s for n, s in traffic.facts.items() if world.domain.facts[n].binds == "in_path"
+            n: s for n, s in around.facts.items() if world.domain.facts[n].binds == "in_path"
         }
         if objection := self._rules.objection(binding):
-            lost = traffic.lost()
+            lost = around.lost()
             yield Limit(0.0, reason=lost or objection, is_unseen=bool(lost))
         rest_m = course.path.length_m - self.along_m
-        yield from limits_of(world, traffic, rest_m, now_s)
+        yield from limits_of(world, around, rest_m, now_s)
         if course.path.locate(pose)[1] > _ON_PATH_M:
             arc_m = world.profile.route.look_ahead_m
             arc = Path.of(
                 pose, [(arc_m, arc_m * self._follower.curvature_per_m(course.path, pose))]
             )
-            yield from limits_of(world, Traffic(world, arc.ahead(pose, arc_m), now_s), arc_m, now_s)
+            on_the_way = Surroundings(world, arc.ahead(pose, arc_m), now_s)
+            yield from limits_of(world, on_the_way, arc_m, now_s)
 
     def _advance(self, course: Course, now_s: float, elapsed_s: float) -> Progress:
         world, settings, along_m = self._world, self._settings, self.along_m
@@ -138,11 +139,11 @@ class PlanRun:
         if course.lacks_junction:
             return self.stand("I do not see the junction for sure.", "blocked")
         horizon_m = max(HORIZON_M, 2 * settings.obstacle_gap_m)
-        traffic = Traffic(world, course.path.ahead(course.pose(), horizon_m), now_s)
-        limits = [*self.limits(course, traffic, now_s), Limit(course.path.length_m - along_m)]
+        around = Surroundings(world, course.path.ahead(course.pose(), horizon_m), now_s)
+        limits = [*self.limits(course, around, now_s), Limit(course.path.length_m - along_m)]
         limits = [self._lingering(tightest(settings, limits), now_s)]
         speeds_mps = self._follower.speed_mps, limits[0].speed_mps
-        limits.append(self.lines.limit(course, traffic.facts, along_m, *speeds_mps, elapsed_s))
+        limits.append(self.lines.limit(course, around.facts, along_m, *speeds_mps, elapsed_s))
         limit = self.limit = tightest(settings, limits)
         if (heading_rad := self._glance.heading_rad(limit, along_m)) is not None:
             turn = self._follower.face(heading_rad, world.pose)
@@ -154,7 +155,8 @@ class PlanRun:
             return replace(self.stand(status), calls=self.lines.service_due())
         velocity = self._follower.track(course.path, course.pose(), limit, elapsed_s)
         is_early = along_m < self.lines.line_m - ARRIVED_M < course.path.length_m
-        return Progress(velocity, TO_THE_LINE if is_early else f"{MOVING}{self._says}.")
+        doing = f"{MOVING}{self._says}{', here and not at a junction' * course.turns_here}."
+        return Progress(velocity, TO_THE_LINE if is_early else doing)
 
     def _lingering(self, limit: Limit, now_s: float) -> Limit:
         """What holds the robot on and off holds it throughout."""

@@ -12,7 +12,7 @@ import shapely
 
 from wary.geometry import Points
 from wary.motion.road_user import CLOSE_M, in_words
-from wary.motion.traffic import Traffic
+from wary.motion.surroundings import Surroundings
 from wary.profile import ExecutorSettings, Profile
 from wary.scene import State
 from wary.world.model import World
@@ -92,7 +92,7 @@ def tightest(settings: ExecutorSettings, limits: Iterable[Limit]) -> Limit:
     return replace(min(every, key=allowed_mps), room_m=room_m, speed_mps=speed_mps)
 
 
-def limits_of(world: World, traffic: Traffic, rest_m: float, now_s: float) -> Iterator[Limit]:
+def limits_of(world: World, around: Surroundings, rest_m: float, now_s: float) -> Iterator[Limit]:
     """`rest_m` is what is left of the path."""
     yield Limit(speed_mps=top_speed_mps(world.profile))
     yield _sight(world)
@@ -100,11 +100,11 @@ def limits_of(world: World, traffic: Traffic, rest_m: float, now_s: float) -> It
         reaction_s = world.paces["camera"].reaction_s + _ACTUATION_S
         speed_mps = stoppable_mps(world.profile.executor, _WATCHED_M, reaction_s)
         yield Limit(speed_mps=speed_mps, reason="Something may be close ahead.")
-    yield from _ground(world, traffic.ahead, rest_m, now_s)
-    yield from _hiding_places(world, traffic, now_s)
-    yield from _things(world, traffic)
-    yield from _separation(world, traffic)
-    yield from _domain_limits(world, traffic)
+    yield from _ground(world, around.ahead, rest_m, now_s)
+    yield from _hiding_places(world, around, now_s)
+    yield from _things(world, around)
+    yield from _separation(world, around)
+    yield from _domain_limits(world, around)
 
 
 def _sight(world: World) -> Limit:
@@ -191,22 +191,22 @@ def _unseen_ground(world: World, ahead: Points, now_s: float) -> Iterator[Limit]
         yield Limit(at_m - _UNSEEN_GAP_M, reason=reason, is_unseen=True, blind_rad=blind_rad)
 
 
-def _hiding_places(world: World, traffic: Traffic, now_s: float) -> Iterator[Limit]:
+def _hiding_places(world: World, around: Surroundings, now_s: float) -> Iterator[Limit]:
     """Only a sensor that sees all round tells a hiding place from the edge of its own view."""
     settings = world.profile.executor
     if settings.free_for_s and {"scan", "cloud"}.intersection(world.sensors):
         places = world.pose.view(world.ground.hiding_places(now_s - world.lately_s))
-        if (traffic.along_m(places[places[:, 0] > 0], _HIDING_ASIDE_M) <= _HIDING_AHEAD_M).any():
+        if (around.along_m(places[places[:, 0] > 0], _HIDING_ASIDE_M) <= _HIDING_AHEAD_M).any():
             speed_mps = max(settings.brakes_mps2 * _HIDING_STOP_S, _CREEP_MPS)
             yield Limit(
                 speed_mps=speed_mps, reason="Somebody could step out from behind something."
             )
 
 
-def _things(world: World, traffic: Traffic) -> Iterator[Limit]:
+def _things(world: World, around: Surroundings) -> Iterator[Limit]:
     """What the camera has found may be too low or too far for a range sensor, or out of sight."""
-    for user in traffic.users:
-        room_m = traffic.meets_m(user, world.profile.executor.half_width_m)
+    for user in around.users:
+        room_m = around.meets_m(user, world.profile.executor.half_width_m)
         if math.isfinite(room_m):
             room_m -= world.profile.executor.obstacle_gap_m
             yield Limit(room_m, reason=user.in_the_way(), is_unseen=user.is_lost)
@@ -217,34 +217,34 @@ def _reaction_s(world: World) -> float:
     return min(world.paces[name].reaction_s for name in world.sensors or ["camera"]) + _ACTUATION_S
 
 
-def _separation(world: World, traffic: Traffic) -> Iterator[Limit]:
+def _separation(world: World, around: Surroundings) -> Iterator[Limit]:
     settings, domain, reaction_s = world.profile.executor, world.domain, _reaction_s(world)
     kept_m = [
         (domain.labels_of(limit.near), limit.within_m)
         for limit in domain.limits.values()
         if not limit.max_speed_mps
     ]
-    for user in (own for own in traffic.users if own.may_be_a_person and not own.is_behind):
+    for user in (own for own in around.users if own.may_be_a_person and not own.is_behind):
         gaps_m = (within_m for labels, within_m in kept_m if user.may_be(labels))
         room_m = user.gap_m - max(gaps_m, default=_SEPARATION_M)
         speed_mps = separated_mps(settings, room_m, reaction_s)
-        if harmless := traffic.harmless(user):
+        if harmless := around.harmless(user):
             speed_mps = max(speed_mps, _CREEP_MPS)
             if harmless.pass_at_mps and (user.is_near or user.gap_m < CLOSE_M):
                 speed_mps = min(speed_mps, harmless.pass_at_mps)
         room_m = math.inf if speed_mps > _CREEP_MPS / 5 else 0.0
         yield Limit(room_m, speed_mps, f"{user.described.capitalize()} is near me.")
-    for user in (own for own in traffic.users if own.is_near and not own.may_be_a_person):
-        if (harmless := traffic.harmless(user)) and harmless.pass_at_mps:
+    for user in (own for own in around.users if own.is_near and not own.may_be_a_person):
+        if (harmless := around.harmless(user)) and harmless.pass_at_mps:
             yield Limit(speed_mps=harmless.pass_at_mps, reason=f"I am passing {user.described}.")
 
 
-def _domain_limits(world: World, traffic: Traffic) -> Iterator[Limit]:
+def _domain_limits(world: World, around: Surroundings) -> Iterator[Limit]:
     settings = world.profile.executor
     for limit in world.domain.limits.values():
         labels = world.domain.labels_of(limit.near)
-        for user in (own for own in traffic.users if own.may_be(labels)):
-            room_m = traffic.nears_m(user, limit.within_m)
+        for user in (own for own in around.users if own.may_be(labels)):
+            room_m = around.nears_m(user, limit.within_m)
             if limit.max_speed_mps:
                 slowing_mps = stoppable_mps(settings, room_m / 2, _reaction_s(world))
                 speed_mps = math.hypot(limit.max_speed_mps, slowing_mps)

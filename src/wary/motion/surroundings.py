@@ -49,7 +49,7 @@ def _users(world: World, now_s: float) -> Iterator[RoadUser]:
         yield RoadUser(thing, world, kinds.get(thing.kind, {}), now_s, points[start:end], gap_m)
 
 
-class Traffic:
+class Surroundings:
     """`ahead` has a row for each pose of the path, as in `Path.ahead`."""
 
     def __init__(self, world: World, ahead: Points, now_s: float) -> None:

@@ -71,7 +71,7 @@ def end_of(points: Points) -> Pose:
 class WayCourse:
     """A course along a known way. It lies in the odometry's own frame, so corrections move it."""
 
-    lacks_junction = False
+    lacks_junction = turns_here = False
 
     def __init__(self, world: World, ways: RouteSource, leg: Leg) -> None:
         self._world, start = world, world.odometer.reported

@@ -28,7 +28,7 @@ _FRAMES_OF_A_SET = 400
 def _photographed(
     frame: LabelledFrame, solid: set[str], rng: random.Random
 ) -> Iterator[tuple[Frame, State]]:
-    """A part of a large person or car looks as the whole does from close by."""
+    """A part of a large thing looks as the whole does from close by."""
     picture = read_image(frame.path)
     boxes = [label.box for label in frame.labels if label.classes <= solid]
     if not any(box[3] - box[1] > _NEAR for box in boxes):
