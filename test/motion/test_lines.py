@@ -188,3 +188,20 @@ def test_the_operators_word_that_the_way_is_free_does_not_clear_a_hidden_red():
     robot = Robot(lambda r: [post("red_light")] * (r.time_s < 9)).start(WAIT_THEN_GO).run(14)
     robot.executor.take_as_clear(robot.time_s)
     assert_held(robot.run())
+
+
+@pytest.mark.parametrize(("speed_mps", "stands"), [(4.0, True), (0.0, False)])
+def test_past_its_line_it_still_yields_to_a_car_that_comes_but_not_to_a_parked_one(
+    speed_mps, stands
+):
+    since_s = []
+
+    def street(robot):
+        since_s.extend([robot.time_s] * (robot.pose.x_m > 5.1))
+        cars = [Thing("car", 22 - speed_mps * (robot.time_s - s), 3.2, 1.8) for s in since_s[:1]]
+        return [post("green_light"), *cars]
+
+    robot = Robot(street, topics__scan="scan").start("Turn left.", "turn_left").run()
+    halts_m = [pose.x_m for _, pose, velocity in robot.trace if not velocity.forward_mps]
+    assert any(5.1 < x_m < 7 for x_m in halts_m) == stands
+    assert robot.progress.outcome == "done"

@@ -8,6 +8,7 @@ from wary.motion._rules import Rules, is_met
 from wary.motion.course import Course, in_view_from_m, is_light
 from wary.motion.hold_line import HoldLine, Phase, Site
 from wary.motion.supervisor import ARRIVED_M, Limit, stopping_m
+from wary.motion.surroundings import Surroundings
 from wary.scene import State
 from wary.steps import Step
 from wary.world.model import World
@@ -74,16 +75,13 @@ class Lines:
     def limit(
         self,
         course: Course,
-        users: Mapping[str, State],
+        around: Surroundings,
         along_m: float,
         speed_mps: float,
         allowed_mps: float,
         elapsed_s: float,
     ) -> Limit:
-        """`users` has the facts that come and go.
-
-        `speed_mps` is the one last commanded, and `allowed_mps` the supervisor's limit.
-        """
+        """`speed_mps` is the one last commanded, and `allowed_mps` the supervisor's limit."""
         world, self.lets_green_pass = self._world, False
         if (line := self._update(course, along_m)) is None:
             self._is_at_line = False
@@ -98,11 +96,11 @@ class Lines:
         stops_at_m = along_m + stopping_m(world.profile.executor, speed_mps)
         has_stood = self._stood_s > _RECONSIDER_S
         if line.phase == Phase.COMMITTED:
-            held = self._held(line, users, is_served)
+            held = self._held(line, around, is_served)
             line.decide(not held, along_m, stops_at_m, has_stood)
             if line.phase in (Phase.COMMITTED, Phase.CLEARED):
                 return Limit()
-        held = self._held(line, users, is_served)
+        held = self._held(line, around, is_served)
         self.lets_green_pass = not held and self._awaits_fresh_green(line, along_m, allowed_mps)
         if self.lets_green_pass:
             self._doubted_s += elapsed_s * self._is_at_line
@@ -110,12 +108,12 @@ class Lines:
         line.decide(not held, along_m, stops_at_m, has_stood)
         return Limit(line.site.line_m - along_m, reason=held) if held else Limit()
 
-    def _held(self, line: HoldLine, users: Mapping[str, State], is_served: bool) -> str:
+    def _held(self, line: HoldLine, around: Surroundings, is_served: bool) -> str:
         """Why the line may not be crossed, or nothing."""
-        domain, facts = self._world.domain, {**users, **line.facts()}
-        if line.phase == Phase.COMMITTED and line.has_light:
-            # Stopping for anything but the light would lose sight of it.
-            facts = line.facts()
+        # A stop past the line may lose sight of the light, so it is not made for what only stands.
+        is_entering = line.phase == Phase.COMMITTED and line.has_light
+        domain, users = self._world.domain, around.moving_facts if is_entering else around.facts
+        facts = users | line.facts()
         while self._standstills and self._is_over(self._standstills[0], facts, is_served):
             self._standstills.pop(0)
         if self._standstills:

@@ -143,7 +143,7 @@ class PlanRun:
         limits = [*self.limits(course, around, now_s), Limit(course.path.length_m - along_m)]
         limits = [self._lingering(tightest(settings, limits), now_s)]
         speeds_mps = self._follower.speed_mps, limits[0].speed_mps
-        limits.append(self.lines.limit(course, around.facts, along_m, *speeds_mps, elapsed_s))
+        limits.append(self.lines.limit(course, around, along_m, *speeds_mps, elapsed_s))
         limit = self.limit = tightest(settings, limits)
         if (heading_rad := self._glance.heading_rad(limit, along_m)) is not None:
             turn = self._follower.face(heading_rad, world.pose)

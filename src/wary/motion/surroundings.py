@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -134,9 +134,17 @@ class Surroundings:
     @cached_property
     def facts(self) -> dict[str, State]:
         """Of each fact that comes and goes, whether a thing that bears on this path shows it."""
+        return self._facts_of(self._all)
+
+    @property
+    def moving_facts(self) -> dict[str, State]:
+        """As `facts`, of the things that are seen to move."""
+        return self._facts_of(own for own in self._all if own.is_seen and own.thing.is_moving)
+
+    def _facts_of(self, users: Iterable[RoadUser]) -> dict[str, State]:
         facts = self._world.domain.facts
         states = {name: State.ABSENT for name, fact in facts.items() if not fact.marks_line}
-        for user in self._all:
+        for user in users:
             named = user.thing.named
             for name, fact in user.facts.items():
                 is_sure = named and not user.thing.misses and name in named.sure
