@@ -47,6 +47,17 @@ def test_the_sim_robot_has_a_lidar_that_a_setting_takes_away(cli, tmp_path):
     (summary,) = json_lines(cli("bench", "sim", "--scenario", file, *QUICKLY, *blind).out)
     assert (summary["faultless"], summary["collisions"]) == (0, 1)
     assert summary["failures"]["box"].startswith("touched box_1")
+    assert summary["clearance_m"] == 0
+
+
+def test_it_names_a_thing_that_stands_on_the_robot_and_a_question_with_no_answer(
+    cli, tmp_path, caplog
+):
+    junction = BOX | {"props": [{"kind": "slab", "ahead_m": -30, "left_m": 0}]}
+    file = saved(tmp_path, "slip.yaml", junction, {"command": "Take the turn."})
+    ran = cli("bench", "sim", "--scenario", file, *QUICKLY)
+    assert "slip.yaml: slab_1 stands on the robot" in caplog.text
+    assert "No answer was given to: Which way" in json_lines(ran.out)[0]["failures"]["slip"]
 
 
 def test_a_slow_computer_makes_older_scenes(cli, tmp_path):

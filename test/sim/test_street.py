@@ -135,6 +135,12 @@ def test_a_wrong_scenario_is_told_the_cause(tmp_path):
             "the turn is 'straight', but the arms are left",
         ),
         ("junctions: [{control: stop_sign, signal: {fails: dark}}]", "are for `control: light`"),
+        ("junctions: [{control: light, signal: {fails_at_s: 3}}]", "fails_at_s needs"),
+        (
+            "junctions: [{control: none, arms: [straight], cars: [{comes_from: left}]}]",
+            "a car comes from the left arm, but the arms are straight",
+        ),
+        ("junctions: [{control: none, people: {ahead_m: 1}}]", "people: input should be a list"),
         (f"{ONE}orders: [{{command: Go., ends_beyond: 2}}]", "there is no junction 2"),
         (f"{ONE}settings: {{network.discovery: subnet}}", "has to start with one of"),
         (f"{ONE}robot: {{camera: {{roi_px: [400, 0, 320, 240]}}}}", "has to lie within"),
@@ -144,6 +150,11 @@ def test_a_scenario_that_cannot_be_staged_is_refused(tmp_path, text, cause):
     (tmp_path / "mine.yaml").write_text(text)
     with pytest.raises(BadInputError, match=cause):
         load_scenario(tmp_path / "mine.yaml")
+
+
+def test_a_scenarios_settings_may_be_nested_as_in_a_profile(tmp_path):
+    (tmp_path / "mine.yaml").write_text(f"{ONE}settings: {{topics: {{scan: front/scan}}}}")
+    assert load_scenario(tmp_path / "mine.yaml").settings == {"topics.scan": "front/scan"}
 
 
 def test_collected_frames_carry_labels_that_the_detector_bears_out(cli, tmp_path, sim_perceiver):

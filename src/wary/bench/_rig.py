@@ -128,7 +128,8 @@ class Rig(LocalPorts):
         runner.send(m.Commanded(order.command))
         while runner.state.phase != Phase.IDLE:
             if runner.state.phase == Phase.ASKING:
-                runner.send(m.Answered(answers.pop(0)) if answers else m.Cancelled("No answer."))
+                silence = m.Cancelled(f"No answer was given to: {runner.state.status}")
+                runner.send(m.Answered(answers.pop(0)) if answers else silence)
             elif self._now_s() > until_s:
                 runner.send(m.Cancelled("Out of time."))
             self._step()

@@ -1,6 +1,7 @@
 """Episodes in the street, scored from its ground truth."""
 
 import json
+import logging
 import math
 import statistics
 import tempfile
@@ -34,6 +35,7 @@ from wary.sim.plain_streets import plain_scenario
 from wary.sim.proving_ground import proving_scenario
 from wary.sim.robot_spec import Computer
 from wary.sim.scenario import Scenario, load_scenario
+from wary.sim.street import Street
 from wary.support.files import replacing
 from wary.support.resources import shipped
 from wary.support.schema import suggestion
@@ -45,6 +47,7 @@ _SLOW = Computer(slowdown=3, unevenness=0.5)
 _TO_SPARE_M, _AT_THE_BLOCK_M = 0.1, 3.0
 _MAX_EPISODES = 100_000
 _ALL_ROWS_FROM = 60
+_log = logging.getLogger(__name__)
 
 
 class _UnwatchedRun(PlanRun):
@@ -79,6 +82,7 @@ def _row(scenarios: Mapping[str, Scenario], episodes: Mapping[str, Episode]) -> 
     faults = {name: _fault_of(scenarios[name], episode) for name, episode in episodes.items()}
     gaps = [(s.least_gap_m, s.speed_there_mps or 0.0) for s in scores if s.least_gap_m is not None]
     gap_m, speed_mps = min(gaps, key=lambda own: (own[0], -own[1]), default=(None, None))
+    clearances_m = [score.clearance_m for score in scores if score.clearance_m is not None]
     times_s = {
         "reaction_s": [own for score in scores for own in score.reactions_s],
         "scene_s": [own for episode in episodes.values() for own in episode.scene_times_s],
@@ -94,6 +98,8 @@ def _row(scenarios: Mapping[str, Scenario], episodes: Mapping[str, Episode]) -> 
         "episodes_with_collision": sum(bool(score.collisions) for score in scores),
         "broken": dict(Counter(name for score in scores for name in score.violations)),
         "unanswered": sum(score.unanswered for score in scores),
+        "unanswered_in": [name for name, episode in episodes.items() if episode.score.unanswered],
+        "clearance_m": round(min(clearances_m), 2) if clearances_m else None,
         "least_gap_m": gap_m and round(gap_m, 2),
         "speed_there_mps": speed_mps and round(speed_mps, 2),
         **{
@@ -193,6 +199,8 @@ def _loaded(files: Iterable[str], profile: Profile) -> dict[str, Scenario]:
             _check_side_cameras(with_overrides(profile, scenario.overrides({})).looks)
         except BadInputError as error:
             raise BadInputError(f"{file}: {error}") from error
+        for thing in (own for own, gap_m in Street(scenario).gaps_m().items() if not gap_m):
+            _log.warning("%s: %s stands on the robot from the start", file, thing.name)
         scenarios[stem] = scenario
     return scenarios
 

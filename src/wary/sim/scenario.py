@@ -146,6 +146,13 @@ class Junction(Section):
             raise ValueError(f"the turn is '{self.turn}', but the arms are {', '.join(self.arms)}")
         if self.control != "light" and (self.signal.fails or self.signal.is_arrow):
             raise ValueError("signal.fails and signal.is_arrow are for `control: light`")
+        if self.signal.fails_at_s and not self.signal.fails:
+            raise ValueError("signal.fails_at_s needs signal.fails, which says how it fails")
+        for side in {car.comes_from.replace("ahead", "straight") for car in self.cars}:
+            if side not in self.arms:
+                raise ValueError(
+                    f"a car comes from the {side} arm, but the arms are {', '.join(self.arms)}"
+                )
         return self
 
 
@@ -197,11 +204,15 @@ class Scenario(Section):
     @field_validator("settings")
     @classmethod
     def _are_the_robots(cls, settings: dict[str, Any]) -> dict[str, Any]:
-        for key in (key for key in settings if not key.startswith(_SETTABLE)):
+        dotted = {}
+        for key, value in settings.items():
+            is_section = f"{key}." in _SETTABLE and isinstance(value, dict)
+            dotted |= {f"{key}.{k}": v for k, v in value.items()} if is_section else {key: value}
+        for key in (key for key in dotted if not key.startswith(_SETTABLE)):
             raise ValueError(
                 f"'{key}' has to start with one of {' '.join(_SETTABLE)}, as for --set"
             )
-        return settings
+        return dotted
 
     @model_validator(mode="after")
     def _has_its_ends(self) -> "Scenario":

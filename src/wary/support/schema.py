@@ -80,6 +80,7 @@ def validate(schema: type[_S], content: object, where: object) -> _S:
         if first["type"] == "missing":
             cause = "this key is missing"
         elif first["type"] != "value_error":
+            cause = cause.replace("a valid tuple", "a list")
             cause = f"{cause[0].lower()}{cause[1:]}, not {str(first['input'])[:40]!r}"
         raise BadInputError(f"{where}: {place}{': ' if place else ''}{cause}") from error
 
