@@ -32,7 +32,7 @@ def test_one_message_that_is_stamped_early_is_dropped():
     assert robot.run().progress.outcome == "done"
 
 
-@pytest.mark.parametrize("off_m", [lambda _: 0.9, lambda waited_s: 0.1 * waited_s])
+@pytest.mark.parametrize("off_m", [lambda _: 0.9, lambda s: 0.11 * (s > 9), lambda s: 0.1 * s])
 def test_neither_a_correction_nor_a_creep_takes_it_across_red(off_m):
     robot = Robot(lambda _: [RED]).start(WAIT_THEN_GO).run(12)
     stood = robot.pose

@@ -204,7 +204,7 @@ class Scenario(Section):
     @field_validator("settings")
     @classmethod
     def _are_the_robots(cls, settings: dict[str, Any]) -> dict[str, Any]:
-        dotted = {}
+        dotted: dict[str, Any] = {}
         for key, value in settings.items():
             is_section = f"{key}." in _SETTABLE and isinstance(value, dict)
             dotted |= {f"{key}.{k}": v for k, v in value.items()} if is_section else {key: value}

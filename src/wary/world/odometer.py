@@ -51,14 +51,15 @@ class Odometer:
 
     def _real(self, step: Pose, elapsed_s: float, stamp_s: float) -> Pose:
         """The part of a step that the robot has made."""
-        if stamp_s > self._rests_from_s and step.distance_m(Pose()) < _CREEP_MPS * elapsed_s:
+        rests = stamp_s > self._rests_from_s
+        if rests and step.distance_m(Pose()) < _CREEP_MPS * elapsed_s:
             self._speeds_mps.append(0.0)
             return Pose()
         # Either of the last two speeds will do, since one of them may have been a correction.
         usual_m = min((v * elapsed_s for v in self._speeds_mps), key=lambda m: abs(m - step.x_m))
         if elapsed_s:
             self._speeds_mps.append(step.x_m / elapsed_s)
-        slack_m = _NOISE_M + abs(usual_m) / 2 + _MAX_MPS2 * elapsed_s**2 / 2
+        slack_m = _NOISE_M * (not rests) + abs(usual_m) / 2 + _MAX_MPS2 * elapsed_s**2 / 2
         is_driven = math.hypot(step.x_m - usual_m, step.y_m) <= slack_m
         turns_radps = (2 * abs(own.turn_radps) + _SWERVE_RADPS for _, own in self._commands)
         most_rad = _NOISE_RAD + max(turns_radps, default=_MAX_RADPS) * elapsed_s
