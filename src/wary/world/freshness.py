@@ -1,11 +1,12 @@
 """Whether an input is recent, and how late a sensor lets the robot react."""
 
 import math
+import statistics
 from collections import deque
 
 # Two computers' clocks never agree exactly.
 CLOCK_SLACK_S = 0.1
-_KEPT = 8
+_KEPT, _LATEST = 8, 3
 _OVERDUE = 1.5
 
 
@@ -26,12 +27,14 @@ class Pace:
     def __init__(self) -> None:
         self._delays_s: deque[float] = deque(maxlen=_KEPT)
         self._periods_s: deque[float] = deque(maxlen=_KEPT)
+        self._works_s: deque[float] = deque(maxlen=_LATEST)
         self._stamp_s = math.inf
 
     def note(self, stamp_s: float, now_s: float) -> None:
         self._delays_s.append(max(now_s - stamp_s, 0.0))
         if stamp_s > self._stamp_s:
             self._periods_s.append(stamp_s - self._stamp_s)
+            self._works_s.append(min(self._delays_s[-1], self._periods_s[-1]))
         self._stamp_s = stamp_s
 
     @property
@@ -47,5 +50,9 @@ class Pace:
         return delay_s + max([delay_s, *periods_s[-1:]])
 
     def overdue_s(self, usual_s: float, most_s: float) -> float:
-        """The age at which the newest reading is late, even for this computer."""
-        return min(max(usual_s, _OVERDUE * self.reaction_s), most_s)
+        """The age at which the newest reading is late, even for this computer.
+
+        A slow computer makes readings both old and rare. A late camera makes them only old.
+        """
+        work_s = statistics.median(self._works_s or [0.0])
+        return min(max(usual_s, _OVERDUE * (work_s + max(work_s, self.period_s))), most_s)
