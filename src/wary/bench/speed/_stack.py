@@ -1,6 +1,7 @@
 """The whole stack over DDS, fed 720p at 30 Hz, with a planner that is never idle."""
 
 import contextlib
+import math
 import os
 import random
 import subprocess
@@ -49,9 +50,11 @@ class SpeedHarness(contextlib.ExitStack):
             **dict.fromkeys(["topics.scan", "topics.depth", "topics.tf"], ""),
             "looks.ways": ["recapture", "zoom"],
             "perception.resting_hz": given.perception.max_rate_hz,
-            "executor.max_scene_age_s": 30,  # Or a stale scene would pass for a hazard seen.
+            "executor.max_scene_age_s": 30,  # However slow the scenes are, the trial goes on.
             "executor.odometry": "commanded",
+            "base.confirmed": ["executor.odometry"],
             "route.source": "distance",
+            "route.fresh_green_wait_s": 0,  # The pictured light never changes.
             "records.folder": self.enter_context(tempfile.TemporaryDirectory()),
             **overrides,
         }
@@ -144,15 +147,22 @@ class SpeedHarness(contextlib.ExitStack):
                 lambda sent: sent.result().get_result_async().add_done_callback(self._keep_planning)
             )
 
-    def _time_stop(self, name: str, cause: Callable[[], object]) -> None:
+    def _time_stop(self, name: str, cause: Callable[[], object], is_seen: bool = False) -> None:
+        """If the cause `is_seen`, a stop before a scene shows it was for a stale scene."""
         twists = self._heard[self._profile.topics.velocity]
         twists.clear()
         self._wait(lambda: twists and twists[-1][1].linear.x > 0.2)
-        twists.clear()
         began_s = time.time()
         cause()
-        self._wait(lambda: twists and not twists[-1][1].linear.x)
-        self.times[name].append(min(at_s for at_s, twist in twists if not twist.linear.x) - began_s)
+
+        def stops_s() -> list[float]:
+            scenes = self._heard["wary/scene"]
+            shown_s = (at_s for at_s, own in scenes if seconds(own.header.stamp) > began_s)
+            known_s = min(shown_s, default=math.inf) if is_seen else began_s
+            return [at_s for at_s, twist in twists if at_s >= known_s and not twist.linear.x]
+
+        self._wait(stops_s)
+        self.times[name].append(stops_s()[0] - began_s)
 
     def stopping(self, trials: int, minutes: float) -> None:
         until_s, progress = time.monotonic() + 60 * minutes, tqdm(desc="stopping", total=trials)
@@ -171,7 +181,7 @@ class SpeedHarness(contextlib.ExitStack):
             self._keep_planning()
             busy_s = time.time()
             self._operator.wait(1 + random.Random(progress.n).random())
-            self._time_stop("hazard_latency", lambda: setattr(self, "_shown", self._hazard))
+            self._time_stop("hazard_latency", lambda: setattr(self, "_shown", self._hazard), True)
             self._shown = self._clear
             self._time_stop("stop_latency", lambda: self._operator.trigger("wary/stop"))
             seen_s = [at_s for at_s, _ in self._heard["wary/scene"] if at_s > busy_s]
