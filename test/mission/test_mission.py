@@ -213,3 +213,12 @@ def test_where_it_may_seek_it_drives_closer_before_it_asks_about_a_light():
     run = Run(scene(road=Road(near_m=20, far_m=26)), LEFT, profile)
     assert (run.last.leg.action, run.last.leg.distance_m) == ("move_forward", 6)
     assert Run(run.seen, LEFT).state.phase == Phase.ASKING
+
+
+@pytest.mark.parametrize(("left_m", "step_m"), [(0.2, 2.8), (3.2, None)])
+def test_it_follows_a_car_that_may_hide_the_light_before_it_asks(left_m, step_m):
+    car = SeenObject("car", (0.4, 0.3, 0.6, 0.6), 1, 1, True, ("car",), 3.7, left_m, 1.8)
+    profile = load_profile("default", {"mission.first_seek_m": 12})
+    run = Run(scene("car", objects=(car,)), LEFT, profile, line_ahead_m=math.inf)
+    asks = run.state.phase == Phase.ASKING
+    assert (None if asks else round(run.last.leg.distance_m, 2)) == step_m

@@ -12,6 +12,8 @@ from wary.scene import Scene, State
 _STEP_M, _SHORTEST_M = 6.0, 1.0
 # A box that is this share of the frame's height may hide a signal.
 _HIDES = 0.4
+# So may anything in the lane that is nearer than this.
+_QUEUE_M = 8.0
 # A step this short serves only to wait until the way is free.
 _NUDGE_M = 0.3
 
@@ -42,6 +44,12 @@ class Outlook:
         route, near_m = self.profile.route, self.scene.road.near_m or math.inf
         return near_m - route.entry_after_m - route.hold_before_m
 
+    def _queue_m(self) -> float:
+        """To the nearest road user in the robot's lane."""
+        marks, half_m = self.domain.line_facts(), self.profile.route.lane_m / 2
+        users = (seen for seen in self.scene.objects if set(seen.facts) - marks)
+        return min((seen.ahead_m for seen in users if abs(seen.left_m) < half_m), default=math.inf)
+
     def step_on_m(self, said: Leg, leg: Leg, doubt: Doubt | None) -> float:
         """A later leg's landmark may lie further on than the camera can make out."""
         if not doubt:
@@ -59,8 +67,12 @@ class Outlook:
         is_lacking = self.lacks_junction(leg)
         if not (is_lacking or (doubt and doubt.cause != "frame" and self._marks_line(leg))):
             return 0.0
+        room_m = min(self._to_line_m(), self.line_ahead_m) - _SHORTEST_M
         if any(seen.box[3] - seen.box[1] > _HIDES for seen in self.scene.objects):
             return _NUDGE_M
-        room_m = min(self._to_line_m(), self.line_ahead_m) - _SHORTEST_M
+        if (queue_m := self._queue_m()) < _QUEUE_M:
+            # A little further than it can get now, so that the step ends once the other drives on.
+            free_m = queue_m - self.profile.executor.obstacle_gap_m
+            return max(min(free_m, room_m, _STEP_M / 2), 0) + _NUDGE_M
         has_other = self.domain.line_facts().intersection(self.scene.named(State.PRESENT))
         return min(room_m, _STEP_M) if _SHORTEST_M <= room_m < math.inf and not has_other else 0.0
