@@ -8,6 +8,7 @@ from functools import cached_property
 from wary.domain import Fact
 from wary.geometry import Points
 from wary.world.model import World
+from wary.world.sightings import OTHER
 from wary.world.thing import Thing
 
 # Within this distance, a camera may be unable to say what a thing is, or that it has gone.
@@ -23,6 +24,11 @@ def in_words(ahead_m: float, left_m: float) -> str:
     aside = f" and {abs(left_m):.1f} m to the {'left' if left_m > 0 else 'right'}"
     along = f"{abs(ahead_m):.1f} m {'ahead' if ahead_m >= 0 else 'behind'}"
     return along + aside * (abs(left_m) >= 0.25)
+
+
+def is_unknown(thing: Thing, now_s: float) -> bool:
+    """It has no name, or moves under one that the domain lacks, as feet taken for a skateboard."""
+    return not thing.named or (thing.kind == OTHER and thing.is_ranged(now_s) and thing.is_moving)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,15 +101,17 @@ class RoadUser:
         return binds and self.is_current and self.world.things.is_established(self.thing)
 
     def may_be(self, labels: Collection[str]) -> bool:
-        """Something that moves and has no name may be anything that moves."""
-        if self.thing.named:
-            return self.thing.label in labels or self.thing.named.label in labels
-        return self.is_current and self.world.things.is_established(self.thing)
+        """Something unknown that moves may be anything that moves."""
+        thing = self.thing
+        if thing.named and (thing.label in labels or thing.named.label in labels):
+            return True
+        is_real = self.is_current and self.world.things.is_established(thing)
+        return is_real and is_unknown(thing, self.now_s)
 
     @property
     def described(self) -> str:
-        if fact := next(iter(self.facts.values()), None) if self.thing.named else None:
-            return fact.says
+        if self.facts and not is_unknown(self.thing, self.now_s):
+            return next(iter(self.facts.values())).says
         label = self.thing.label.replace("_", " ")
         return f"something ({label})" if label else "something"
 

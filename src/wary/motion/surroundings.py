@@ -11,7 +11,7 @@ from scipy.spatial import cKDTree
 
 from wary.domain import Fact, Harmless
 from wary.geometry import Points, Pose
-from wary.motion.road_user import RoadUser
+from wary.motion.road_user import RoadUser, is_unknown
 from wary.scene import State
 from wary.world.model import World
 from wary.world.sightings import kind_of
@@ -46,7 +46,8 @@ def _users(world: World, now_s: float) -> Iterator[RoadUser]:
     gaps_m = _least(world.body.gaps_m(points), owners, len(things))
     spans = itertools.pairwise([0, *itertools.accumulate(map(len, outlines))])
     for thing, (start, end), gap_m in zip(things, spans, gaps_m, strict=True):
-        yield RoadUser(thing, world, kinds.get(thing.kind, {}), now_s, points[start:end], gap_m)
+        facts = kinds.get("" if is_unknown(thing, now_s) else thing.kind, {})
+        yield RoadUser(thing, world, facts, now_s, points[start:end], gap_m)
 
 
 class Surroundings:
