@@ -123,6 +123,7 @@ executor:
   axle_behind_m: 0              # from the odometry's origin to the axle that is the robot's centre
   rate_hz: 20
   max_speed_mps: 0.5            # at most 1.2, a walking pace, with no lidar
+  reverse_mps: 0                # to a line whose light it has passed, if a lidar sees behind; 0: never
   max_turn_rate_radps: 0.8
   max_acceleration_mps2: 0.5    # a stop for a hazard or a fault is immediate
   braking_mps2: 0               # what the robot's brakes surely manage; 0: as its acceleration

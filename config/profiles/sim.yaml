@@ -23,6 +23,7 @@ mission:
   first_seek_m: 12
 executor:
   max_speed_mps: 1.2
+  reverse_mps: 0.3
   max_turn_rate_radps: 0.6
   max_acceleration_mps2: 1.0
   outline_m: [0.255, 0.215, -0.255, 0.215, -0.255, -0.215, 0.255, -0.215]

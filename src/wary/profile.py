@@ -161,6 +161,7 @@ class ExecutorSettings(Section):
     axle_behind_m: float
     rate_hz: float = Field(ge=10, le=200)
     max_speed_mps: _Positive
+    reverse_mps: float = Field(ge=0, le=0.5)
     max_turn_rate_radps: _Positive
     max_acceleration_mps2: _Positive
     braking_mps2: float = Field(ge=0)

@@ -1,5 +1,7 @@
 """What holds the robot at a line has to outlast bad sightings, other lines and new plans."""
 
+from dataclasses import replace
+
 import pytest
 
 from common import PROFILE
@@ -205,3 +207,41 @@ def test_past_its_line_it_still_yields_to_a_car_that_comes_but_not_to_a_parked_o
     halts_m = [pose.x_m for _, pose, velocity in robot.trace if not velocity.forward_mps]
     assert any(5.1 < x_m < 7 for x_m in halts_m) == stands
     assert robot.progress.outcome == "done"
+
+
+@pytest.mark.parametrize(
+    ("box", "outcome"), [((0.98, 0.2, 1, 0.4), "done"), ((0.4,) * 4, "blocked")]
+)
+def test_a_green_that_the_frames_edge_makes_unsure_is_as_good_as_out_of_sight(box, outcome):
+    def street(robot):
+        doubt = replace(post("yellow_light", unsure=True), box=box)
+        return [doubt if robot.pose.x_m > 5.8 else post("green_light")]
+
+    assert Robot(street).start("Go straight.").run().progress.outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("left_m", "confidence", "outcome"),
+    [(5, 0.4, "done"), (5, 0.9, "blocked"), (1, 0.4, "blocked")],
+)
+def test_a_faint_light_across_the_road_is_no_rival_to_a_plain_one(left_m, confidence, outcome):
+    def street(robot):
+        other = Thing("red_light", 12.5, left_m, confidence=confidence)
+        return [replace(post("green_light"), x_m=12), *[other] * (robot.time_s > 1)]
+
+    robot = Robot(street, camera__field_of_view_deg=150)
+    plain = robot.scene
+    robot.scene = lambda: replace(
+        plain(), objects=tuple(replace(own, sure=own.facts) for own in plain().objects)
+    )
+    assert robot.start("Go straight.").run().progress.outcome == outcome
+
+
+def test_a_green_that_came_while_the_light_was_hidden_is_not_taken_for_a_fresh_one():
+    def street(robot):
+        return [post("red_light")] * (robot.time_s < 8) + [post("green_light")] * (
+            robot.time_s > 15
+        )
+
+    (light,) = Robot(street).start(WAIT_THEN_GO).run(16).executor.world.things
+    assert light.changed_s == pytest.approx(8, abs=0.3)

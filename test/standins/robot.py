@@ -30,6 +30,8 @@ class Thing:
     width_m: float = 0.5
     unsure: bool = False
     is_low: bool = False
+    confidence: float = 0.9
+    box: tuple = (0.4,) * 4
 
 
 class Robot:
@@ -56,7 +58,8 @@ class Robot:
                 facts = (thing.label,) * (thing.label in DOMAIN.facts)
                 (unsure if thing.unsure else sees).extend(facts)
                 place = (ahead_m, left_m, thing.width_m)
-                objects.append(SeenObject(thing.label, (0.4,) * 4, 0.9, 1, True, facts, *place))
+                about = (thing.label, thing.box, thing.confidence, 1, True, facts)
+                objects.append(SeenObject(*about, *place))
         scene = Scene.of(DOMAIN, sees, unsure)
         return replace(scene, objects=tuple(objects), stamp_s=self.time_s)
 

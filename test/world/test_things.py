@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import pytest
 
+from common import DOMAIN
 from standins.robot import Robot, Thing
 from wary.geometry import Pose
-from wary.scene import Road, State
+from wary.scene import Road, Scene, SeenObject, State
 from wary.world.junctions import Junctions
 
 WAIT_THEN_GO = "Wait for the pedestrian. Go straight."
@@ -100,3 +101,63 @@ def test_no_junction_is_read_past_something_close(x_m, is_found):
     robot.scene = lambda: replace(plain(), road=Road(near_m=9, far_m=15))
     robot.start("Go straight.").run(1)
     assert any(world.junctions.ahead(world.pose)) == is_found
+
+
+def test_a_junction_that_was_read_from_afar_is_not_given_up_where_it_may_be_out_of_the_picture():
+    junctions = Junctions()
+    for _ in range(2):
+        junctions.see(Road(near_m=11, far_m=17), Pose())
+    for _ in range(6):
+        junctions.see(Road(near_m=20, far_m=26), pose := Pose(6))
+    assert next(junctions.ahead(pose)).seen_from(pose)["near_m"] == 5
+
+
+def reading(robot, road):
+    plain = robot.scene
+    robot.scene = lambda: replace(plain(), road=road(robot))
+    return robot
+
+
+def test_a_junction_that_somebody_hides_is_waited_for():
+    robot = Robot(lambda r: [Thing("pedestrian", 2.5, -max(r.time_s - 6, 0))], topics__scan="scan")
+    reading(robot, lambda r: Road(near_m=9, far_m=15) if r.time_s > 9 > r.pose.x_m + 8 else Road())
+    assert robot.start(WAIT_THEN_GO, landmark="intersection").run().progress.outcome == "done"
+    assert robot.pose.x_m > 15
+
+
+@pytest.mark.parametrize(
+    ("plan", "action"), [("Go straight.", "move_forward"), ("Turn left.", "turn_left")]
+)
+def test_it_ends_beyond_a_junction_that_looks_narrower_than_it_is(plan, action):
+    # The streets are 6.4 m wide.
+    road = Road(2.0, -1.6, near_m=9, far_m=15.4) if "left" in plan else Road(4.8, -1.6, 0, 9, 12.5)
+    robot = reading(
+        Robot(lambda _: [], topics__scan="scan"), lambda r: Road() if r.pose.x_m else road
+    )
+    end = robot.start(plan, action, landmark="intersection").run().pose
+    assert end.y_m > 5.3 if "left" in plan else end.x_m > 15.9
+
+
+def test_one_who_runs_at_its_path_holds_it_whatever_the_camera_calls_them():
+    def street(robot):
+        return [Thing("skateboard", 8, 5 - 2 * max(robot.time_s - 3, 0))]
+
+    robot = Robot(street, topics__scan="scan").start("Go straight.", distance_m=12)
+    assert not robot.run(3).stands
+    assert robot.run(0.8).progress.status.startswith("Standing. There may be a pedestrian.")
+
+
+@pytest.mark.parametrize(
+    ("other_m", "is_still"),
+    [(lambda s: 28 + 9 * (s % 1 > 0.5), True), (lambda s: 40 - 6 * s, False)],
+)
+def test_a_far_car_whose_box_comes_and_goes_in_part_stands_still(other_m, is_still):
+    robot = Robot(lambda _: [])
+    for step in range(18):
+        far_m = other_m(time_s := step / 4)
+        car = SeenObject("car", (0.4,) * 4, 0.9, 1, True, ("car",), far_m, far_m / 6, 1.8)
+        robot.executor.see(
+            replace(Scene.of(DOMAIN, ["car"]), objects=(car,), stamp_s=time_s), time_s
+        )
+    (car,) = robot.executor.world.things
+    assert (car.still_s > 3) == is_still

@@ -243,15 +243,16 @@ class SeenCourse:
         side = 1 if self._settings.keep == "right" else -1
         kerb_m, other_m = (-own.right_edge_m, own.left_edge_m)[::side]
         out_m = _READ_RUN_OUT_M if own.is_read else _RUN_OUT_M
+        # Glare makes a street look narrower than it is, and to end beyond it does no harm.
         if not turn_rad:
-            return [(own.far_m + out_m, 0.0)]
+            return [(max(own.far_m, own.near_m + kerb_m + other_m) + out_m, 0.0)]
         if abs(turn_rad) > 0.75 * math.pi:
             radius_m = (other_m - (kerb_m + other_m) / 4) / 2
             return [(own.near_m, 0.0), (math.pi * radius_m, side * math.pi), (out_m, 0.0)]
         is_near_side = turn_rad * side < 0
         radius_m = lane_m / 2 if is_near_side else lane_m
         middle_m = own.near_m + lane_m * (0.5 if is_near_side else 1.5)
-        beyond_m = max((kerb_m if is_near_side else other_m) - radius_m, 0) + out_m
+        beyond_m = max((kerb_m if is_near_side else max(other_m, 3 * kerb_m)) - radius_m, 0) + out_m
         return [(middle_m - radius_m, 0.0), (abs(turn_rad) * radius_m, turn_rad), (beyond_m, 0.0)]
 
     def _site(self, crossing: _Crossing, after_m: float) -> Site:

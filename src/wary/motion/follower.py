@@ -12,6 +12,11 @@ _MAX_TICK_S = 0.2
 _FACING_RAD, _TURN_GAIN_PER_S, _SLOWEST_RADPS = 0.02, 2.0, 0.1
 
 
+def _arc_per_m(pose: Pose, aim: Pose) -> float:
+    ahead_m, left_m = pose.sees(aim.x_m, aim.y_m)
+    return 2 * left_m / max(ahead_m**2 + left_m**2, ARRIVED_M**2)
+
+
 class Follower:
     def __init__(self, profile: Profile) -> None:
         self._settings, self._look_ahead_m = profile.executor, profile.route.look_ahead_m
@@ -19,26 +24,33 @@ class Follower:
 
     def curvature_per_m(self, path: Path, pose: Pose) -> float:
         """Pure pursuit: the arc from the pose through a point a little further along."""
-        aim = path.pose_at(path.locate(pose)[0] + self._look_ahead_m)
-        ahead_m, left_m = pose.sees(aim.x_m, aim.y_m)
-        return 2 * left_m / max(ahead_m**2 + left_m**2, ARRIVED_M**2)
+        return _arc_per_m(pose, path.pose_at(path.locate(pose)[0] + self._look_ahead_m))
 
     def track(self, path: Path, pose: Pose, limit: Limit, elapsed_s: float) -> Velocity:
         """It gathers speed smoothly, and drops to the limit at once."""
         settings, curvature_per_m = self._settings, self.curvature_per_m(path, pose)
         if limit.room_m <= ARRIVED_M:
             return self.stand()
-        gentle_mps2 = min(settings.max_acceleration_mps2, settings.brakes_mps2)
         change_mps = settings.max_acceleration_mps2 * min(elapsed_s, _MAX_TICK_S)
         in_curve_mps = settings.max_turn_rate_radps / max(abs(curvature_per_m), 1e-6)
         self.speed_mps = min(
             limit.speed_mps,
             self.speed_mps + change_mps,
             max(in_curve_mps, self.speed_mps - change_mps),
-            # At half of what the brakes can do, which leaves the rest for their lag.
-            math.sqrt(gentle_mps2 * (limit.room_m - ARRIVED_M / 2)),
+            self._slowing_mps(limit),
         )
         return Velocity(self.speed_mps, self._within_limit(self.speed_mps * curvature_per_m))
+
+    def back(self, onto: Pose, pose: Pose, limit: Limit) -> Velocity:
+        """At a creep, toward the line that runs backward from the path's nearest pose."""
+        self.speed_mps, aim = 0.0, onto.then(-self._look_ahead_m, 0)
+        speed_mps = min(limit.speed_mps, self._slowing_mps(limit))
+        return Velocity(-speed_mps, self._within_limit(-speed_mps * _arc_per_m(pose, aim)))
+
+    def _slowing_mps(self, limit: Limit) -> float:
+        """At half of what the brakes can do, which leaves the rest for their lag."""
+        gentle_mps2 = min(self._settings.max_acceleration_mps2, self._settings.brakes_mps2)
+        return math.sqrt(gentle_mps2 * (limit.room_m - ARRIVED_M / 2))
 
     def face(self, yaw_rad: float, pose: Pose) -> Velocity:
         """Turns on the spot, and stands once it faces that way."""

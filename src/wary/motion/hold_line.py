@@ -25,6 +25,9 @@ _DECIDES_M = 0.6
 # Two signals of one kind, of which neither is plainly the nearer, both have to permit.
 _RIVAL_M, _RIVAL_SHARE = 1.5, 0.15
 
+# A signal that faces the camera is mostly named with more confidence than this.
+_PLAIN = 0.6
+
 
 class Phase(Enum):
     APPROACHING = "approaching"
@@ -43,12 +46,24 @@ class Site:
     signals: Sequence[Thing] = ()
 
 
+def _is_plain(thing: Thing) -> bool:
+    return sum(thing.chances.values()) >= _PLAIN * thing.sightings
+
+
+def _is_across(world: World, thing: Thing, line: Pose) -> bool:
+    """Beyond the oncoming lane's middle, where the cross street's signals show their sides."""
+    route = world.profile.route
+    return line.sees(*thing.place)[1] * (1 if route.keep == "right" else -1) > route.lane_m
+
+
 def owned(world: World, things: Sequence[Thing], line: Pose) -> list[Thing]:
     """Of each kind, the nearest that is credible, and its rivals. The owner comes first."""
     own: list[Thing] = []
     for kind in sorted({thing.kind for thing in things}):
         alike = [thing for thing in things if thing.kind == kind]
         alike = [thing for thing in alike if world.things.is_established(thing)] or alike
+        if any(_is_plain(thing) and not _is_across(world, thing, line) for thing in alike):
+            alike = [own for own in alike if _is_plain(own) or not _is_across(world, own, line)]
         ahead_m = {thing: line.sees(*thing.place)[0] for thing in alike}
         nearest_m = min(ahead_m.values())
         reach_m = nearest_m + _RIVAL_M + _RIVAL_SHARE * abs(nearest_m)
@@ -59,6 +74,11 @@ def owned(world: World, things: Sequence[Thing], line: Pose) -> list[Thing]:
 
 def _shows(thing: Thing) -> frozenset[str]:
     return thing.named.facts if thing.named and not thing.misses else frozenset()
+
+
+def _is_leaving(thing: Thing) -> bool:
+    """The frame's edge has cut off so much of it that what it shows cannot be told."""
+    return bool(thing.named and thing.named.is_cut and not thing.named.sure)
 
 
 def _is_shown(thing: Thing, fact: str, times: int) -> bool:
@@ -79,12 +99,21 @@ class HoldLine:
     def has_light(self) -> bool:
         return any(map(self._lights, self._world.domain.variables.values()))
 
+    @property
+    def has_lost_its_light(self) -> bool:
+        """It has one, and for some scenes has been sure of none."""
+        world = self._world
+        lights = [own for each in world.domain.variables.values() for own in self._lights(each)]
+        scenes = world.profile.executor.agreeing_scenes
+        return bool(lights) and all(own.not_sure >= scenes for own in lights)
+
     def _light_states(self, variable: Variable) -> dict[str, State]:
         """Losing sight of a light permits nothing, but does not undo a decision either."""
         states, lights = dict.fromkeys(variable.cycle, State.ABSENT), self._lights(variable)
         if not lights:
             return states
-        shown = [own for own in lights if _shows(own)]
+        is_committed = self.phase == Phase.COMMITTED
+        shown = [own for own in lights if _shows(own) and not (is_committed and _is_leaving(own))]
         against = [own for own in shown if variable.permits not in _shows(own)]
         agreeing = self._world.profile.executor.agreeing_scenes
         permitting = [own for own in shown if _is_shown(own, variable.permits, agreeing)]
@@ -93,7 +122,7 @@ class HoldLine:
             for own in lights
             if own.misses and own.named and own.named.sure - {variable.permits}
         ]
-        is_trusted = self.phase == Phase.COMMITTED or (permitting and not hidden)
+        is_trusted = is_committed or (permitting and not hidden)
         if is_trusted and not against:
             return states | {variable.permits: State.PRESENT}
         sure = [s for s in variable.forbids if any(_is_shown(own, s, 1) for own in against)]

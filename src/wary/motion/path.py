@@ -49,10 +49,12 @@ class Path:
         return self._table[self._table[:, 0] <= self.length_m + 1e-6, 1:3]
 
     def locate(self, pose: Pose) -> tuple[float, float]:
-        """How far along the path the pose is, and how far off it. Progress only goes forward."""
+        """How far along the path the pose is, and how far off it. It never skips a stretch."""
         last = len(self._table) - 1
         while self._nearest < last and self._gap_m(pose, 1) <= self._gap_m(pose, 0):
             self._nearest += 1
+        while self._nearest and self._gap_m(pose, -1) < self._gap_m(pose, 0):
+            self._nearest -= 1
         along_m, *point = self._table[self._nearest].tolist()
         return along_m + Pose(*point).sees(pose.x_m, pose.y_m)[0], self._gap_m(pose, 0)
 

@@ -9,11 +9,12 @@ from wary.geometry import STILL, Velocity
 from wary.judgement import Judgement
 from wary.motion._glance import Glance
 from wary.motion._lines import Lines
+from wary.motion._retreat import Retreat
 from wary.motion._rules import Rules
 from wary.motion.course import Course, SeenCourse
 from wary.motion.follower import Follower
 from wary.motion.path import Path
-from wary.motion.supervisor import ARRIVED_M, Limit, limits_of, tightest
+from wary.motion.supervisor import ARRIVED_M, Limit, limits_behind, limits_of, tightest
 from wary.motion.surroundings import HORIZON_M, Surroundings
 from wary.motion.ways import NoWayError, RouteSource, WayCourse
 from wary.world.model import World
@@ -21,6 +22,8 @@ from wary.world.model import World
 # Further off than the first, the way back to the path has to be free as well.
 _ON_PATH_M, _MAX_OFF_PATH_M = 0.1, 1.0
 _LINGER_S = 0.4
+# One who has left the path is out of the picture this much later.
+_LEAVING_S = 3.0
 _IF_CLEAR = " If the way is free, run `wary clear`."
 
 MOVING = "Moving: "
@@ -57,11 +60,12 @@ class PlanRun:
         standstills = [step for step in steps[:at] if not domain.actions[step.action].moves]
         self.lines = Lines(world, self._rules, standstills, runs_on=bool(self._leg.distance_m))
         self._follower, self._glance = Follower(world.profile), Glance(world)
+        self._retreat, self._is_backing = Retreat(world), False
         self._jumps, self._scenes = world.odometer.jumps, 0
         self._course: Course | None = None
         self._ticked_s: float | None = None
         self.along_m = self._furthest_m = self._waited_s = self._faulty_s = 0.0
-        self.limit, self._held = Limit(), (Limit(), -math.inf)
+        self.limit, self._held, self._hidden_s = Limit(), (Limit(), -math.inf), -math.inf
 
     def see(self) -> None:
         """The world has a new scene."""
@@ -80,7 +84,8 @@ class PlanRun:
             return self.stand(self.lines.failure, "failed")
         fault = world.fault(now_s)
         self._faulty_s = self._faulty_s + elapsed_s if fault else 0.0
-        self._waited_s += elapsed_s * (bool(fault) or not self.lines.lets_green_pass)
+        is_waiting = not (self.lines.lets_green_pass or self._is_backing)
+        self._waited_s += elapsed_s * (bool(fault) or is_waiting)
         if fault:
             return self.stand(
                 fault, "failed" if self._faulty_s > settings.fault_timeout_s else None
@@ -136,15 +141,19 @@ class PlanRun:
         world, settings, along_m = self._world, self._settings, self.along_m
         if self._scenes < settings.agreeing_scenes:
             return self.stand("Looking once more before I move.")
-        if course.lacks_junction:
-            return self.stand("I do not see the junction for sure.", "blocked")
         horizon_m = max(HORIZON_M, 2 * settings.obstacle_gap_m)
         around = Surroundings(world, course.path.ahead(course.pose(), horizon_m), now_s)
         limits = [*self.limits(course, around, now_s), Limit(course.path.length_m - along_m)]
         limits = [self._lingering(tightest(settings, limits), now_s)]
+        if course.lacks_junction:
+            return self._without_junction(limits[0], now_s)
         speeds_mps = self._follower.speed_mps, limits[0].speed_mps
         limits.append(self.lines.limit(course, around, along_m, *speeds_mps, elapsed_s))
         limit = self.limit = tightest(settings, limits)
+        self._is_backing = False
+        if back_m := self._retreat.rest_m(self.lines.line, along_m):
+            # Whatever holds the robot, apart from its line, holds it from backing up as well.
+            return self._back_up(course, [limits[0], *limits_behind(world, back_m, now_s)])
         if (heading_rad := self._glance.heading_rad(limit, along_m)) is not None:
             turn = self._follower.face(heading_rad, world.pose)
             self._glance.note(turn == STILL, now_s)
@@ -157,6 +166,24 @@ class PlanRun:
         is_early = along_m < self.lines.line_m - ARRIVED_M < course.path.length_m
         doing = f"{MOVING}{self._says}{', here and not at a junction' * course.turns_here}."
         return Progress(velocity, TO_THE_LINE if is_early else doing)
+
+    def _without_junction(self, limit: Limit, now_s: float) -> Progress:
+        """What is in the way may also hide the junction, so it looks on until that has gone."""
+        world, status = self._world, "I do not see the junction for sure."
+        if limit.holds and limit.reason and not limit.blind_rad:
+            self._hidden_s = now_s
+            return self.stand(f"Standing. {limit.reason}{_IF_CLEAR * limit.is_unseen}")
+        finding_s = _LEAVING_S + self._settings.agreeing_scenes * world.paces["camera"].reaction_s
+        is_final = world.scene.stamp_s > self._hidden_s + finding_s
+        return self.stand(status, "blocked" if is_final else None)
+
+    def _back_up(self, course: Course, limits: list[Limit]) -> Progress:
+        limit = self.limit = tightest(self._settings, limits)
+        if limit.holds:
+            return self.stand(f"Standing. I have lost sight of the light. {limit.reason}")
+        self._is_backing, onto = True, course.path.pose_at(self.along_m)
+        velocity = self._follower.back(onto, course.pose(), limit)
+        return Progress(velocity, f"{MOVING}back to the line, to see the light.")
 
     def _lingering(self, limit: Limit, now_s: float) -> Limit:
         """What holds the robot on and off holds it throughout."""

@@ -11,7 +11,7 @@ import numpy as np
 import shapely
 
 from wary.geometry import Points
-from wary.motion.road_user import CLOSE_M, in_words
+from wary.motion.road_user import CLOSE_M, RoadUser, in_words
 from wary.motion.surroundings import Surroundings
 from wary.profile import ExecutorSettings, Profile
 from wary.scene import State
@@ -31,6 +31,8 @@ _UNSEEN_GAP_M = 0.5
 _REMEMBERED_S = 3.0
 # What the robot may still drive once the watcher finds something in the way.
 _WATCHED_M = 0.6
+# The robot backs up only while this much ground behind it is free, and was seen so this lately.
+_BEHIND_M, _JUST_NOW_S = 1.5, 0.7
 # Near a hiding place, it keeps to a speed that its brakes take off in this time.
 _HIDING_ASIDE_M, _HIDING_AHEAD_M, _HIDING_STOP_S = 3.0, 5.5, 0.45
 
@@ -103,8 +105,23 @@ def limits_of(world: World, around: Surroundings, rest_m: float, now_s: float) -
     yield from _ground(world, around.ahead, rest_m, now_s)
     yield from _hiding_places(world, around, now_s)
     yield from _things(world, around)
-    yield from _separation(world, around)
+    yield from _separation(world, around, [own for own in around.users if not own.is_behind])
     yield from _domain_limits(world, around)
+
+
+def limits_behind(world: World, rest_m: float, now_s: float) -> Iterator[Limit]:
+    """For backing up straight. No camera looks there, so a range sensor has to, and just now."""
+    settings, tail_m = world.profile.executor, -world.body.outline.bounds[0]
+    yield Limit(rest_m, settings.reverse_mps)
+    along_m = np.arange(0, _BEHIND_M + tail_m, world.ground.cell_m / 2)
+    behind = np.column_stack([along_m, -along_m, 0 * along_m, 0 * along_m + math.pi])
+    places = world.pose.place(_across(world, behind, 0.0)[along_m > tail_m])
+    is_unseen = world.ground.is_unseen(places, now_s - _JUST_NOW_S).any() or not world.sensors
+    if is_unseen or world.ground.is_taken(places).any():
+        yield Limit(0.0, reason="I do not see that the ground behind me is free.")
+    around = Surroundings(world, behind, now_s)
+    yield from (replace(own, room_m=0.0) for own in _things(world, around))
+    yield from _separation(world, around, around.users)
 
 
 def _sight(world: World) -> Limit:
@@ -217,14 +234,14 @@ def _reaction_s(world: World) -> float:
     return min(world.paces[name].reaction_s for name in world.sensors or ["camera"]) + _ACTUATION_S
 
 
-def _separation(world: World, around: Surroundings) -> Iterator[Limit]:
+def _separation(world: World, around: Surroundings, users: list[RoadUser]) -> Iterator[Limit]:
     settings, domain, reaction_s = world.profile.executor, world.domain, _reaction_s(world)
     kept_m = [
         (domain.labels_of(limit.near), limit.within_m)
         for limit in domain.limits.values()
         if not limit.max_speed_mps
     ]
-    for user in (own for own in around.users if own.may_be_a_person and not own.is_behind):
+    for user in (own for own in users if own.may_be_a_person):
         gaps_m = (within_m for labels, within_m in kept_m if user.may_be(labels))
         room_m = user.gap_m - max(gaps_m, default=_SEPARATION_M)
         speed_mps = separated_mps(settings, room_m, reaction_s)

@@ -19,15 +19,20 @@ _KEPT = 40
 
 @dataclass(eq=False)
 class Junction:
-    """Its measures count from `frame`, where the robot was when it first saw it."""
+    """Its measures count from `frame`, where the robot was when it first saw it.
+
+    It was read from no nearer than `read_from_m`, and may be misplaced by a share of that.
+    """
 
     frame: Pose
     votes: float = 0.0
+    read_from_m: float = math.inf
     _readings: dict[str, list[tuple[float, float]]] = field(default_factory=dict)
 
     def add(self, road: Road, pose: Pose) -> None:
         ahead_m, aside_m = self.frame.sees(pose.x_m, pose.y_m)
         self.votes = min(self.votes + bool(road.near_m), _MOST_VOTES)
+        self.read_from_m = min(self.read_from_m, road.near_m or math.inf)
         for name, own_m in ((name, own_m) for name, own_m in vars(road).items() if own_m):
             # On the ground, the error of a distance grows with its square.
             is_side = name in ("left_m", "right_m")
@@ -87,7 +92,8 @@ class Junctions:
             found.add(road, pose)
         for own, near_m in nears_m.items():
             is_hidden = not road.near_m or road.near_m < near_m
-            own.votes -= own is not found and not is_hidden and _PLAIN_M[0] < near_m < _PLAIN_M[1]
+            is_plain = _PLAIN_M[0] + _SAME_SHARE * own.read_from_m < near_m < _PLAIN_M[1]
+            own.votes -= own is not found and not is_hidden and is_plain
         self._known = [
             own
             for own in self._known

@@ -104,8 +104,10 @@ class Odometer:
         if not self._commands or now_s - self._commands[0][0] < self._max_lag_s + _WINDOW_S:
             return ""
         measured, told = self.velocity, [velocity for _, velocity in self._commands]
-        least_mps = min(own.forward_mps for own in told)
-        if least_mps >= _STIRS.forward_mps and measured.forward_mps < _LEAST_SHARE * least_mps:
+        way = math.copysign(1, told[-1].forward_mps)
+        least_mps = min(way * own.forward_mps for own in told)
+        is_driving = least_mps >= _STIRS.forward_mps
+        if is_driving and way * measured.forward_mps < _LEAST_SHARE * least_mps:
             return "The odometry does not show the speed that I command."
         side = math.copysign(1, told[-1].turn_radps)
         least_radps = min(side * own.turn_radps for own in told)

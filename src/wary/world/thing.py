@@ -10,6 +10,7 @@ from wary.geometry import Points, Pose
 # A bearing is measured well, and a distance from a box poorly.
 _BEARING_ERROR_RAD, _BOX_RANGE_ERROR, _RANGE_ERROR_M = math.radians(0.4), 0.35, 0.08
 SAME_RANGE_RATIO = 1.6
+FAR_M = 10.0
 _BASELINE_M, _NEAREST_SHARE = 0.1, 0.3
 _START_MPS, _SWERVE_MPS2 = 1.5, 2.0
 _MOVING_MPS, _MAX_COAST_S = 0.4, 1.0
@@ -52,11 +53,11 @@ class Sighting:
 
 
 def _strayed_m(viewer: Pose, was: Points, now: Points) -> tuple[float, float]:
-    """Across the line of sight; and along it, as a share of the distance."""
+    """Across the line of sight; and along it, as a share of the distance, outward."""
     (x, y), (new_x, new_y) = viewer.sees(*was), viewer.sees(*now)
     was_m, is_m = math.hypot(x, y), math.hypot(new_x, new_y)
     apart_rad = math.remainder(math.atan2(y, x) - math.atan2(new_y, new_x), math.tau)
-    return abs(apart_rad) * is_m, abs(is_m - was_m) / max(was_m, 1e-6)
+    return abs(apart_rad) * is_m, (is_m - was_m) / max(was_m, 1e-6)
 
 
 @dataclass(eq=False)
@@ -65,8 +66,8 @@ class Thing:
 
     `last` is its latest sighting, and `named` the latest by a camera. `chances` adds up what it was
     called. It was `in_a_row` times sure to show the same, and a camera has since had `misses`.
-    It last stood for its `near_facts` at `near_s`, which is `not_near` scenes ago.
-    At `changed_s` it was first seen to show what it shows now, after something else.
+    It last stood for its `near_facts` at `near_s`, which is `not_near` scenes ago, and what it
+    shows was last sure `not_sure` scenes ago. At `changed_s` it last showed something else.
     """
 
     number: int
@@ -80,6 +81,7 @@ class Thing:
     cut_sightings: int = 0
     in_a_row: int = 0
     not_near: int = 0
+    not_sure: int = 0
     misses: int = 0
     top_m: float = 0.0
     still_s: float = 0.0
@@ -95,7 +97,7 @@ class Thing:
         self._covariance = np.diag([1e4, 1e4, *[_START_MPS**2 * (not self.is_fixed)] * 2])
         self._first = self._stood_at = self.last.place
         self._measured_from: Pose | None = None
-        self._showed = frozenset[str]()
+        self._showed, self._showed_s = frozenset[str](), -math.inf
         self._ranged_from_s = math.inf
 
     @property
@@ -156,10 +158,10 @@ class Thing:
         """Takes what a camera makes of it."""
         self.in_a_row = self.in_a_row * (bool(self.named) and seen.sure == self._showed) + 1
         if seen.sure:
-            self.changed_s = stamp_s if self._showed - seen.sure else self.changed_s
-            self._showed = seen.sure
+            self.changed_s = self._showed_s if self._showed - seen.sure else self.changed_s
+            self._showed, self._showed_s, self.not_sure = seen.sure, stamp_s, 0
         else:
-            self.in_a_row = 0
+            self.in_a_row, self.not_sure = 0, self.not_sure + 1
         self.named, self.misses, self.sightings = seen, 0, self.sightings + 1
         self.chances[seen.label] = self.chances.get(seen.label, 0.0) + seen.confidence
         self.ever_sure |= seen.sure
@@ -170,6 +172,7 @@ class Thing:
 
     def miss(self) -> None:
         self.misses, self.not_near, self.in_a_row = self.misses + 1, self.not_near + 1, 0
+        self.not_sure += 1
 
     def unname(self) -> None:
         """It is there, but it is not what the camera took it for."""
@@ -205,9 +208,11 @@ class Thing:
                 math.dist(self._stood_at, seen.place) <= _STRAY_M + _STEP_PER_M * distance_m
             )
         else:
+            # A far one that is partly hidden seems to recede, and one that does is no nearer.
+            is_far = math.dist(seen.origin, self._stood_at) > FAR_M
             has_stayed = (
                 across_m <= _STRAY_M + _STRAY_PER_M * distance_m
-                and along_share <= _STRAY_SHARE
+                and -_STRAY_SHARE <= along_share <= (math.inf if is_far else _STRAY_SHARE)
                 and step_m <= _STEP_M + _STEP_PER_M * distance_m
             )
         if has_stayed:

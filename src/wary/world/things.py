@@ -11,7 +11,7 @@ from scipy.optimize import linear_sum_assignment
 from wary.geometry import Points, Pose
 from wary.world.sightings import IN_LINE_RAD, OTHER, View
 from wary.world.sweeps import PlacedSweep
-from wary.world.thing import SAME_RANGE_RATIO, Sighting, Thing
+from wary.world.thing import FAR_M, SAME_RANGE_RATIO, Sighting, Thing
 
 # Nearer than this, a detector loses what fills the frame, so a miss says nothing.
 CLOSE_M = 2.2
@@ -19,7 +19,7 @@ _SAME_BEARING_RAD, _SAME_PLACE_M = math.radians(6), 1.0
 _RUNNING_MPS, _STAYS_M, _HOPS_M = 2.5, 0.3, 1.0
 _GONE_S = 1.5
 # A far one comes and goes in the picture, and would never be known to stand if it were forgotten.
-_FAR_M, _FAR_GONE_S = 10.0, 15.0
+_FAR_GONE_S = 15.0
 # Out here, the ground has to be seen again before the robot gets there.
 _OUT_OF_REACH_M, _OUT_OF_REACH_S, _FORGOTTEN_M = 4.0, 60.0, 40.0
 _LASTS_FROM, _CREDIBLE, _WALKED_M = 3, 0.5, 0.5
@@ -152,7 +152,7 @@ class Things:
             is_hidden = any(
                 a.min() <= bearing_rad <= a.max() and r.max() < range_m for a, r in spans
             )
-            is_in_range = range_m < _FAR_M if range_m > CLOSE_M else is_clear_close
+            is_in_range = range_m < FAR_M if range_m > CLOSE_M else is_clear_close
             if is_in_range and not is_hidden and view.covers(thing.place[None]).all():
                 thing.found_empty_s = max(thing.found_empty_s, stamp_s)
                 has_stood = thing.is_ranged(stamp_s) and thing.still_s > _GONE_S
@@ -162,7 +162,7 @@ class Things:
     def _is_gone(self, thing: Thing, view: View | None, pose: Pose, now_s: float) -> bool:
         ahead_m, left_m = pose.sees(*thing.place)
         range_m, unseen_s = math.hypot(ahead_m, left_m), now_s - thing.seen_s
-        if range_m > _FORGOTTEN_M or (thing.is_fixed and ahead_m < -_FAR_M):
+        if range_m > _FORGOTTEN_M or (thing.is_fixed and ahead_m < -FAR_M):
             return True
         is_missed = not thing.named or thing.misses >= self._agreeing
         if unseen_s < _GONE_S or not is_missed:
@@ -172,7 +172,7 @@ class Things:
         if thing.is_fixed:
             return False
         if range_m > _OUT_OF_REACH_M and unseen_s > (
-            _FAR_GONE_S if range_m > _FAR_M else _OUT_OF_REACH_S
+            _FAR_GONE_S if range_m > FAR_M else _OUT_OF_REACH_S
         ):
             return True
         is_empty = thing.found_empty_s >= thing.seen_s + _GONE_S

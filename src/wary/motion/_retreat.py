@@ -1,0 +1,26 @@
+"""Backs the robot up to a hold line that it has passed, once its light is out of sight."""
+
+from wary.motion.hold_line import HoldLine, Phase
+from wary.motion.supervisor import ARRIVED_M
+from wary.world.model import World
+
+# Nearer to the line than this, going back to it would show nothing new.
+_PAST_M = 0.3
+
+
+class Retreat:
+    """It goes back only over ground that it has driven under this plan."""
+
+    def __init__(self, world: World) -> None:
+        self._world, self._is_under_way, profile = world, False, world.profile
+        self._is_able = profile.executor.reverse_mps > 0 and profile.base.dialect != "carla"
+
+    def rest_m(self, line: HoldLine | None, along_m: float) -> float:
+        """How far there is still to go back; 0 while there is no need to."""
+        if not (line and line.phase == Phase.HOLDING and self._is_able):
+            self._is_under_way = False
+            return 0.0
+        rest_m = along_m - max(line.site.line_m, 0.0)
+        is_due = rest_m > _PAST_M and line.has_lost_its_light and self._world.odometer.is_at_rest
+        self._is_under_way = rest_m > ARRIVED_M and (self._is_under_way or is_due)
+        return rest_m * self._is_under_way
