@@ -245,3 +245,18 @@ def test_a_green_that_came_while_the_light_was_hidden_is_not_taken_for_a_fresh_o
 
     (light,) = Robot(street).start(WAIT_THEN_GO).run(16).executor.world.things
     assert light.changed_s == pytest.approx(8, abs=0.3)
+
+
+def test_a_faint_sign_on_the_way_holds_it_but_does_not_place_the_turn():
+    def turned(*others):
+        robot = Robot(lambda r: [post("stop_sign", 12), *(others if r.time_s else ())])
+        plain = robot.scene
+        robot.scene = lambda: replace(
+            plain(), objects=tuple(replace(own, sure=own.facts) for own in plain().objects)
+        )
+        plan = "Stop at the stop sign. Turn left."
+        return robot.start(plan, "turn_left", landmark="stop_sign").run()
+
+    robot = turned(replace(post("stop_sign", 1), confidence=0.2))
+    assert min(robot.stood_s(1), robot.stood_s(12)) >= 2.0
+    assert robot.pose.x_m == pytest.approx(turned().pose.x_m, abs=0.3)

@@ -94,11 +94,13 @@ def test_a_junction_takes_two_readings_and_goes_when_the_road_shows_none_there()
     assert [own.seen_from(pose)["near_m"] for own in junctions.ahead(pose)] == [25]
 
 
-@pytest.mark.parametrize(("x_m", "is_found"), [(2, False), (5, True)])
-def test_no_junction_is_read_past_something_close(x_m, is_found):
-    robot = Robot(lambda _: [Thing("suitcase", x_m, 0)])
+@pytest.mark.parametrize(
+    ("x_m", "y_m", "is_found"), [(2, 0, False), (5, 0, True), (2.6, -0.9, False), (2.6, 1.1, True)]
+)
+def test_no_junction_is_read_past_something_close(x_m, y_m, is_found):
+    robot = Robot(lambda _: [Thing("suitcase", x_m, y_m)])
     plain, world = robot.scene, robot.executor.world
-    robot.scene = lambda: replace(plain(), road=Road(near_m=9, far_m=15))
+    robot.scene = lambda: replace(plain(), road=Road(right_m=-1.6, near_m=9, far_m=15))
     robot.start("Go straight.").run(1)
     assert any(world.junctions.ahead(world.pose)) == is_found
 
@@ -161,3 +163,12 @@ def test_a_far_car_whose_box_comes_and_goes_in_part_stands_still(other_m, is_sti
         )
     (car,) = robot.executor.world.things
     assert (car.still_s > 3) == is_still
+
+
+def test_a_wrong_reading_that_is_repeated_at_a_standstill_does_not_outvote_the_rest():
+    junctions = Junctions()
+    for x_m in (0, 0.5, 1, 1.5, 2, 2.5, 3, 3.5):
+        junctions.see(Road(near_m=10 - x_m, far_m=17 - x_m), Pose(x_m))
+    for _ in range(25):
+        junctions.see(Road(near_m=6, far_m=10), Pose(4))
+    assert next(junctions.ahead(Pose())).seen_from(Pose())["far_m"] == 17

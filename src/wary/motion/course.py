@@ -156,7 +156,9 @@ class SeenCourse:
             if own.ever_sure & (wanted or marks) or own.near_facts & wanted
         ]
         sure = [own for own in sure if own.last.is_placed and self._ahead_m(own) > 0]
-        landmark = next(filter(world.things.is_established, sure), next(iter(sure), None))
+        # A faint one still gets a hold line, but a manoeuvre made by it might leave the road.
+        ranks = {own: (world.things.is_established(own), own.is_plain) for own in sure}
+        landmark = max(sure, key=ranks.__getitem__, default=None)
         read = next(world.junctions.ahead(self._start), None)
         is_first = read and (not landmark or self._read(read).near_m < self._ahead_m(landmark))
         if is_first and not self._named:

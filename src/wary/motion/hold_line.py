@@ -25,9 +25,6 @@ _DECIDES_M = 0.6
 # Two signals of one kind, of which neither is plainly the nearer, both have to permit.
 _RIVAL_M, _RIVAL_SHARE = 1.5, 0.15
 
-# A signal that faces the camera is mostly named with more confidence than this.
-_PLAIN = 0.6
-
 
 class Phase(Enum):
     APPROACHING = "approaching"
@@ -46,10 +43,6 @@ class Site:
     signals: Sequence[Thing] = ()
 
 
-def _is_plain(thing: Thing) -> bool:
-    return sum(thing.chances.values()) >= _PLAIN * thing.sightings
-
-
 def _is_across(world: World, thing: Thing, line: Pose) -> bool:
     """Beyond the oncoming lane's middle, where the cross street's signals show their sides."""
     route = world.profile.route
@@ -62,8 +55,8 @@ def owned(world: World, things: Sequence[Thing], line: Pose) -> list[Thing]:
     for kind in sorted({thing.kind for thing in things}):
         alike = [thing for thing in things if thing.kind == kind]
         alike = [thing for thing in alike if world.things.is_established(thing)] or alike
-        if any(_is_plain(thing) and not _is_across(world, thing, line) for thing in alike):
-            alike = [own for own in alike if _is_plain(own) or not _is_across(world, own, line)]
+        if any(thing.is_plain and not _is_across(world, thing, line) for thing in alike):
+            alike = [own for own in alike if own.is_plain or not _is_across(world, own, line)]
         ahead_m = {thing: line.sees(*thing.place)[0] for thing in alike}
         nearest_m = min(ahead_m.values())
         reach_m = nearest_m + _RIVAL_M + _RIVAL_SHARE * abs(nearest_m)

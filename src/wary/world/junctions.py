@@ -14,7 +14,7 @@ _SAME_M, _SAME_SHARE = 1.5, 0.3
 _KNOWN_FROM, _MOST_VOTES = 2, 6
 # Between these distances, a junction that is there is mostly seen.
 _PLAIN_M = (4.0, 14.0)
-_KEPT = 40
+_KEPT, _NEW_SPOT_M, _REPEAT = 40, 0.3, 0.02
 
 
 @dataclass(eq=False)
@@ -27,19 +27,24 @@ class Junction:
     frame: Pose
     votes: float = 0.0
     read_from_m: float = math.inf
+    _read_at_m: float = math.inf
     _readings: dict[str, list[tuple[float, float]]] = field(default_factory=dict)
 
     def add(self, road: Road, pose: Pose) -> None:
         ahead_m, aside_m = self.frame.sees(pose.x_m, pose.y_m)
         self.votes = min(self.votes + bool(road.near_m), _MOST_VOTES)
         self.read_from_m = min(self.read_from_m, road.near_m or math.inf)
+        # From the same spot, a reading has the same error.
+        novelty = min(abs(ahead_m - self._read_at_m), _NEW_SPOT_M) / _NEW_SPOT_M + _REPEAT
+        self._read_at_m = ahead_m
         for name, own_m in ((name, own_m) for name, own_m in vars(road).items() if own_m):
             # On the ground, the error of a distance grows with its square.
             is_side = name in ("left_m", "right_m")
-            weight = 1.0 if is_side else own_m**-4
+            weight = novelty * (1.0 if is_side else own_m**-4)
             readings = self._readings.setdefault(name, [])
             readings.append((own_m + (aside_m if is_side else ahead_m), weight))
-            del readings[:-_KEPT]
+            if len(readings) > _KEPT:
+                readings.remove(min(readings, key=lambda own: own[1]))
 
     def _measure(self, name: str) -> float | None:
         if name not in self._readings:

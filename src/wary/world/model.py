@@ -138,7 +138,7 @@ class World:
         self.things.forget_gone(view, self.pose, stamp_s)
         # Something close and grey, beside the road, looks like a side street.
         solid = [returns, *(own.outline for own in sightings if own.is_placed and not own.is_fixed)]
-        is_obstructed = view.is_obstructed(np.concatenate(solid))
+        is_obstructed = view.is_obstructed(np.concatenate(solid), scene.road)
         road = replace(scene.road, near_m=0.0, far_m=0.0) if is_obstructed else scene.road
         self.junctions.see(road, pose)
         if not self.sensors:

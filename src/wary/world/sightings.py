@@ -10,7 +10,7 @@ from scipy import ndimage
 from wary.domain import Domain
 from wary.geometry import Points, Pose
 from wary.profile import Profile
-from wary.scene import Scene, SeenObject, State
+from wary.scene import Road, Scene, SeenObject, State
 from wary.world.sweeps import Flags, PlacedSweep
 from wary.world.thing import SAME_RANGE_RATIO, Sighting
 
@@ -21,7 +21,9 @@ _MIN_CONFIDENCE = 0.3
 _EDGE = 0.005
 # A child is half as far away as an adult with the same box.
 _NEAREST_SHARE, _FURTHEST_SHARE, _DEPTH_M = 0.45, 1.5, 0.7
-_FILLED_SHARE, _OBSTRUCTS_M = 0.2, 3.0
+_FILLED_SHARE = 0.2
+# A road's colour is taken from this far aside, and a side street's from this far beyond its edge.
+_OBSTRUCTS_M, _OWN_ROAD_M, _MOUTH_M = 3.0, 0.6, 2.0
 _JOIN_M, _TRACKED_M, _LARGEST_M = 0.25, 12.0, 6.0
 # A watcher's finding has no box. It is taken to be this near, and this wide.
 _CLOSE_M, _CLOSE_WIDTH_M = 0.8, 0.6
@@ -47,10 +49,17 @@ class View:
         bearings_rad = np.arctan2(seen[:, 1], seen[:, 0])
         return np.asarray((bearings_rad >= self.right_rad) & (bearings_rad <= self.left_rad))
 
-    def is_obstructed(self, solid: Points) -> bool:
-        """Whether something stands so near that it takes up much of the picture."""
-        is_near = np.hypot(*self.eye.view(solid).T) < _OBSTRUCTS_M
-        return bool((is_near & self.covers(solid)).any())
+    def is_obstructed(self, solid: Points, road: Road) -> bool:
+        """Whether something close stands on the road ahead, or before a corner of that junction."""
+        ahead_m, left_m = (seen := self.eye.view(solid)).T
+        bearings_rad, hides = np.arctan2(left_m, ahead_m), np.abs(left_m) < _OWN_ROAD_M
+        for edge_m in (road.left_m, road.right_m):
+            outer_m = edge_m + math.copysign(_MOUTH_M, edge_m)
+            ends_rad = math.atan2(edge_m, road.far_m), math.atan2(outer_m, road.near_m)
+            hides |= (
+                (bearings_rad >= min(ends_rad)) & (bearings_rad <= max(ends_rad)) & bool(edge_m)
+            )
+        return bool((hides & (np.hypot(*seen.T) < _OBSTRUCTS_M) & self.covers(solid)).any())
 
 
 def kind_of(domain: Domain, fact: str) -> str:

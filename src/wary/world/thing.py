@@ -11,6 +11,7 @@ from wary.geometry import Points, Pose
 _BEARING_ERROR_RAD, _BOX_RANGE_ERROR, _RANGE_ERROR_M = math.radians(0.4), 0.35, 0.08
 SAME_RANGE_RATIO = 1.6
 FAR_M = 10.0
+_PLAIN = 0.6
 _BASELINE_M, _NEAREST_SHARE = 0.1, 0.3
 _START_MPS, _SWERVE_MPS2 = 1.5, 2.0
 _MOVING_MPS, _MAX_COAST_S = 0.4, 1.0
@@ -111,6 +112,11 @@ class Thing:
     @property
     def label(self) -> str:
         return max(self.chances, key=self.chances.__getitem__, default="")
+
+    @property
+    def is_plain(self) -> bool:
+        """What is really there, and faces the camera, is mostly named with confidence."""
+        return sum(self.chances.values()) >= _PLAIN * max(self.sightings, 1)
 
     @property
     def place(self) -> Points:
