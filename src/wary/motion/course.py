@@ -254,7 +254,8 @@ class SeenCourse:
         is_near_side = turn_rad * side < 0
         radius_m = lane_m / 2 if is_near_side else lane_m
         middle_m = own.near_m + lane_m * (0.5 if is_near_side else 1.5)
-        beyond_m = max((kerb_m if is_near_side else max(other_m, 3 * kerb_m)) - radius_m, 0) + out_m
+        usual_m = 1.5 * self._settings.lane_m
+        beyond_m = max((kerb_m if is_near_side else max(other_m, usual_m)) - radius_m, 0) + out_m
         return [(middle_m - radius_m, 0.0), (abs(turn_rad) * radius_m, turn_rad), (beyond_m, 0.0)]
 
     def _site(self, crossing: _Crossing, after_m: float) -> Site:
