@@ -172,3 +172,30 @@ def test_a_wrong_reading_that_is_repeated_at_a_standstill_does_not_outvote_the_r
     for _ in range(25):
         junctions.see(Road(near_m=6, far_m=10), Pose(4))
     assert next(junctions.ahead(Pose())).seen_from(Pose())["far_m"] == 17
+
+
+def sighted(robot, x_m, *lights):
+    """From that place, with no plan running."""
+    robot.things = lambda _: []
+    world = robot.executor.world
+    while robot.pose.x_m < x_m:
+        robot.pose, robot.time_s = robot.pose.then(0.05, 0), robot.time_s + 0.05
+        world.hear_odometry(robot.pose, robot.time_s)
+    robot.things, robot.time_s = lambda _: lights, robot.time_s + 0.05
+    world.see(robot.scene(), robot.time_s)
+    return [*world.things]
+
+
+def test_a_camera_that_is_a_little_askew_does_not_draw_a_far_light_near():
+    robot = Robot(lambda _: [])
+    for x_m in (step / 2 for step in range(5, 24)):
+        (light,) = sighted(robot, x_m, Thing("red_light", 22, -1.5 + 0.03 * (22 - x_m)))
+    assert light.place[0] == pytest.approx(22, abs=1)
+
+
+@pytest.mark.parametrize(("other_m", "count"), [(14, 1), (18, 2)])
+def test_two_boxes_on_one_far_light_become_one_light(other_m, count):
+    robot, other = Robot(lambda _: []), Thing("red_light", other_m, -other_m / 6)
+    for _ in range(4):
+        sighted(robot, 0, Thing("red_light", 12, -2), other)
+    assert len([sighted(robot, 0, other) for _ in range(4)][-1]) == count

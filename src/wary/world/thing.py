@@ -12,6 +12,8 @@ _BEARING_ERROR_RAD, _BOX_RANGE_ERROR, _RANGE_ERROR_M = math.radians(0.4), 0.35, 
 SAME_RANGE_RATIO = 1.6
 FAR_M = 10.0
 _PLAIN = 0.6
+# Beyond this, a post shifts so little as the robot drives that a poor box outweighs the shift.
+_SHARP_M = 5.0
 _BASELINE_M, _NEAREST_SHARE = 0.1, 0.3
 _START_MPS, _SWERVE_MPS2 = 1.5, 2.0
 _MOVING_MPS, _MAX_COAST_S = 0.4, 1.0
@@ -246,6 +248,7 @@ class Thing:
             along_m = across_m = _RANGE_ERROR_M + 0.1 * float(np.ptp(seen.outline, axis=0).max())
         elif self.is_fixed:
             # Either size may be the wrong one, so it pulls, but no harder than a box that fits.
+            across_m *= max(range_m / _SHARP_M, 1)
             range_m = min(range_m, SAME_RANGE_RATIO * known_m)
             doubt = (30 if seen.is_cut else 1) / max(seen.confidence, 0.01)
             along_m, across_m = along_m * doubt, across_m * doubt

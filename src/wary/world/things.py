@@ -16,6 +16,7 @@ from wary.world.thing import FAR_M, SAME_RANGE_RATIO, Sighting, Thing
 # Nearer than this, a detector loses what fills the frame, so a miss says nothing.
 CLOSE_M = 2.2
 _SAME_BEARING_RAD, _SAME_PLACE_M = math.radians(6), 1.0
+_TWIN_RATIO = 1.25
 _RUNNING_MPS, _STAYS_M, _HOPS_M = 2.5, 0.3, 1.0
 _GONE_S = 1.5
 # A far one comes and goes in the picture, and would never be known to stand if it were forgotten.
@@ -114,9 +115,9 @@ class Things:
         """Two lights or signs that began apart may turn out to be one."""
         fixed = [own for own in self._known if own.is_fixed and own.last.is_placed]
         for one, other in itertools.combinations(fixed, 2):
-            is_near = one.kind == other.kind and math.dist(one.place, other.place) < _SAME_PLACE_M
             lost, kept = sorted((one, other), key=lambda own: -own.misses)
-            if is_near and lost.misses >= self._agreeing > kept.misses and lost in self._known:
+            has_gone_over = lost.misses >= self._agreeing > kept.misses and lost in self._known
+            if has_gone_over and lost.kind == kept.kind and _is_same_place(lost, kept):
                 kept.ever_sure |= lost.ever_sure
                 kept.served_at = lost.served_at if kept.served_at is None else kept.served_at
                 self._known.remove(lost)
@@ -196,6 +197,14 @@ class Things:
         self._known = [
             own for own in self._known if own.seen_s >= since_s or (keeps_signals and own.is_fixed)
         ]
+
+
+def _is_same_place(lost: Thing, kept: Thing) -> bool:
+    """As near as a box can tell, which is less along the line of sight than across it."""
+    bearings_rad, ranges_m = _polar(kept.last.viewer, [lost.place, kept.place])
+    is_in_line = np.ptp(bearings_rad) * ranges_m.min() < _SAME_PLACE_M / 2
+    is_close = is_in_line and ranges_m.max() < _TWIN_RATIO * ranges_m.min()
+    return bool(is_close or math.dist(lost.place, kept.place) < _SAME_PLACE_M)
 
 
 def _is_further(seen: Sighting, thing: Thing) -> bool:
