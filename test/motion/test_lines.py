@@ -25,6 +25,18 @@ def misplaced(robot, thing, ratio, unsure=False):
     return Thing(thing.label, x_m, ratio * thing.y_m, unsure=unsure)
 
 
+def judging_each(robot):
+    """As real perception does: a box may be sure, though the scene as a whole is not."""
+    plain = robot.scene
+
+    def scene():
+        objects = (replace(o, sure=o.facts * (o.confidence >= 0.2)) for o in plain().objects)
+        return replace(plain(), objects=tuple(objects))
+
+    robot.scene = scene
+    return robot
+
+
 def assert_held(robot, line_m=5.0):
     assert robot.progress.outcome == "blocked"
     assert robot.pose.x_m == pytest.approx(line_m, abs=0.3)
@@ -229,11 +241,7 @@ def test_a_faint_light_across_the_road_is_no_rival_to_a_plain_one(left_m, confid
         other = Thing("red_light", 12.5, left_m, confidence=confidence)
         return [replace(post("green_light"), x_m=12), *[other] * (robot.time_s > 1)]
 
-    robot = Robot(street, camera__field_of_view_deg=150)
-    plain = robot.scene
-    robot.scene = lambda: replace(
-        plain(), objects=tuple(replace(own, sure=own.facts) for own in plain().objects)
-    )
+    robot = judging_each(Robot(street, camera__field_of_view_deg=150))
     assert robot.start("Go straight.").run().progress.outcome == outcome
 
 
@@ -249,14 +257,26 @@ def test_a_green_that_came_while_the_light_was_hidden_is_not_taken_for_a_fresh_o
 
 def test_a_faint_sign_on_the_way_holds_it_but_does_not_place_the_turn():
     def turned(*others):
-        robot = Robot(lambda r: [post("stop_sign", 12), *(others if r.time_s else ())])
-        plain = robot.scene
-        robot.scene = lambda: replace(
-            plain(), objects=tuple(replace(own, sure=own.facts) for own in plain().objects)
-        )
+        robot = judging_each(Robot(lambda r: [post("stop_sign", 12), *others * bool(r.time_s)]))
         plan = "Stop at the stop sign. Turn left."
         return robot.start(plan, "turn_left", landmark="stop_sign").run()
 
     robot = turned(replace(post("stop_sign", 1), confidence=0.2))
     assert min(robot.stood_s(1), robot.stood_s(12)) >= 2.0
     assert robot.pose.x_m == pytest.approx(turned().pose.x_m, abs=0.3)
+
+
+@pytest.mark.parametrize(("behind", "is_glimpsed"), [((10.4, -1.5), True), ((9.5, -2.2), False)])
+def test_a_hidden_red_holds_though_a_green_shows_just_behind_it(behind, is_glimpsed):
+    def street(robot):
+        if robot.time_s < 12:
+            return [post("red_light"), Thing("red_light", *behind, unsure=True, confidence=0.1)]
+        glimpse = replace(post("green_light", unsure=True), confidence=0.1)
+        return [Thing("green_light", *behind), *[glimpse] * (is_glimpsed and robot.time_s < 12.5)]
+
+    assert_held(judging_each(Robot(street)).start(WAIT_THEN_GO).run())
+
+
+def test_it_says_where_the_light_was_that_it_no_longer_makes_out():
+    robot = Robot(lambda r: [post("red_light")] * (r.time_s < 12)).start(WAIT_THEN_GO).run(15)
+    assert "I saw a light 3.7 m ahead and 2.0 m to the right" in robot.progress.status

@@ -7,6 +7,7 @@ from dataclasses import replace
 from wary.motion._rules import Rules, is_met
 from wary.motion.course import Course, in_view_from_m, is_light
 from wary.motion.hold_line import HoldLine, Phase, Site
+from wary.motion.road_user import in_words
 from wary.motion.supervisor import ARRIVED_M, Limit, stopping_m
 from wary.motion.surroundings import Surroundings
 from wary.scene import State
@@ -106,6 +107,10 @@ class Lines:
             self._doubted_s += elapsed_s * self._is_at_line
             held = "I will lose sight of the light, so I wait for it to change."
         line.decide(not held, along_m, stops_at_m, has_stood)
+        if held and (lost := line.lost_light) and lost.last.is_placed:
+            held += (
+                f" I saw a light {in_words(*world.pose.sees(*lost.place))}, and cannot make it out."
+            )
         return Limit(line.site.line_m - along_m, reason=held) if held else Limit()
 
     def _held(self, line: HoldLine, around: Surroundings, is_served: bool) -> str:

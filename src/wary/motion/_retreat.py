@@ -21,6 +21,6 @@ class Retreat:
             self._is_under_way = False
             return 0.0
         rest_m = along_m - max(line.site.line_m, 0.0)
-        is_due = rest_m > _PAST_M and line.has_lost_its_light and self._world.odometer.is_at_rest
+        is_due = rest_m > _PAST_M and bool(line.lost_light) and self._world.odometer.is_at_rest
         self._is_under_way = rest_m > ARRIVED_M and (self._is_under_way or is_due)
         return rest_m * self._is_under_way

@@ -93,12 +93,12 @@ class HoldLine:
         return any(map(self._lights, self._world.domain.variables.values()))
 
     @property
-    def has_lost_its_light(self) -> bool:
-        """It has one, and for some scenes has been sure of none."""
+    def lost_light(self) -> Thing | None:
+        """Its own, if for some scenes it has been sure of none of its lights."""
         world = self._world
         lights = [own for each in world.domain.variables.values() for own in self._lights(each)]
         scenes = world.profile.executor.agreeing_scenes
-        return bool(lights) and all(own.not_sure >= scenes for own in lights)
+        return lights[0] if lights and all(own.not_sure >= scenes for own in lights) else None
 
     def _light_states(self, variable: Variable) -> dict[str, State]:
         """Losing sight of a light permits nothing, but does not undo a decision either."""
@@ -110,11 +110,8 @@ class HoldLine:
         against = [own for own in shown if variable.permits not in _shows(own)]
         agreeing = self._world.profile.executor.agreeing_scenes
         permitting = [own for own in shown if _is_shown(own, variable.permits, agreeing)]
-        hidden = [
-            own
-            for own in lights
-            if own.misses and own.named and own.named.sure - {variable.permits}
-        ]
+        # However it has looked since, only a light's own green takes back its red.
+        hidden = [own for own in lights if own.showed - {variable.permits}]
         is_trusted = is_committed or (permitting and not hidden)
         if is_trusted and not against:
             return states | {variable.permits: State.PRESENT}

@@ -69,8 +69,8 @@ class Thing:
 
     `last` is its latest sighting, and `named` the latest by a camera. `chances` adds up what it was
     called. It was `in_a_row` times sure to show the same, and a camera has since had `misses`.
-    It last stood for its `near_facts` at `near_s`, which is `not_near` scenes ago, and what it
-    shows was last sure `not_sure` scenes ago. At `changed_s` it last showed something else.
+    It last stood for its `near_facts` at `near_s`, which is `not_near` scenes ago. It last
+    `showed` something for sure `not_sure` scenes ago, and something else at `changed_s`.
     """
 
     number: int
@@ -79,6 +79,7 @@ class Thing:
     named: Sighting | None = None
     chances: dict[str, float] = field(default_factory=dict)
     ever_sure: frozenset[str] = frozenset()
+    showed: frozenset[str] = frozenset()
     near_facts: frozenset[str] = frozenset()
     sightings: int = 0
     cut_sightings: int = 0
@@ -100,7 +101,7 @@ class Thing:
         self._covariance = np.diag([1e4, 1e4, *[_START_MPS**2 * (not self.is_fixed)] * 2])
         self._first = self._stood_at = self.last.place
         self._measured_from: Pose | None = None
-        self._showed, self._showed_s = frozenset[str](), -math.inf
+        self._showed_s = -math.inf
         self._ranged_from_s = math.inf
 
     @property
@@ -164,10 +165,10 @@ class Thing:
 
     def name(self, seen: Sighting, stamp_s: float) -> None:
         """Takes what a camera makes of it."""
-        self.in_a_row = self.in_a_row * (bool(self.named) and seen.sure == self._showed) + 1
+        self.in_a_row = self.in_a_row * (bool(self.named) and seen.sure == self.showed) + 1
         if seen.sure:
-            self.changed_s = self._showed_s if self._showed - seen.sure else self.changed_s
-            self._showed, self._showed_s, self.not_sure = seen.sure, stamp_s, 0
+            self.changed_s = self._showed_s if self.showed - seen.sure else self.changed_s
+            self.showed, self._showed_s, self.not_sure = seen.sure, stamp_s, 0
         else:
             self.in_a_row, self.not_sure = 0, self.not_sure + 1
         self.named, self.misses, self.sightings = seen, 0, self.sightings + 1

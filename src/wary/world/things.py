@@ -117,7 +117,9 @@ class Things:
         for one, other in itertools.combinations(fixed, 2):
             lost, kept = sorted((one, other), key=lambda own: -own.misses)
             has_gone_over = lost.misses >= self._agreeing > kept.misses and lost in self._known
-            if has_gone_over and lost.kind == kept.kind and _is_same_place(lost, kept):
+            # A red that has dropped out of sight must not be joined to a green behind it.
+            agrees = lost.kind == kept.kind and lost.showed <= kept.showed
+            if has_gone_over and agrees and _is_same_place(lost, kept):
                 kept.ever_sure |= lost.ever_sure
                 kept.served_at = lost.served_at if kept.served_at is None else kept.served_at
                 self._known.remove(lost)
