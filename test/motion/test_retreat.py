@@ -1,11 +1,14 @@
 """A robot that had to stop past its line, with the light out of sight, backs up to see it."""
 
+import itertools
 import math
 from dataclasses import replace
 
 import pytest
 
+from common import DOMAIN
 from standins.robot import Robot, Thing
+from wary.scene import Scene
 
 LINE_M, POST_M, HALT_M = 5.0, 8.7, 7.0
 ABLE = {"topics__scan": "scan", "executor__reverse_mps": 0.3, "executor__max_wait_s": 40}
@@ -76,3 +79,21 @@ def test_odometry_that_sticks_while_it_backs_up_stops_it_within_a_second():
     stuck = robot.run(1).pose
     robot.odometry = lambda: stuck
     assert (robot.run(1).progress.outcome, robot.stands) == ("failed", True)
+
+
+def test_it_does_not_shuttle_where_the_light_seems_higher_from_nearer():
+    robot = Robot(lambda r: [Thing("red_light", POST_M, -2, 0.1)], **ABLE)
+    plain = robot.scene
+
+    def scene():
+        """From past 3.5 m its top is misjudged, which moves the line back, and it is unsure."""
+        if robot.pose.x_m < 3.5:
+            return replace(plain(), view_deg=(45, -45, 30))
+        seen = [replace(own, top_m=4) for own in plain().objects]
+        doubt = Scene.of(DOMAIN, unsure=["red_light"])
+        return replace(plain(), facts=doubt.facts, objects=tuple(seen), view_deg=(45, -45, 30))
+
+    robot.scene = scene
+    robot.start("Wait for the light to turn green. Go straight.").run(40)
+    ways = [math.copysign(1, v.forward_mps) for _, _, v in robot.trace if v.forward_mps]
+    assert [way for way, _ in itertools.groupby(ways)] == [1, -1]

@@ -68,7 +68,7 @@ class Lines:
         if site and is_settled and along_m < site.line_m < along_m + _SETTLED_M:
             site = replace(site, line_m=along_m)
         if site and line:
-            line.site = site
+            line.move_to(site)
         else:
             self.line = HoldLine(self._world, site) if site else None
         return self.line

@@ -23,4 +23,6 @@ class Retreat:
         rest_m = along_m - max(line.site.line_m, 0.0)
         is_due = rest_m > _PAST_M and bool(line.lost_light) and self._world.odometer.is_at_rest
         self._is_under_way = rest_m > ARRIVED_M and (self._is_under_way or is_due)
+        if self._is_under_way:  # Or a line that wavers would have it shuttle to and fro.
+            line.furthest_m = min(line.furthest_m, along_m - _PAST_M * is_due)
         return rest_m * self._is_under_way

@@ -8,7 +8,7 @@ APPROACHING ──► HOLDING ──► COMMITTED ──► CLEARED
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 import numpy as np
@@ -84,6 +84,10 @@ class HoldLine:
     def __init__(self, world: World, site: Site) -> None:
         self._world, self.site, self.phase = world, site, Phase.APPROACHING
         self._served_at: np.ndarray | None = None
+        self.furthest_m = math.inf
+
+    def move_to(self, site: Site) -> None:
+        self.site = replace(site, line_m=min(site.line_m, self.furthest_m))
 
     def _lights(self, variable: Variable) -> list[Thing]:
         return [thing for thing in self.site.signals if thing.kind == variable.permits]
