@@ -199,3 +199,10 @@ def test_two_boxes_on_one_far_light_become_one_light(other_m, count):
     for _ in range(4):
         sighted(robot, 0, Thing("red_light", 12, -2), other)
     assert len([sighted(robot, 0, other) for _ in range(4)][-1]) == count
+
+
+@pytest.mark.parametrize(("top", "count"), [(0.15, 1), (0.35, 2)])
+def test_a_second_box_on_a_light_is_no_second_light_but_one_below_it_is(top, count):
+    light = Thing("red_light", 5, -2, box=(0.7, 0.1, 0.8, 0.3))
+    other = Thing("red_light", 5.5, -2.2, confidence=0.5, box=(0.7, top, 0.8, top + 0.18))
+    assert len(sighted(Robot(lambda _: []), 0, light, other)) == count

@@ -1,6 +1,7 @@
 """Sightings from a scene's boxes, and from a sweep's returns."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -10,7 +11,7 @@ from scipy import ndimage
 from wary.domain import Domain
 from wary.geometry import Points, Pose
 from wary.profile import Profile
-from wary.scene import Road, Scene, SeenObject, State
+from wary.scene import Box, Road, Scene, SeenObject, State
 from wary.world.sweeps import Flags, PlacedSweep
 from wary.world.thing import SAME_RANGE_RATIO, Sighting
 
@@ -84,10 +85,14 @@ def from_scene(
     """The likeliest first. `returns` are the range sensors', from the time of the frame."""
     eye, present = pose.then(profile.camera.ahead_m, 0), set(scene.named(State.PRESENT))
     marks, found = {kind_of(domain, name) for name in domain.line_facts()}, []
+    boxes = defaultdict[str, list[Box]](list)
     for seen in sorted(scene.objects, key=lambda seen: -seen.confidence):
         if not all(map(math.isfinite, (seen.ahead_m, seen.left_m))):
             continue
         for kind in _kinds(domain, seen):
+            if kind in marks and any(_lies_on(seen.box, own) for own in boxes[kind]):
+                continue
+            boxes[kind].append(seen.box)
             scale = profile.route.landmark_scale if kind in marks else 1.0
             facts = {n for n in seen.facts if n in domain.facts and kind_of(domain, n) == kind}
             width_m, left, top, right, bottom = np.nan_to_num(seen.width_m), *seen.box
@@ -111,6 +116,13 @@ def from_scene(
         wholes[at] = replace(own, sure=own.sure | (own.facts & present))
         present -= own.facts
     return [*wholes, *_unplaced(domain, scene, eye, wholes), *_close(scene, eye)]
+
+
+def _lies_on(box: Box, likelier: Box) -> bool:
+    """A second, smaller box on one light or sign would be followed as a rival to it."""
+    x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+    is_smaller = box[3] - box[1] <= likelier[3] - likelier[1]
+    return is_smaller and likelier[0] < x < likelier[2] and likelier[1] < y < likelier[3]
 
 
 def _is_part(part: Sighting, whole: Sighting) -> bool:
