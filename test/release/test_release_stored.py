@@ -99,7 +99,9 @@ def test_the_clarifier_adds_its_question(yard, profile):
     assert clarifier.question_about(read_command(yard, "Go straight."), scene) is None
 
 
-def test_the_adapter_plans(yard, profile):
+def test_the_adapter_plans(yard, profile, monkeypatch):
+    # The confidence below is fp32's, and a processor that has bf16 would use that.
+    monkeypatch.setattr("torch.cpu._is_avx512_bf16_supported", lambda: False)
     # Unshielded, the stock model writes no step here. Torch saves converting it for OpenVINO.
     settings = {"planner.runtime": "torch", "planner.decoding": "free"}
     planner = Planner(yard, with_overrides(profile, settings | {"planner.max_new_tokens": 16}))

@@ -54,7 +54,7 @@ class SpeedHarness(contextlib.ExitStack):
             "executor.odometry": "commanded",
             "base.confirmed": ["executor.odometry"],
             "route.source": "distance",
-            "route.fresh_green_wait_s": 0,  # The pictured light never changes.
+            "route.fresh_green_wait_s": 0,  # The light in the picture never changes.
             "records.folder": self.enter_context(tempfile.TemporaryDirectory()),
             **overrides,
         }
