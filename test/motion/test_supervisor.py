@@ -30,16 +30,48 @@ def test_an_obstacle_that_shows_on_and_off_is_not_crept_toward():
     assert (robot.run().progress.outcome, robot.pose) == ("blocked", stood)
 
 
-def test_it_looks_before_it_turns_into_a_blind_side():
+@pytest.mark.parametrize(("side", "y_m"), [("left", 0.75), ("right", -0.75)])
+@pytest.mark.parametrize("has_driven_up", [True, False])
+def test_it_looks_before_it_turns_into_a_blind_side(side, y_m, has_driven_up):
     def turned(*things):
         lens = {"camera__field_of_view_deg": 69, "route__turn_radius_m": 0.8}
-        robot = Robot(lambda _: things, route__source="distance", **lens)
-        return robot.start("Turn left.", "turn_left").run()
+        robot = Robot(lambda _: things, DOMAIN, has_driven_up, route__source="distance", **lens)
+        return robot.start(f"Turn {side}.", f"turn_{side}").run()
 
     assert turned().progress.outcome == "done"
-    robot = turned(Thing("pedestrian", 0.75, 0.75))
+    robot = turned(Thing("pedestrian", 0.75, y_m))
     assert robot.progress.outcome == "blocked"
-    assert min(math.dist((at.x_m, at.y_m), (0.75, 0.75)) for _, at, _ in robot.trace) > 0.8
+    assert min(math.dist((at.x_m, at.y_m), (0.75, y_m)) for _, at, _ in robot.trace) > 0.8
+
+
+@pytest.mark.parametrize("y_m", [0.6, -0.6])
+def test_with_a_camera_alone_it_looks_beside_its_front_before_it_sets_off(y_m):
+    def driven(*things):
+        robot = Robot(lambda _: things, has_driven_up=False, camera__field_of_view_deg=69)
+        return robot.start(GO).run()
+
+    assert driven().progress.outcome == "done"
+    robot = driven(Thing("pedestrian", 0.7, y_m))
+    assert (robot.progress.outcome, robot.top_speed_mps) == ("blocked", 0)
+
+
+def test_with_a_camera_alone_it_creeps_off_after_a_long_red():
+    def street(robot):
+        return [Thing("red_light" if robot.time_s < 18 else "green_light", POST_M, -2)]
+
+    robot = Robot(street, camera__field_of_view_deg=69)
+    robot.start("Wait for the light to turn green. Go straight.").run()
+    after = [(at.x_m - LINE_M, own.forward_mps) for time_s, at, own in robot.trace if time_s > 18]
+    assert max(speed_mps for past_m, speed_mps in after if past_m < 0.2) == 0.25
+    assert (robot.progress.outcome, max(speed_mps for _, speed_mps in after)) == ("done", 1.0)
+
+
+def test_a_slow_glance_that_loses_sight_of_the_light_is_finished():
+    light = Thing("green_light", PROFILE.route.hold_before_m, -2)
+    robot = Robot(lambda _: [light], has_driven_up=False, executor__max_wait_s=60)
+    robot.scene_delay_s, robot.steps_a_scene = 0.8, 16
+    assert robot.start(GO).run().progress.outcome == "done"
+    assert max(at.yaw_rad for _, at, _ in robot.trace) > 0.8
 
 
 def test_ground_that_no_sensor_can_see_is_asked_about():

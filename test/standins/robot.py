@@ -35,9 +35,12 @@ class Thing:
 
 
 class Robot:
-    """`things` takes the robot and gives what is in the street at the moment."""
+    """`things` takes the robot and gives what is in the street at the moment.
 
-    def __init__(self, things, domain=DOMAIN, **settings):
+    If it `has_driven_up`, it has just seen the ground beside its front.
+    """
+
+    def __init__(self, things, domain=DOMAIN, has_driven_up=True, **settings):
         changes = {key.replace("__", "."): value for key, value in settings.items()}
         self.profile = load_profile("default", SETTINGS | changes)
         self.executor = Executor(domain, self.profile, 0.0)
@@ -48,6 +51,9 @@ class Robot:
         self.trace, self.progress = [], None
         self._steps, self._late = 0, []
         self.executor.world.hear_odometry(self.pose, 0.0)
+        for left_m in (-0.6, 0.6) * has_driven_up:
+            flank = np.array([(0.3, -0.1), (0.6, -0.1), (0.6, 0.1), (0.3, 0.1)])
+            self.executor.world.ground.vouch(Pose(y_m=left_m).place(flank), 0.0)
 
     def scene(self):
         objects, sees, unsure = [], [], []

@@ -13,25 +13,31 @@ _EVERY_M = 0.3
 _HEADINGS = 30
 
 
+def _turns_rad(blind_rad: tuple[float, ...]) -> list[float]:
+    """One for each blind side. That of the first bearing comes last, and so stays seen longest."""
+    sides = (-1, 1) if blind_rad[0] > 0 else (1, -1)
+    outermost = ((side, max(side * own for own in blind_rad)) for side in sides)
+    return [side * min(own, _MOST_RAD) for side, own in outermost if own > _ASIDE_RAD]
+
+
 class Glance:
     def __init__(self, world: World) -> None:
         self._world, self._headings_rad = world, list[float]()
         self._made_at_m, self._faced_s = -math.inf, math.inf
 
-    def heading_rad(self, limit: Limit, along_m: float) -> float | None:
-        """Where to face now, or None while no glance is under way."""
+    def heading_rad(self, limit: Limit, line: Limit, along_m: float) -> float | None:
+        """Where to face now, or None while no glance is under way.
+
+        The hold `line` keeps one from beginning, but not from ending: its light is the other way.
+        """
         if limit.holds and not limit.blind_rad:
-            return None  # Whatever holds the robot holds its turn as well.
+            return None  # Whatever else holds the robot holds its turn as well.
         world = self._world
         can_turn = world.profile.base.dialect != "carla" and "scan" not in world.sensors
-        is_due = along_m > self._made_at_m + _EVERY_M and not self._headings_rad
+        is_due = along_m > self._made_at_m + _EVERY_M and not (self._headings_rad or line.holds)
         if limit.holds and can_turn and is_due and world.odometer.is_at_rest:
-            sides_rad = (
-                side * min(side * own, _MOST_RAD)
-                for side, own in zip((-1, 1), limit.blind_rad, strict=True)
-                if side * own > _ASIDE_RAD
-            )
-            if turns_rad := [own for own in sides_rad if self._has_room(own)]:
+            turns_rad = [own for own in _turns_rad(limit.blind_rad) if self._has_room(own)]
+            if turns_rad:
                 self._headings_rad = [world.pose.yaw_rad + own for own in (*turns_rad, 0.0)]
                 self._made_at_m = along_m
         return self._headings_rad[0] if self._headings_rad else None

@@ -14,7 +14,14 @@ from wary.motion._rules import Rules
 from wary.motion.course import Course, SeenCourse
 from wary.motion.follower import Follower
 from wary.motion.path import Path
-from wary.motion.supervisor import ARRIVED_M, Limit, limits_behind, limits_of, tightest
+from wary.motion.supervisor import (
+    ARRIVED_M,
+    Limit,
+    limits_behind,
+    limits_beside,
+    limits_of,
+    tightest,
+)
 from wary.motion.surroundings import HORIZON_M, Surroundings
 from wary.motion.ways import NoWayError, RouteSource, WayCourse
 from wary.world.model import World
@@ -129,6 +136,8 @@ class PlanRun:
             yield Limit(0.0, reason=lost or objection, is_unseen=bool(lost))
         rest_m = course.path.length_m - self.along_m
         yield from limits_of(world, around, rest_m, now_s)
+        began_s = -math.inf if self._furthest_m else self._approved.stamp_s
+        yield from limits_beside(world, around.ahead, began_s, now_s)
         if course.path.locate(pose)[1] > _ON_PATH_M:
             arc_m = world.profile.route.look_ahead_m
             arc = Path.of(
@@ -154,10 +163,10 @@ class PlanRun:
         if back_m := self._retreat.rest_m(self.lines.line, along_m):
             # Whatever holds the robot, apart from its line, holds it from backing up as well.
             return self._back_up(course, [limits[0], *limits_behind(world, back_m, now_s)])
-        if (heading_rad := self._glance.heading_rad(limit, along_m)) is not None:
+        if (heading_rad := self._glance.heading_rad(limits[0], limits[1], along_m)) is not None:
             turn = self._follower.face(heading_rad, world.pose)
             self._glance.note(turn == STILL, now_s)
-            return Progress(turn, "Looking at the ground that I am about to turn into.")
+            return Progress(turn, "Looking at the ground that I am about to enter.")
         if limit.holds and limit.reason:
             is_step = limit.reason.startswith("Standing")
             status = f"{'' if is_step else 'Standing. '}{limit.reason}{_IF_CLEAR * limit.is_unseen}"

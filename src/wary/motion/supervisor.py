@@ -15,6 +15,7 @@ from wary.motion.road_user import CLOSE_M, RoadUser, in_words
 from wary.motion.surroundings import Surroundings
 from wary.profile import ExecutorSettings, Profile
 from wary.scene import State
+from wary.world.ground import SLACK_M
 from wary.world.model import World
 from wary.world.sweeps import Flags
 
@@ -27,6 +28,8 @@ _CREEP_MPS = 0.25
 # From a decision to the brakes biting.
 _ACTUATION_S = 0.15
 _UNSEEN_GAP_M = 0.5
+# One whose middle is this far outside the strip still reaches into it.
+_SHOULDER_M = 0.2
 # Taken ground that no sensor has found for this long is only remembered.
 _REMEMBERED_S = 3.0
 # What the robot may still drive once the watcher finds something in the way.
@@ -41,7 +44,7 @@ _HIDING_ASIDE_M, _HIDING_AHEAD_M, _HIDING_STOP_S = 3.0, 5.5, 0.45
 class Limit:
     """It `is_unseen` if it stems from what no sensor shows now, so the operator may clear it.
 
-    `blind_rad` has the outermost bearings of unseen ground, where that is what ends the room.
+    `blind_rad` has bearings of unseen ground, where that is what ends the room.
     """
 
     room_m: float = math.inf
@@ -81,7 +84,7 @@ def tightest(settings: ExecutorSettings, limits: Iterable[Limit]) -> Limit:
     """The reason is that of the one which allows the least speed now.
 
     Of several that hold the robot it is the first, but unseen ground comes last: a look at it
-    would not help yet.
+    would not help yet. One look serves for all that is unseen.
     """
 
     def allowed_mps(own: Limit) -> tuple[float, bool]:
@@ -91,7 +94,9 @@ def tightest(settings: ExecutorSettings, limits: Iterable[Limit]) -> Limit:
 
     every = list(limits)
     room_m, speed_mps = min(own.room_m for own in every), min(own.speed_mps for own in every)
-    return replace(min(every, key=allowed_mps), room_m=room_m, speed_mps=speed_mps)
+    first = min(every, key=allowed_mps)
+    blind_rad = first.blind_rad and tuple(at for own in every if own.holds for at in own.blind_rad)
+    return replace(first, room_m=room_m, speed_mps=speed_mps, blind_rad=blind_rad)
 
 
 def limits_of(world: World, around: Surroundings, rest_m: float, now_s: float) -> Iterator[Limit]:
@@ -206,6 +211,26 @@ def _unseen_ground(world: World, ahead: Points, now_s: float) -> Iterator[Limit]
         blind_rad = float(bearings_rad.min()), float(bearings_rad.max())
         reason = f"I have not seen the ground {in_words(*first[0].tolist())}."
         yield Limit(at_m - _UNSEEN_GAP_M, reason=reason, is_unseen=True, blind_rad=blind_rad)
+
+
+def limits_beside(world: World, ahead: Points, began_s: float, now_s: float) -> Iterator[Limit]:
+    """A camera finds one whose middle it sees, and so nobody who stands just beside the front.
+
+    The robot looks there before it sets off on the plan that `began_s`. Later it creeps, where
+    it has stood for so long that it no longer knows.
+    """
+    settings = world.profile.executor
+    if world.sensors or not settings.free_for_s:
+        return
+    side_m = settings.half_width_m + _SHOULDER_M
+    flanks = _along(ahead[:1], np.array([(world.nose_m + SLACK_M, s * side_m) for s in (-1, 1)]))[0]
+    places, reason = world.pose.place(flanks), "I have not seen the ground beside my front."
+    is_unseen = world.ground.is_unseen(places, began_s - world.lately_s)
+    if is_unseen.any():
+        blind_rad = tuple(math.atan2(left_m, ahead_m) for ahead_m, left_m in flanks[is_unseen])
+        yield Limit(0.0, reason=reason, is_unseen=True, blind_rad=blind_rad)
+    elif world.ground.is_unseen(places, now_s - world.lately_s).any():
+        yield Limit(speed_mps=_CREEP_MPS, reason=reason)
 
 
 def _hiding_places(world: World, around: Surroundings, now_s: float) -> Iterator[Limit]:
