@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -90,9 +90,12 @@ class Junctions:
                 found = nearest
             else:
                 self._known.append(found := Junction(pose))
-        elif road.line_m:  # The corners leave the picture before the line does.
-            beyond = (own for own, near_m in nears_m.items() if near_m > road.line_m)
-            found = min(beyond, key=nears_m.__getitem__, default=None)
+        # The corners leave the picture before the line does, and then the next junction's may show.
+        beyond = (own for own, near_m in nears_m.items() if near_m > road.line_m > 0)
+        lined = min(beyond, key=nears_m.__getitem__, default=None)
+        if lined and lined is not found and nears_m[lined] < (road.near_m or math.inf):
+            lined.add(replace(road, near_m=0.0, far_m=0.0), pose)
+            road = replace(road, line_m=0.0)
         if found:
             found.add(road, pose)
         for own, near_m in nears_m.items():
