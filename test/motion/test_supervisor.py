@@ -30,18 +30,18 @@ def test_an_obstacle_that_shows_on_and_off_is_not_crept_toward():
     assert (robot.run().progress.outcome, robot.pose) == ("blocked", stood)
 
 
-@pytest.mark.parametrize(("side", "y_m"), [("left", 0.75), ("right", -0.75)])
-@pytest.mark.parametrize("has_driven_up", [True, False])
-def test_it_looks_before_it_turns_into_a_blind_side(side, y_m, has_driven_up):
+@pytest.mark.parametrize(("side", "sign"), [("left", 1), ("right", -1)])
+@pytest.mark.parametrize(("has_driven_up", "off_m"), [(False, 0.75), (True, 1.0)])
+def test_it_looks_before_it_turns_into_a_blind_side(side, sign, has_driven_up, off_m):
     def turned(*things):
         lens = {"camera__field_of_view_deg": 69, "route__turn_radius_m": 0.8}
         robot = Robot(lambda _: things, DOMAIN, has_driven_up, route__source="distance", **lens)
         return robot.start(f"Turn {side}.", f"turn_{side}").run()
 
     assert turned().progress.outcome == "done"
-    robot = turned(Thing("pedestrian", 0.75, y_m))
+    robot = turned(Thing("pedestrian", *(place := (off_m, sign * off_m))))
     assert robot.progress.outcome == "blocked"
-    assert min(math.dist((at.x_m, at.y_m), (0.75, y_m)) for _, at, _ in robot.trace) > 0.8
+    assert min(math.dist((at.x_m, at.y_m), place) for _, at, _ in robot.trace) > 0.8
 
 
 @pytest.mark.parametrize("y_m", [0.6, -0.6])
@@ -162,6 +162,24 @@ def test_a_far_green_does_not_stand_for_its_own_hidden_red():
 
     robot = Robot(street).start("Wait for the light to turn green. Go straight.").run()
     assert (robot.progress.outcome, robot.pose.x_m <= LINE_M) == ("blocked", True)
+
+
+@pytest.mark.parametrize(
+    ("further", "top_m", "outcome"), [(1.4, 2.5, "blocked"), (1.4, 3.3, "done"), (1, 1.9, "done")]
+)
+def test_a_green_that_shows_below_its_hidden_red_is_another_light(further, top_m, outcome):
+    """A box that is merely too small makes its light seem higher as well as further."""
+
+    def street(robot):
+        if robot.time_s < 10 or robot.pose.x_m > LINE_M + 0.2:
+            return [
+                Thing("red_light" if robot.time_s < 10 else "green_light", POST_M, -2, top_m=2.5)
+            ]
+        ahead_m = LINE_M + further * (POST_M - LINE_M)
+        return [Thing("green_light", ahead_m, -2 * further, top_m=top_m)]
+
+    robot = Robot(street).start("Wait for the light to turn green. Go straight.").run()
+    assert robot.progress.outcome == outcome
 
 
 def test_a_sign_on_the_way_is_served_at_its_own_line():

@@ -32,6 +32,7 @@ class Thing:
     is_low: bool = False
     confidence: float = 0.9
     box: tuple = (0.4,) * 4
+    top_m: float = 0.0
 
 
 class Robot:
@@ -65,7 +66,7 @@ class Robot:
                 (unsure if thing.unsure else sees).extend(facts)
                 place = (ahead_m, left_m, thing.width_m)
                 about = (thing.label, thing.box, thing.confidence, 1, True, facts)
-                objects.append(SeenObject(*about, *place))
+                objects.append(SeenObject(*about, *place, top_m=thing.top_m))
         scene = Scene.of(DOMAIN, sees, unsure)
         return replace(scene, objects=tuple(objects), stamp_s=self.time_s)
 

@@ -206,3 +206,27 @@ def test_a_second_box_on_a_light_is_no_second_light_but_one_below_it_is(top, cou
     light = Thing("red_light", 5, -2, box=(0.7, 0.1, 0.8, 0.3))
     other = Thing("red_light", 5.5, -2.2, confidence=0.5, box=(0.7, top, 0.8, top + 0.18))
     assert len(sighted(Robot(lambda _: []), 0, light, other)) == count
+
+
+def test_a_stop_line_is_the_near_junctions_even_when_only_the_next_ones_corners_show():
+    junctions = Junctions()
+    for _ in range(2):
+        junctions.see(Road(near_m=13, far_m=19), Pose())
+    for _ in range(2):
+        junctions.see(Road(line_m=3, near_m=16, far_m=22), pose := Pose(7))
+    lines_m = [own.seen_from(pose).get("line_m") for own in junctions.ahead(pose)]
+    assert lines_m == [3, None]
+
+
+@pytest.mark.parametrize(
+    ("label", "sensor", "lasts"),
+    [("bench", "depth", False), ("bench", "scan", True), ("pedestrian", "depth", True)],
+)
+def test_one_box_round_an_object_is_a_glimpse_where_a_depth_camera_would_find_it(
+    label, sensor, lasts
+):
+    robot = Robot(lambda _: [], **{f"topics__{sensor}": sensor})
+    assert sighted(robot, 0, Thing(label, 0.8, 0))
+    for _ in range(40):
+        known = sighted(robot, 0)
+    assert bool(known) == lasts

@@ -46,7 +46,8 @@ class World:
         settings = self.profile.executor
         self.scene = Scene({}, stamp_s=-math.inf)
         self.view: View | None = None
-        self.things = Things(settings.agreeing_scenes, lasts=settings.odometry == "topic")
+        lasts, has_depth = settings.odometry == "topic", "depth" in self.sensors
+        self.things = Things(settings.agreeing_scenes, lasts, has_depth)
         self.junctions = Junctions()
         self.forget_ranges()
 

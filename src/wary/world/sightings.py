@@ -83,7 +83,8 @@ def from_scene(
     domain: Domain, profile: Profile, scene: Scene, pose: Pose, returns: Points
 ) -> list[Sighting]:
     """The likeliest first. `returns` are the range sensors', from the time of the frame."""
-    eye, present = pose.then(profile.camera.ahead_m, 0), set(scene.named(State.PRESENT))
+    camera = profile.camera
+    eye, present = pose.then(camera.ahead_m, 0), set(scene.named(State.PRESENT))
     marks, found = {kind_of(domain, name) for name in domain.line_facts()}, []
     boxes = defaultdict[str, list[Box]](list)
     for seen in sorted(scene.objects, key=lambda seen: -seen.confidence):
@@ -97,6 +98,7 @@ def from_scene(
             facts = {n for n in seen.facts if n in domain.facts and kind_of(domain, n) == kind}
             width_m, left, top, right, bottom = np.nan_to_num(seen.width_m), *seen.box
             edge = min(left, top, 1 - right) if kind in marks else 1 - bottom
+            range_m = math.hypot(seen.ahead_m - camera.ahead_m, seen.left_m)
             sighting = Sighting(
                 eye,
                 pose.place(np.array([seen.ahead_m, seen.left_m]) * scale),
@@ -107,6 +109,7 @@ def from_scene(
                 frozenset(facts),
                 frozenset(facts.intersection(seen.sure)),
                 seen.top_m,
+                math.atan2(seen.top_m - camera.height_m, range_m),
                 is_fixed=kind in marks,
                 is_cut=edge < _EDGE,
             )

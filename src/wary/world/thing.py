@@ -30,6 +30,7 @@ class Sighting:
 
     `outline` holds points of its near side. Its range is measured if it `is_ranged`. If it
     `is_cut` by the frame, it may be nearer than `place`. `facts` are those that it may stand for.
+    `elevation_rad` is that of its top, which a box tells well whatever the thing's size.
     """
 
     viewer: Pose
@@ -41,6 +42,7 @@ class Sighting:
     facts: frozenset[str] = frozenset()
     sure: frozenset[str] = frozenset()
     top_m: float = 0.0
+    elevation_rad: float = 0.0
     is_fixed: bool = False
     is_placed: bool = True
     is_ranged: bool = False
@@ -69,8 +71,8 @@ class Thing:
 
     `last` is its latest sighting, and `named` the latest by a camera. `chances` adds up what it was
     called. It was `in_a_row` times sure to show the same, and a camera has since had `misses`.
-    It last stood for its `near_facts` at `near_s`, which is `not_near` scenes ago. It last
-    `showed` something for sure `not_sure` scenes ago, and something else at `changed_s`.
+    It last stood for its `near_facts` at `near_s`, which is `not_near` scenes ago. It was last
+    `plainly_seen` to show something `not_sure` scenes ago, and something else at `changed_s`.
     """
 
     number: int
@@ -79,7 +81,7 @@ class Thing:
     named: Sighting | None = None
     chances: dict[str, float] = field(default_factory=dict)
     ever_sure: frozenset[str] = frozenset()
-    showed: frozenset[str] = frozenset()
+    plainly_seen: Sighting | None = None
     near_facts: frozenset[str] = frozenset()
     sightings: int = 0
     cut_sightings: int = 0
@@ -111,6 +113,10 @@ class Thing:
     @property
     def kind(self) -> str:
         return self.named.kind if self.named else ""
+
+    @property
+    def showed(self) -> frozenset[str]:
+        return self.plainly_seen.sure if self.plainly_seen else frozenset()
 
     @property
     def label(self) -> str:
@@ -168,7 +174,7 @@ class Thing:
         self.in_a_row = self.in_a_row * (bool(self.named) and seen.sure == self.showed) + 1
         if seen.sure:
             self.changed_s = self._showed_s if self.showed - seen.sure else self.changed_s
-            self.showed, self._showed_s, self.not_sure = seen.sure, stamp_s, 0
+            self.plainly_seen, self._showed_s, self.not_sure = seen, stamp_s, 0
         else:
             self.in_a_row, self.not_sure = 0, self.not_sure + 1
         self.named, self.misses, self.sightings = seen, 0, self.sightings + 1

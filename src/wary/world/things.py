@@ -43,11 +43,12 @@ class Things:
     """Things last: one is gone when it was seen to leave, or its place was found empty.
 
     Where `lasts` is false, as with recorded frames, a thing is gone once it is out of the picture.
+    A robot that `has_depth` knows what stands on the ground without a name for it.
     """
 
-    def __init__(self, agreeing_scenes: int, lasts: bool = True) -> None:
+    def __init__(self, agreeing_scenes: int, lasts: bool = True, has_depth: bool = False) -> None:
         self._agreeing, self._lasts, self._numbers = agreeing_scenes, lasts, itertools.count(1)
-        self._known: list[Thing] = []
+        self._has_depth, self._known = has_depth, list[Thing]()
 
     def __iter__(self) -> Iterator[Thing]:
         return iter(self._known)
@@ -93,8 +94,7 @@ class Things:
             thing.miss()
         for row, seen in enumerate(sightings):
             thing = matched.get(row) or self._new(seen, stamp_s)
-            # That box may also be a far light behind a hidden one.
-            is_behind = seen.is_fixed and seen.is_placed and _is_further(seen, thing)
+            is_behind = seen.is_fixed and seen.is_placed and _may_be_behind(seen, thing)
             thing.name(replace(seen, sure=frozenset()) if is_behind else seen, stamp_s)
             if not thing.is_ranged(stamp_s) or thing.sightings == 1:
                 thing.locate(seen, stamp_s, watched_s)
@@ -186,7 +186,9 @@ class Things:
         if thing.is_fixed:
             return bool(thing.ever_sure) and thing.sightings >= _LASTS_FROM
         if thing.named:
-            return thing.sightings >= _LASTS_FROM or sum(thing.chances.values()) >= _CREDIBLE
+            is_refuted = self._has_depth and thing.kind == OTHER and math.isinf(thing.ranged_s)
+            is_credible = sum(thing.chances.values()) >= _CREDIBLE and not is_refuted
+            return thing.sightings >= _LASTS_FROM or is_credible
         return thing.travelled_m >= _WALKED_M
 
     def forget_gone(self, view: View | None, pose: Pose, now_s: float) -> None:
@@ -209,9 +211,18 @@ def _is_same_place(lost: Thing, kept: Thing) -> bool:
     return bool(is_close or math.dist(lost.place, kept.place) < _SAME_PLACE_M)
 
 
-def _is_further(seen: Sighting, thing: Thing) -> bool:
-    known_m = math.dist(thing.place, seen.origin)
-    return math.dist(seen.place, seen.origin) > SAME_RANGE_RATIO * known_m
+def _may_be_behind(seen: Sighting, thing: Thing) -> bool:
+    """A light behind a hidden one looks much smaller, or somewhat smaller and lower.
+
+    Lower alone says nothing: at night a box holds only the lit lamp, and green is the lowest.
+    """
+    known_m, was = math.dist(thing.place, seen.origin), thing.plainly_seen
+    if (range_m := math.dist(seen.place, seen.origin)) > SAME_RANGE_RATIO * known_m:
+        return True
+    if not was or was.sure == seen.sure or known_m > math.dist(thing.place, was.origin) + _STAYS_M:
+        return False
+    is_smaller = range_m > _TWIN_RATIO * math.dist(was.place, seen.origin)
+    return is_smaller and seen.elevation_rad < was.elevation_rad - IN_LINE_RAD
 
 
 def _has_left(thing: Thing, view: View | None, pose: Pose) -> bool:
