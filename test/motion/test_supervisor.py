@@ -66,6 +66,13 @@ def test_with_a_camera_alone_it_creeps_off_after_a_long_red():
     assert (robot.progress.outcome, max(speed_mps for _, speed_mps in after)) == ("done", 1.0)
 
 
+@pytest.mark.parametrize(("wavers_rad", "outcome"), [(0, "done"), (0.06, "blocked")])
+def test_a_glance_is_no_wait_unless_it_never_ends(wavers_rad, outcome):
+    robot = Robot(lambda _: [], has_driven_up=False, executor__max_wait_s=3)
+    robot.odometry = lambda: robot.pose.then(0, 0, wavers_rad * math.sin(20 * robot.time_s))
+    assert robot.start(GO).run().progress.outcome == outcome
+
+
 def test_a_slow_glance_that_loses_sight_of_the_light_is_finished():
     light = Thing("green_light", PROFILE.route.hold_before_m, -2)
     robot = Robot(lambda _: [light], has_driven_up=False, executor__max_wait_s=60)

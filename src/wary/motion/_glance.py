@@ -10,7 +10,7 @@ from wary.world.model import World
 _ASIDE_RAD, _MOST_RAD = math.radians(15), math.radians(60)
 # One glance for this much of the path; if it has not helped, another would not.
 _EVERY_M = 0.3
-_HEADINGS = 30
+_HEADINGS, _LONGEST_S = 30, 30.0
 
 
 def _turns_rad(blind_rad: tuple[float, ...]) -> list[float]:
@@ -24,6 +24,12 @@ class Glance:
     def __init__(self, world: World) -> None:
         self._world, self._headings_rad = world, list[float]()
         self._made_at_m, self._faced_s = -math.inf, math.inf
+        self._began_s = -math.inf
+
+    @property
+    def is_overdue(self) -> bool:
+        """As when the robot cannot hold a heading."""
+        return self._world.scene.stamp_s - self._began_s > _LONGEST_S
 
     def heading_rad(self, limit: Limit, line: Limit, along_m: float) -> float | None:
         """Where to face now, or None while no glance is under way.
@@ -39,7 +45,7 @@ class Glance:
             turns_rad = [own for own in _turns_rad(limit.blind_rad) if self._has_room(own)]
             if turns_rad:
                 self._headings_rad = [world.pose.yaw_rad + own for own in (*turns_rad, 0.0)]
-                self._made_at_m = along_m
+                self._made_at_m, self._began_s = along_m, world.scene.stamp_s
         return self._headings_rad[0] if self._headings_rad else None
 
     def _has_room(self, turn_rad: float) -> bool:

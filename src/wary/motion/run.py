@@ -67,7 +67,7 @@ class PlanRun:
         standstills = [step for step in steps[:at] if not domain.actions[step.action].moves]
         self.lines = Lines(world, self._rules, standstills, runs_on=bool(self._leg.distance_m))
         self._follower, self._glance = Follower(world.profile), Glance(world)
-        self._retreat, self._is_backing = Retreat(world), False
+        self._retreat, self._is_busy = Retreat(world), False
         self._jumps, self._scenes = world.odometer.jumps, 0
         self._course: Course | None = None
         self._ticked_s: float | None = None
@@ -91,7 +91,7 @@ class PlanRun:
             return self.stand(self.lines.failure, "failed")
         fault = world.fault(now_s)
         self._faulty_s = self._faulty_s + elapsed_s if fault else 0.0
-        is_waiting = not (self.lines.lets_green_pass or self._is_backing)
+        is_waiting = not (self.lines.lets_green_pass or self._is_busy)
         self._waited_s += elapsed_s * (bool(fault) or is_waiting)
         if fault:
             return self.stand(
@@ -154,18 +154,19 @@ class PlanRun:
         around = Surroundings(world, course.path.ahead(course.pose(), horizon_m), now_s)
         limits = [*self.limits(course, around, now_s), Limit(course.path.length_m - along_m)]
         limits = [self._lingering(tightest(settings, limits), now_s)]
+        self._is_busy = False
         if course.lacks_junction:
             return self._without_junction(limits[0], now_s)
         speeds_mps = self._follower.speed_mps, limits[0].speed_mps
         limits.append(self.lines.limit(course, around, along_m, *speeds_mps, elapsed_s))
         limit = self.limit = tightest(settings, limits)
-        self._is_backing = False
         if back_m := self._retreat.rest_m(self.lines.line, along_m):
             # Whatever holds the robot, apart from its line, holds it from backing up as well.
             return self._back_up(course, [limits[0], *limits_behind(world, back_m, now_s)])
         if (heading_rad := self._glance.heading_rad(limits[0], limits[1], along_m)) is not None:
             turn = self._follower.face(heading_rad, world.pose)
             self._glance.note(turn == STILL, now_s)
+            self._is_busy = not self._glance.is_overdue
             return Progress(turn, "Looking at the ground that I am about to enter.")
         if limit.holds and limit.reason:
             is_step = limit.reason.startswith("Standing")
@@ -190,7 +191,7 @@ class PlanRun:
         limit = self.limit = tightest(self._settings, limits)
         if limit.holds:
             return self.stand(f"Standing. I have lost sight of the light. {limit.reason}")
-        self._is_backing, onto = True, course.path.pose_at(self.along_m)
+        self._is_busy, onto = True, course.path.pose_at(self.along_m)
         velocity = self._follower.back(onto, course.pose(), limit)
         return Progress(velocity, f"{MOVING}back to the line, to see the light.")
 
