@@ -230,3 +230,12 @@ def test_one_box_round_an_object_is_a_glimpse_where_a_depth_camera_would_find_it
     for _ in range(40):
         known = sighted(robot, 0)
     assert bool(known) == lasts
+
+
+@pytest.mark.parametrize(("aside_m", "is_kept"), [(0, True), (2, False)])
+def test_a_junction_outlasts_a_glance_but_not_a_turn(aside_m, is_kept):
+    junctions = Junctions()
+    for _ in range(2):
+        junctions.see(Road(near_m=9, far_m=15), Pose())
+    junctions.see(Road(), Pose(0, aside_m, 1.0))
+    assert any(junctions.ahead(Pose())) == is_kept

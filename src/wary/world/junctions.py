@@ -25,6 +25,7 @@ class Junction:
     """
 
     frame: Pose
+    faced_at: Pose
     votes: float = 0.0
     read_from_m: float = math.inf
     _read_at_m: float = math.inf
@@ -65,6 +66,12 @@ class Junction:
     def faces(self, pose: Pose) -> bool:
         return abs(self.frame.to(pose).yaw_rad) < _SAME_HEADING_RAD
 
+    def is_left(self, pose: Pose) -> bool:
+        """The robot has entered it, or driven another way. A glance aside is neither."""
+        if self.faces(pose):
+            return self.seen_from(pose)["near_m"] <= -1
+        return self.faced_at.distance_m(pose) > _NEW_SPOT_M
+
 
 class Junctions:
     """`last_lane_m` is the width of the last one that had to be guessed from its landmark."""
@@ -89,7 +96,7 @@ class Junctions:
             ):
                 found = nearest
             else:
-                self._known.append(found := Junction(pose))
+                self._known.append(found := Junction(pose, pose))
         # The corners leave the picture before the line does, and then the next junction's may show.
         beyond = (own for own, near_m in nears_m.items() if near_m > road.line_m > 0)
         lined = min(beyond, key=nears_m.__getitem__, default=None)
@@ -102,8 +109,5 @@ class Junctions:
             is_hidden = not road.near_m or road.near_m < near_m
             is_plain = _PLAIN_M[0] + _SAME_SHARE * own.read_from_m < near_m < _PLAIN_M[1]
             own.votes -= own is not found and not is_hidden and is_plain
-        self._known = [
-            own
-            for own in self._known
-            if own.votes > 0 and own.seen_from(pose)["near_m"] > -1 and own.faces(pose)
-        ]
+            own.faced_at = pose
+        self._known = [own for own in self._known if own.votes > 0 and not own.is_left(pose)]
