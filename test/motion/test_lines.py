@@ -198,6 +198,17 @@ def test_a_red_light_far_aside_holds_where_the_road_has_no_other():
     assert (robot.progress.outcome, robot.pose.x_m < 14 - 3.7 + 0.1) == ("blocked", True)
 
 
+@pytest.mark.parametrize(("y_m", "outcome"), [(5, "done"), (7, "done"), (-2, "blocked")])
+def test_a_light_that_is_left_behind_across_a_junction_does_not_hold_the_next_leg(y_m, outcome):
+    """A cross street's light shows its side, and its box puts it a little too far."""
+    end_m = Robot(lambda _: [post("green_light")]).start("Go straight.").run().pose.x_m
+    robot = Robot(lambda _: [post("green_light")]).start("Go straight.")
+    red = Thing("red_light", end_m + 0.4, y_m)
+    robot.things = lambda r: [post("green_light"), *[red] * (r.pose.x_m > 7.5)]
+    assert robot.run().progress.outcome == "done"
+    assert robot.start("Go straight.").run().progress.outcome == outcome
+
+
 def test_the_operators_word_that_the_way_is_free_does_not_clear_a_hidden_red():
     robot = Robot(lambda r: [post("red_light")] * (r.time_s < 9)).start(WAIT_THEN_GO).run(14)
     robot.executor.take_as_clear(robot.time_s)

@@ -230,6 +230,8 @@ class SeenCourse:
         return not (self._own or self._turns_at_m)
 
     def leave(self) -> None:
+        if self._own:
+            self._world.leave_junction()
         if self._own and not self._own.is_read:
             self._world.junctions.last_lane_m = (self._own.far_m - self._own.near_m) / 2
 

@@ -109,7 +109,8 @@ class WayCourse:
         """A known way needs no correction from the camera."""
 
     def leave(self) -> None:
-        """Nor does it teach anything about the next junction."""
+        if not self._runs_on:
+            self._world.leave_junction()
 
     def next_site(self, along_m: float, after_m: float) -> Site | None:
         """A known line owns the signals before it too. With none, a light holds at once."""

@@ -172,6 +172,11 @@ class World:
         around = self.pose.place(DIRECTIONS[::20] * (self.nose_m + _VOUCHED_M))
         self.ground.vouch(around, now_s + self.profile.executor.max_plan_age_s)
 
+    def leave_junction(self) -> None:
+        """Its cross street's signals are often placed too far, and would hold the next leg."""
+        if self.view:
+            self.things.forget_passed(self.view, self.pose, self.profile.route.lane_m)
+
     def odometry_fault(self, now_s: float) -> str:
         if not self.odometer.is_sound:
             return "The odometry holds no numbers, or no heading."

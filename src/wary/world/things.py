@@ -197,6 +197,13 @@ class Things:
             if thing.served_at is not None and pose.sees(*thing.served_at)[0] > _ANEW_M:
                 thing.served_at = None
 
+    def forget_passed(self, view: View, pose: Pose, aside_m: float) -> None:
+        """The signals that are out of the picture, and further aside than that."""
+        signals = (own for own in self._known if own.is_fixed and own.last.is_placed)
+        aside = [own for own in signals if abs(pose.sees(*own.place)[1]) > aside_m]
+        passed = {own for own in aside if not view.covers(own.place[None]).all()}
+        self._known = [own for own in self._known if own not in passed]
+
     def forget_unseen(self, since_s: float, keeps_signals: bool) -> None:
         self._known = [
             own for own in self._known if own.seen_s >= since_s or (keeps_signals and own.is_fixed)
