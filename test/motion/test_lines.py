@@ -9,6 +9,7 @@ from standins.robot import Robot, Thing
 from wary.geometry import Pose
 from wary.motion.route_file import RouteFile
 from wary.motion.taught import TaughtRoute
+from wary.scene import Road
 
 BEFORE_M = PROFILE.route.hold_before_m
 WAIT_THEN_GO = "Wait for the light to turn green. Go straight."
@@ -291,3 +292,27 @@ def test_a_hidden_red_holds_though_a_green_shows_just_behind_it(behind, is_glimp
 def test_it_says_where_the_light_was_that_it_no_longer_makes_out():
     robot = Robot(lambda r: [post("red_light")] * (r.time_s < 12)).start(WAIT_THEN_GO).run(15)
     assert "I saw a light 3.7 m ahead and 2.0 m to the right" in robot.progress.status
+
+
+def at_a_junction(robot, line_m=4.0, near_m=8.5, far_m=14.0):
+    """The road's shape shows all that lies ahead of these; 0 is what it does not show."""
+    plain = robot.scene
+
+    def scene():
+        aheads_m = (max(own_m - robot.pose.x_m, 0) for own_m in (line_m, near_m, far_m))
+        return replace(plain(), road=Road(4.2, -1.4, *aheads_m))
+
+    robot.scene = scene
+    return robot
+
+
+@pytest.mark.parametrize("ratio", [1.0, 1.3, 1.55])
+@pytest.mark.parametrize("landmark", [None, "traffic_light"])
+def test_a_small_light_on_the_far_side_is_still_its_junctions(ratio, landmark):
+    def street(robot):
+        colour = "green_light" if robot.pose.x_m < 2 else "red_light"
+        return [misplaced(robot, Thing(colour, 14.5, -1.8), ratio)]
+
+    robot = at_a_junction(Robot(street))
+    robot.sees_m = 25
+    assert_held(robot.start("Go straight.", landmark=landmark).run(), 3.3)

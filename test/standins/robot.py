@@ -49,7 +49,7 @@ class Robot:
         self.sends_scenes = self.sends_odometry = self.sends_scans = True
         self.odometry = lambda: self.pose
         self.scene_delay_s, self.steps_a_scene, self.loses_m = 0.0, 5, 0.5
-        self.trace, self.progress = [], None
+        self.sees_m, self.trace, self.progress = 20.0, [], None
         self._steps, self._late = 0, []
         self.executor.world.hear_odometry(self.pose, 0.0)
         for left_m in (-0.6, 0.6) * has_driven_up:
@@ -61,7 +61,11 @@ class Robot:
         half_view = math.tan(math.radians(self.profile.camera.field_of_view_deg) / 2)
         for thing in self.things(self):
             ahead_m, left_m = self.pose.sees(thing.x_m, thing.y_m)
-            if thing.label and self.loses_m < ahead_m < 20 and abs(left_m) < ahead_m * half_view:
+            if (
+                thing.label
+                and self.loses_m < ahead_m < self.sees_m
+                and abs(left_m) < ahead_m * half_view
+            ):
                 facts = (thing.label,) * (thing.label in DOMAIN.facts)
                 (unsure if thing.unsure else sees).extend(facts)
                 place = (ahead_m, left_m, thing.width_m)

@@ -208,6 +208,18 @@ def test_a_second_box_on_a_light_is_no_second_light_but_one_below_it_is(top, cou
     assert len(sighted(Robot(lambda _: []), 0, light, other)) == count
 
 
+@pytest.mark.parametrize(("colour", "count"), [("green_light", 1), ("red_light", 2)])
+def test_a_loose_box_round_a_light_is_no_nearer_light_unless_it_shows_another_colour(colour, count):
+    light = Thing("green_light", 12, -2, box=(0.6, 0.3, 0.62, 0.35))
+    loose = Thing(colour, 9, -1.5, confidence=0.6, box=(0.59, 0.29, 0.63, 0.36))
+    robot = Robot(lambda _: [])
+    plain = robot.scene
+    robot.scene = lambda: replace(
+        plain(), objects=tuple(replace(own, sure=own.facts) for own in plain().objects)
+    )
+    assert len(sighted(robot, 0, light, loose)) == count
+
+
 def test_a_stop_line_is_the_near_junctions_even_when_only_the_next_ones_corners_show():
     junctions = Junctions()
     for _ in range(2):

@@ -21,7 +21,7 @@ _LANE_TOLERANCE = 0.25
 _MAX_ASIDE = 2.0
 _SAME_WAY_RAD = math.radians(60)
 # A junction's signals stand between these distances before its line, and beyond its far side.
-_BEFORE_LINE_M, _BEYOND_M, _BEYOND_SHARE = 3.0, 2.5, 0.2
+_BEFORE_LINE_M, _BEYOND_M = 3.0, 2.5
 _SHORT_OF_PAINT_M = 0.7
 _STOP_LINE_M = (1.0, 8.0)
 # The share of the camera's angle within which a light is still well inside the picture.
@@ -192,8 +192,9 @@ class SeenCourse:
         return _Crossing(line_m, near_m, near_m + 2 * lane_m, left_m, right_m, is_read=False)
 
     def _holds(self, crossing: _Crossing, thing: Thing) -> bool:
-        beyond_m = _BEYOND_M + min(thing.spread_m, _BEYOND_SHARE * crossing.far_m)
-        return crossing.line_m - _BEFORE_LINE_M < self._ahead_m(thing) < crossing.far_m + beyond_m
+        """Whether the signal may be that junction's. A small one is nearer than it looks."""
+        is_reached = self._start.sees(*thing.nearest_place)[0] < crossing.far_m + _BEYOND_M
+        return is_reached and self._ahead_m(thing) > crossing.line_m - _BEFORE_LINE_M
 
     def _crossings(self) -> Iterator[tuple[Junction, _Crossing]]:
         known = self._world.junctions.ahead(self._start) if self._finds_junctions else ()

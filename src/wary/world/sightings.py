@@ -1,7 +1,6 @@
 """Sightings from a scene's boxes, and from a sweep's returns."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -85,15 +84,11 @@ def from_scene(
     """The likeliest first. `returns` are the range sensors', from the time of the frame."""
     camera = profile.camera
     eye, present = pose.then(camera.ahead_m, 0), set(scene.named(State.PRESENT))
-    marks, found = {kind_of(domain, name) for name in domain.line_facts()}, []
-    boxes = defaultdict[str, list[Box]](list)
+    marks, found = {kind_of(domain, name) for name in domain.line_facts()}, list[Sighting]()
     for seen in sorted(scene.objects, key=lambda seen: -seen.confidence):
         if not all(map(math.isfinite, (seen.ahead_m, seen.left_m))):
             continue
         for kind in _kinds(domain, seen):
-            if kind in marks and any(_lies_on(seen.box, own) for own in boxes[kind]):
-                continue
-            boxes[kind].append(seen.box)
             scale = profile.route.landmark_scale if kind in marks else 1.0
             facts = {n for n in seen.facts if n in domain.facts and kind_of(domain, n) == kind}
             width_m, left, top, right, bottom = np.nan_to_num(seen.width_m), *seen.box
@@ -112,20 +107,34 @@ def from_scene(
                 math.atan2(seen.top_m - camera.height_m, range_m),
                 is_fixed=kind in marks,
                 is_cut=edge < _EDGE,
+                box=seen.box,
             )
             found.append(sighting if kind in marks else _ranged(sighting, returns))
-    wholes = [own for own in found if not any(_is_part(own, other) for other in found)]
+    wholes: list[Sighting] = []
+    for own in (own for own in found if not any(_is_part(own, other) for other in found)):
+        if not any(_repeats(own, likelier) for likelier in wholes):
+            wholes.append(own)
     for at, own in enumerate(wholes):  # A fact that is sure vouches only for its likeliest object.
         wholes[at] = replace(own, sure=own.sure | (own.facts & present))
         present -= own.facts
     return [*wholes, *_unplaced(domain, scene, eye, wholes), *_close(scene, eye)]
 
 
-def _lies_on(box: Box, likelier: Box) -> bool:
-    """A second, smaller box on one light or sign would be followed as a rival to it."""
+def _lies_on(box: Box, other: Box) -> bool:
     x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
-    is_smaller = box[3] - box[1] <= likelier[3] - likelier[1]
-    return is_smaller and likelier[0] < x < likelier[2] and likelier[1] < y < likelier[3]
+    return other[0] < x < other[2] and other[1] < y < other[3]
+
+
+def _repeats(seen: Sighting, likelier: Sighting) -> bool:
+    """A second box on one light or sign would be followed as a rival to it.
+
+    A larger one that is sure of something else may hold a neighbour, and stays.
+    """
+    if not (seen.is_fixed and seen.kind == likelier.kind):
+        return False
+    if seen.box[3] - seen.box[1] <= likelier.box[3] - likelier.box[1]:
+        return _lies_on(seen.box, likelier.box)
+    return _lies_on(likelier.box, seen.box) and seen.sure <= likelier.facts
 
 
 def _is_part(part: Sighting, whole: Sighting) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from wary.geometry import Points, Pose
+from wary.scene import Box
 
 # A bearing is measured well, and a distance from a box poorly.
 _BEARING_ERROR_RAD, _BOX_RANGE_ERROR, _RANGE_ERROR_M = math.radians(0.4), 0.35, 0.08
@@ -47,6 +48,7 @@ class Sighting:
     is_placed: bool = True
     is_ranged: bool = False
     is_cut: bool = False
+    box: Box = (0.0, 0.0, 0.0, 0.0)
 
     @property
     def origin(self) -> Points:
@@ -143,8 +145,9 @@ class Thing:
         return np.concatenate([points, seen.outline])
 
     @property
-    def spread_m(self) -> float:
-        return math.sqrt(np.linalg.eigvalsh(self._covariance[:2, :2])[-1])
+    def nearest_place(self) -> Points:
+        """No number of boxes shows that it is as large as the domain says."""
+        return self.last.origin + (self.place - self.last.origin) / SAME_RANGE_RATIO
 
     @property
     def velocity_mps(self) -> Points:
