@@ -316,3 +316,14 @@ def test_a_small_light_on_the_far_side_is_still_its_junctions(ratio, landmark):
     robot = at_a_junction(Robot(street))
     robot.sees_m = 25
     assert_held(robot.start("Go straight.", landmark=landmark).run(), 3.3)
+
+
+@pytest.mark.parametrize("landmark", [None, "traffic_light"])
+def test_a_painted_line_holds_before_a_far_side_light_though_no_corner_shows(landmark):
+    robot = at_a_junction(Robot(lambda _: [Thing("red_light", 14.5, -1.8)]), near_m=0, far_m=0)
+    assert_held(robot.start(WAIT_THEN_GO, landmark=landmark).run(), 3.3)
+
+
+def test_a_painted_line_alone_is_no_junction_to_turn_at():
+    robot = at_a_junction(Robot(lambda _: []), near_m=0, far_m=0)
+    assert_held(robot.start("Turn left.", "turn_left", landmark="intersection").run(), 0)

@@ -40,9 +40,10 @@ class Outlook:
         return bool(self.domain.line_facts().intersection(facts))
 
     def _to_line_m(self) -> float:
-        """Of the junction that the road's shape shows."""
-        route, near_m = self.profile.route, self.scene.road.near_m or math.inf
-        return near_m - route.entry_after_m - route.hold_before_m
+        """Of the junction that the road's paint or its shape shows."""
+        route, road = self.profile.route, self.scene.road
+        by_shape_m = (road.near_m or math.inf) - route.entry_after_m - route.hold_before_m
+        return road.line_m or by_shape_m
 
     def _queue_m(self) -> float:
         """To the nearest road user in the robot's lane."""

@@ -11,7 +11,7 @@ from wary.motion.hold_line import Site, owned
 from wary.motion.path import Path, Piece
 from wary.motion.supervisor import ARRIVED_M
 from wary.scene import Scene
-from wary.world.junctions import Junction
+from wary.world.junctions import MAX_ENTRY_M, MIN_ENTRY_M, Junction
 from wary.world.model import World
 from wary.world.thing import Thing
 
@@ -23,7 +23,6 @@ _SAME_WAY_RAD = math.radians(60)
 # A junction's signals stand between these distances before its line, and beyond its far side.
 _BEFORE_LINE_M, _BEYOND_M = 3.0, 2.5
 _SHORT_OF_PAINT_M = 0.7
-_STOP_LINE_M = (1.0, 8.0)
 # The share of the camera's angle within which a light is still well inside the picture.
 _IN_VIEW = 0.88
 
@@ -170,7 +169,7 @@ class SeenCourse:
         route, seen = self._settings, junction.seen_from(self._start)
         near_m, half_m = seen["near_m"], route.lane_m / 2
         line_m = near_m - route.entry_after_m - route.hold_before_m
-        if _STOP_LINE_M[0] < near_m - seen.get("line_m", near_m) < _STOP_LINE_M[1]:
+        if MIN_ENTRY_M < near_m - seen.get("line_m", near_m) < MAX_ENTRY_M:
             line_m = seen["line_m"] - _SHORT_OF_PAINT_M
         far_m = max(seen.get("far_m", near_m + 4 * half_m), near_m + 2 * half_m)
         side = 1 if route.keep == "right" else -1
@@ -197,8 +196,8 @@ class SeenCourse:
         return is_reached and self._ahead_m(thing) > crossing.line_m - _BEFORE_LINE_M
 
     def _crossings(self) -> Iterator[tuple[Junction, _Crossing]]:
-        known = self._world.junctions.ahead(self._start) if self._finds_junctions else ()
-        return ((junction, self._read(junction)) for junction in known)
+        known = self._world.junctions.ahead(self._start, needs_corners=False)
+        return ((junction, self._read(junction)) for junction in known if self._finds_junctions)
 
     def refine(self, along_m: float) -> None:
         """With each scene, until the turn begins."""

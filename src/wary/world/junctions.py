@@ -14,6 +14,8 @@ _SAME_M, _SAME_SHARE = 1.5, 0.3
 _KNOWN_FROM, _MOST_VOTES = 2, 6
 # Between these distances, a junction that is there is mostly seen.
 _PLAIN_M = (4.0, 14.0)
+# From a stop line to its cross street: at the least, as a rule, and at the most.
+MIN_ENTRY_M, _USUAL_ENTRY_M, MAX_ENTRY_M = 1.0, 4.0, 8.0
 _KEPT, _NEW_SPOT_M, _REPEAT = 40, 0.3, 0.02
 
 
@@ -31,9 +33,14 @@ class Junction:
     _read_at_m: float = math.inf
     _readings: dict[str, list[tuple[float, float]]] = field(default_factory=dict)
 
+    @property
+    def has_corners(self) -> bool:
+        """Otherwise only its stop line has shown, and its cross street is a guess."""
+        return "near_m" in self._readings
+
     def add(self, road: Road, pose: Pose) -> None:
         ahead_m, aside_m = self.frame.sees(pose.x_m, pose.y_m)
-        self.votes = min(self.votes + bool(road.near_m), _MOST_VOTES)
+        self.votes = min(self.votes + bool(road.near_m or not self.has_corners), _MOST_VOTES)
         self.read_from_m = min(self.read_from_m, road.near_m or math.inf)
         # From the same spot, a reading has the same error.
         novelty = min(abs(ahead_m - self._read_at_m), _NEW_SPOT_M) / _NEW_SPOT_M + _REPEAT
@@ -47,18 +54,17 @@ class Junction:
             if len(readings) > _KEPT:
                 readings.remove(min(readings, key=lambda own: own[1]))
 
-    def _measure(self, name: str) -> float | None:
-        if name not in self._readings:
-            return None
+    def _measure(self, name: str) -> float:
         values_m, weights = np.array(sorted(self._readings[name])).T
         return float(values_m[np.searchsorted(weights.cumsum(), weights.sum() / 2)])
 
     def seen_from(self, pose: Pose) -> dict[str, float]:
         """Those of a `Road`'s measures that are known, for a robot that heads for it."""
         seen, frame = {}, self.frame
-        near_m = self._measure("near_m") or 0.0
-        for name in self._readings:
-            own_m, is_side = self._measure(name) or 0.0, name in ("left_m", "right_m")
+        measures_m = {name: self._measure(name) for name in self._readings}
+        near_m = measures_m.setdefault("near_m", measures_m.get("line_m", 0.0) + _USUAL_ENTRY_M)
+        for name, own_m in measures_m.items():
+            is_side = name in ("left_m", "right_m")
             point = frame.then(near_m, own_m) if is_side else frame.then(own_m, 0)
             seen[name] = pose.sees(point.x_m, point.y_m)[is_side]
         return seen
@@ -80,9 +86,10 @@ class Junctions:
         self.last_lane_m: float | None = None
         self._known: list[Junction] = []
 
-    def ahead(self, pose: Pose) -> Iterator[Junction]:
-        """The nearest first."""
+    def ahead(self, pose: Pose, needs_corners: bool = True) -> Iterator[Junction]:
+        """The nearest first. A stop line alone is enough to stand at, but not to turn at."""
         known = (own for own in self._known if own.votes >= _KNOWN_FROM and own.faces(pose))
+        known = (own for own in known if own.has_corners or not needs_corners)
         return iter(sorted(known, key=lambda own: own.seen_from(pose)["near_m"]))
 
     def see(self, road: Road, pose: Pose) -> None:
@@ -98,9 +105,12 @@ class Junctions:
             else:
                 self._known.append(found := Junction(pose, pose))
         # The corners leave the picture before the line does, and then the next junction's may show.
-        beyond = (own for own, near_m in nears_m.items() if near_m > road.line_m > 0)
-        lined = min(beyond, key=nears_m.__getitem__, default=None)
-        if lined and lined is not found and nears_m[lined] < (road.near_m or math.inf):
+        streets_m = nears_m | ({found: road.near_m} if found else {})
+        beyond = (own for own, at_m in streets_m.items() if 0 < at_m - road.line_m < MAX_ENTRY_M)
+        lined = min(beyond, key=streets_m.__getitem__, default=None)
+        if road.line_m and not lined:
+            self._known.append(lined := Junction(pose, pose))
+        if road.line_m and lined and lined is not found:
             lined.add(replace(road, near_m=0.0, far_m=0.0), pose)
             road = replace(road, line_m=0.0)
         if found:
