@@ -124,3 +124,25 @@ def test_the_node_publishes_range_and_tf_that_agree_with_each_other(tmp_path):
     sight = np.array([(10.5 - k[2]) / k[0], (depth.height - 0.5 - k[5]) / k[4], 1])
     assert in_odom(depth.header.frame_id, depth_m * sight)[2] == pytest.approx(0.02, abs=0.02)
     assert in_odom("front_camera_optical", [0, 0, 1]) == pytest.approx([1, 0, 0.7])
+
+
+@pytest.mark.parametrize(
+    "camera", [{"off_centre_px": (30, -20), "distortion": 0.1}, {"roi_px": (200, 0, 440, 300)}]
+)
+def test_a_label_lies_on_its_sign_through_any_lens(camera):
+    scenario = scenario_of({"camera": camera}, control="stop_sign", approach_m=1)
+    with closing(Sensors(Street(scenario))) as sensors:
+        frame, (label,) = sensors.frame().astype(int), sensors.sightings()
+    rows, columns = np.nonzero((frame[..., 0] > 3 * frame[..., 1]) & (frame[..., 0] > 90))
+    middle_px = np.reshape(label.box, (2, 2)).mean(axis=0) * frame.shape[1::-1]
+    assert middle_px == pytest.approx([columns.mean(), rows.mean()], abs=3)
+
+
+@pytest.mark.parametrize(
+    ("light", "names"),
+    [({}, ["red_light"]), ({"kind": "pedestrian"}, []), ({"yaw_deg": -90}, [])],
+)
+def test_only_a_light_for_traffic_that_faces_the_robot_is_labelled(light, names):
+    light = light | {"ahead_m": 4, "left_m": -2, "shows": "red"}
+    with closing(Sensors(Street(scenario_of({}, approach_m=2, other_lights=[light])))) as sensors:
+        assert [own.name for own in sensors.sightings()] == names

@@ -173,6 +173,14 @@ def test_collected_frames_carry_labels_that_the_detector_bears_out(cli, tmp_path
     assert "holds a set already" in cli("collect", "set").err
 
 
+def test_the_proving_grounds_frames_come_from_other_robots_unless_they_have_looks(cli, tmp_path):
+    def heights_px(folder, *flags):
+        assert cli("collect", folder, "--scenes", 3, "--proving-ground", *flags).status == 0
+        return {Image.open(own.path).height for own in read_coco([tmp_path / folder], DOMAIN)}
+
+    assert (heights_px("single"), heights_px("looks", "--looks")) == ({360, 480}, {480})
+
+
 @pytest.mark.real_time
 def test_the_demo_drives_a_short_tour_over_dds(tmp_path):
     junction = {"control": "light", "turn": "right", "approach_m": 1, "first_change_s": 5}

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from wary.cli import _options as options
+from wary.errors import BadInputError
 from wary.support.optional import require_ros
 from wary.support.signals import end_as_on_ctrl_c
 
@@ -25,6 +26,9 @@ def add_to(commands: options.Commands) -> None:
     options.add_value(collect, "--seed", 0, "each seed has streets of its own")
     collect.add_argument(
         "--looks", action="store_true", help="add the other views that looking again needs"
+    )
+    collect.add_argument(
+        "--proving-ground", action="store_true", help="use its streets, and not the plain ones"
     )
     options.add_profile(collect, default="sim")
 
@@ -50,12 +54,15 @@ def _collect(arguments: argparse.Namespace) -> int:
     from wary.sim.collect import collect
 
     profile = options.profile_of(arguments)
+    wanted = arguments.out, arguments.scenes, arguments.seed, profile, arguments.looks
     if profile.base.dialect == "carla":
+        if arguments.proving_ground:
+            raise BadInputError("--proving-ground is for wary's own simulator, and not for CARLA")
         require_ros()
         from wary.nodes.carla.collect import collect_in_carla
 
-        collect_in_carla(arguments.out, arguments.scenes, arguments.seed, profile, arguments.looks)
+        collect_in_carla(*wanted)
     else:
-        collect(arguments.out, arguments.scenes, arguments.seed, profile, arguments.looks)
+        collect(*wanted, is_plain=not arguments.proving_ground)
     print(f"Wrote {arguments.scenes} scenes to {arguments.out}.")
     return options.DONE

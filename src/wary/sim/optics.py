@@ -81,6 +81,16 @@ class Sensor:
         turned = Rotation.from_euler("z", pose.yaw_rad + pan_rad)
         return np.array([at.x_m, at.y_m, self._place[2]]), turned * self._rotation
 
+    def shares(self, sights: Floats) -> Floats:
+        """Of a camera: where in its picture each sight lies, or how far outside."""
+        assert isinstance(self.mount, Camera)
+        info, flat = info_of(self.mount), sights * self.focal_scale
+        left, top, width, height = self.mount.window_px
+        # Beyond the picture, the lens's formula would fold back into it.
+        squares = np.minimum((flat**2).sum(axis=1), (self.sights[[0, -1]] ** 2).sum(axis=-1).max())
+        pixels = info.k[0] * flat * (1 + info.d[0] * squares[:, None]) + (info.k[2], info.k[5])
+        return np.asarray((pixels - (left, top)) / (width, height))
+
     @cached_property
     def sights(self) -> Floats:
         """Of a camera: how far right and down each pixel looks, for each metre ahead."""

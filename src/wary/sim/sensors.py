@@ -18,7 +18,7 @@ from wary.sim._signals import LAMPS, stop_sign_face
 from wary.sim._weather import through_fog, through_lens
 from wary.sim.optics import Floats, Lens, Sensor, mounts_of
 from wary.sim.robot_spec import Camera, Lidar
-from wary.sim.scenario import Signal
+from wary.sim.scenario import OtherLight, Signal
 from wary.sim.street import Street
 from wary.sim.things import Thing
 from wary.support.images import Frame
@@ -77,7 +77,8 @@ class Sensors:
 
     @property
     def aspect(self) -> float:
-        return self._lenses["front"].size_px[0] / self._lenses["front"].size_px[1]
+        *_, width_px, height_px = self._street.scenario.robot.camera.window_px
+        return width_px / height_px
 
     def close(self) -> None:
         for renderer in self._renderers.values():
@@ -169,20 +170,22 @@ class Sensors:
         return found
 
     def _box_of(self, thing: Thing) -> Box | None:
-        """In the front camera's pinhole picture, and not yet cut to it."""
-        (length_m, width_m, _), lens = thing.extent_m, self._lenses["front"]
+        """In the front camera's picture, and not yet cut to it."""
+        (length_m, width_m, _), camera = thing.extent_m, self._sensors["front"]
         corners = thing.pose.place(np.array([*product((-length_m, length_m), (-width_m, width_m))]))
-        eye, rotation = self._sensors["front"].placed(self._street.robot.pose)
+        eye, rotation = camera.placed(self._street.robot.pose)
         points = np.array([(*corner, z_m) for corner in corners for z_m in thing.heights_m])
         seen = rotation.inv().apply(points - eye)
         if seen[:, 0].max() < 0.3:
             return None
-        shares = 0.5 - seen[:, 1:] / np.maximum(seen[:, :1], 0.1) * lens.focal_px / lens.size_px
+        shares = camera.shares(-seen[:, 1:] / np.maximum(seen[:, :1], 0.1))
         (left, top), (right, bottom) = shares.min(axis=0).tolist(), shares.max(axis=0).tolist()
         return left, top, right, bottom
 
     def _class_of(self, thing: Thing) -> str | None:
-        if not isinstance(thing.spec, Signal):
+        """A signal has one only where it faces the robot, and is not the pedestrians'."""
+        is_for_traffic = isinstance(thing.spec, OtherLight) and thing.spec.kind != "pedestrian"
+        if not (is_for_traffic or isinstance(thing.spec, Signal)):
             return _CLASSES.get(thing.kind)
         name = f"{self._street.lamp_of(thing)}_light" if thing.kind == "light" else thing.kind
         faces_us = math.cos(thing.pose.yaw_rad - self._street.robot.pose.yaw_rad) < -0.7
