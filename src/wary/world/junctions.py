@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from wary.geometry import Pose
+from wary.geometry import Points, Pose
 from wary.scene import Road
 
 _SAME_HEADING_RAD = math.radians(15)
@@ -17,6 +17,24 @@ _PLAIN_M = (4.0, 14.0)
 # From a stop line to its cross street: at the least, as a rule, and at the most.
 MIN_ENTRY_M, _USUAL_ENTRY_M, MAX_ENTRY_M = 1.0, 4.0, 8.0
 _KEPT, _NEW_SPOT_M, _REPEAT = 40, 0.3, 0.02
+_SIDES = ("left_m", "right_m")
+# Its value, how new its spot was, and how far ahead that lay.
+_Reading = tuple[float, float, float]
+
+
+def _median(readings: list[_Reading], weights: Points) -> float:
+    order = np.argsort(values_m := np.array(readings)[:, 0])
+    return float(values_m[order][np.searchsorted(weights[order].cumsum(), weights.sum() / 2)])
+
+
+def _weights(readings: list[_Reading], name: str) -> Points:
+    """On the ground, the error of a distance grows with its square.
+
+    That distance is the one that they agree on, or a reading that is too short would weigh most.
+    """
+    _, novelties, spots_m = np.array(readings).T
+    distances_m = np.maximum(_median(readings, novelties) - spots_m, 1.0)
+    return np.asarray(novelties if name in _SIDES else novelties * distances_m**-4)
 
 
 @dataclass(eq=False)
@@ -31,7 +49,8 @@ class Junction:
     votes: float = 0.0
     read_from_m: float = math.inf
     _read_at_m: float = math.inf
-    _readings: dict[str, list[tuple[float, float]]] = field(default_factory=dict)
+    _readings: dict[str, list[_Reading]] = field(default_factory=dict)
+    _measures_m: dict[str, float] = field(default_factory=dict)
 
     @property
     def has_corners(self) -> bool:
@@ -46,25 +65,19 @@ class Junction:
         novelty = min(abs(ahead_m - self._read_at_m), _NEW_SPOT_M) / _NEW_SPOT_M + _REPEAT
         self._read_at_m = ahead_m
         for name, own_m in ((name, own_m) for name, own_m in vars(road).items() if own_m):
-            # On the ground, the error of a distance grows with its square.
-            is_side = name in ("left_m", "right_m")
-            weight = novelty * (1.0 if is_side else own_m**-4)
             readings = self._readings.setdefault(name, [])
-            readings.append((own_m + (aside_m if is_side else ahead_m), weight))
+            readings.append((own_m + (aside_m if name in _SIDES else ahead_m), novelty, ahead_m))
             if len(readings) > _KEPT:
-                readings.remove(min(readings, key=lambda own: own[1]))
-
-    def _measure(self, name: str) -> float:
-        values_m, weights = np.array(sorted(self._readings[name])).T
-        return float(values_m[np.searchsorted(weights.cumsum(), weights.sum() / 2)])
+                del readings[_weights(readings, name).argmin()]
+            self._measures_m[name] = _median(readings, _weights(readings, name))
 
     def seen_from(self, pose: Pose) -> dict[str, float]:
         """Those of a `Road`'s measures that are known, for a robot that heads for it."""
         seen, frame = {}, self.frame
-        measures_m = {name: self._measure(name) for name in self._readings}
+        measures_m = dict(self._measures_m)
         near_m = measures_m.setdefault("near_m", measures_m.get("line_m", 0.0) + _USUAL_ENTRY_M)
         for name, own_m in measures_m.items():
-            is_side = name in ("left_m", "right_m")
+            is_side = name in _SIDES
             point = frame.then(near_m, own_m) if is_side else frame.then(own_m, 0)
             seen[name] = pose.sees(point.x_m, point.y_m)[is_side]
         return seen
