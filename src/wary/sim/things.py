@@ -94,7 +94,7 @@ def _head(kind: str, number: int, site: Site, spec: Signal | OtherLight) -> Thin
     is_overhead = -site.spec.lane_m / 2 < left_m < 1.5 * site.spec.lane_m
     thing.centre_m, thing.pole_m = (
         spec.height_m,
-        (kerb_m - left_m) * math.cos(yaw_rad) * is_overhead,
+        round((kerb_m - left_m) * math.cos(yaw_rad) * is_overhead, 3),  # Side-on, it has no arm.
     )
     return thing
 
