@@ -14,6 +14,8 @@ __all__ = ["Box", "Road", "Scene", "SeenObject", "State"]
 
 # Each unsure fact doubles the scenes to list. The gate lists none, and has no such limit.
 MAX_UNSURE_FACTS = 12
+# A light's lamps are round, or are arrows.
+FACES = ("round", "left", "right", "straight")
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, as shares of the frame's width and height."""
@@ -25,12 +27,30 @@ class State(str, Enum):
     UNSURE = "unsure"
 
 
+def way_of(turn_deg: float, keep: str) -> str:
+    """The arrow that a manoeuvre follows. A U-turn crosses the oncoming lane.
+
+    >>> [way_of(turn_deg, keep="left") for turn_deg in (0, 90, 180)]
+    ['straight', 'left', 'right']
+    """
+    if abs(turn_deg) > 135:
+        return "left" if keep == "right" else "right"
+    return "left" if turn_deg > 0 else "right" if turn_deg < 0 else "straight"
+
+
+def governs(faces: Iterable[str], way: str) -> State:
+    """Whether a light that may have these faces speaks to that way. One that is unread does."""
+    fits = [face in ("round", way) for face in faces]
+    return State.PRESENT if all(fits) else State.UNSURE if any(fits) else State.ABSENT
+
+
 @dataclass(frozen=True)
 class SeenObject:
     """`facts` are those that this object alone keeps from being absent.
 
     Its place counts from the robot's centre, and is NaN where the picture cannot tell.
     `sure` are the facts that it alone would make present, and `top_m` is its top over the ground.
+    `faces` are those of FACES that a light may have. It has none where they are not read.
     """
 
     label: str
@@ -44,6 +64,7 @@ class SeenObject:
     width_m: float = math.nan
     sure: tuple[str, ...] = ()
     top_m: float = 0.0
+    faces: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

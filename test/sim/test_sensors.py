@@ -140,9 +140,14 @@ def test_a_label_lies_on_its_sign_through_any_lens(camera):
 
 @pytest.mark.parametrize(
     ("light", "names"),
-    [({}, ["red_light"]), ({"kind": "pedestrian"}, []), ({"yaw_deg": -90}, [])],
+    [
+        ({}, ["red_light"]),
+        ({"kind": "pedestrian"}, []),
+        ({"yaw_deg": -90}, []),
+        ({"shows": "dark"}, ["traffic_light"]),
+    ],
 )
 def test_only_a_light_for_traffic_that_faces_the_robot_is_labelled(light, names):
-    light = light | {"ahead_m": 4, "left_m": -2, "shows": "red"}
+    light = {"ahead_m": 4, "left_m": -2, "shows": "red"} | light
     with closing(Sensors(Street(scenario_of({}, approach_m=2, other_lights=[light])))) as sensors:
         assert [own.name for own in sensors.sightings()] == names

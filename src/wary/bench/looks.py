@@ -95,7 +95,7 @@ def bench_looks(folder: Path, views: str, profile: Profile) -> dict[str, Any]:
         frames = _in_clips(frames, profile.mission.max_looks - 1)
     if not any(frame.views for frame in frames):
         raise BadInputError(f"{folder}: no frame has another view of the kind '{views}'")
-    store, look_series = FeatureStore(domain, profile.perception), []
+    store, look_series = FeatureStore(domain, profile.perception, head), []
     for sample in tqdm(store.samples(frames), desc="looking again", unit="scene"):
         look_series.append(looked := list[Looked]())
         for series in replayed_looks(sample, domain, profile, head, store):

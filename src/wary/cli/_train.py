@@ -20,6 +20,15 @@ def add_to(commands: options.Commands) -> None:
     options.add_value(watcher, "--out", Path("wary-out", "watcher.safetensors"))
     options.add_profile(watcher)
 
+    signals = options.subcommand(
+        parts, "signals", "give the profile's head a reader of lights and signs", _train_signals
+    )
+    signals.add_argument("folders", nargs="*", type=Path, metavar="FOLDER", help="in COCO's format")
+    options.add_value(signals, "--streets", 500, "of the simulator, with 8 views each")
+    options.add_value(signals, "--steps", 7000, "of 96 crops each")
+    options.add_value(signals, "--out", Path("wary-out", "head.safetensors"))
+    options.add_profile(signals)
+
     clarifier = options.subcommand(
         parts, "clarifier", "train a model of when to ask", _train_clarifier
     )
@@ -93,6 +102,15 @@ def _train_watcher(arguments: argparse.Namespace) -> int:
     for (true, said), count in sorted(counts.items()):
         print(f"held out, {true.value}: {count} taken for {said.value}")
     print(f"Wrote {arguments.out}. Name it in the profile, as perception.watcher.")
+    return options.DONE
+
+
+def _train_signals(arguments: argparse.Namespace) -> int:
+    from wary.training.signals import train_signals
+
+    sizes = arguments.streets, arguments.steps
+    train_signals(arguments.folders, *sizes, options.profile_of(arguments), arguments.out)
+    print(f"Wrote {arguments.out}. Next: wary calibrate perception FOLDER --head {arguments.out}")
     return options.DONE
 
 

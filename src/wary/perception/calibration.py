@@ -169,6 +169,7 @@ def _objects(
                 matters=evidence.matters(number),
                 facts=tuple(facts),
                 sure=_sure_of(domain, calibration, evidence, number) if facts else (),
+                faces=proposal.faces,
             )
     for thing in evidence.seen.other_things:
         yield SeenObject(thing.label, thing.box, thing.confidence, math.nan, matters=False)

@@ -38,9 +38,13 @@ class Kind:
 
 @dataclass(frozen=True)
 class Proposal:
+    """One that the signal reader has read has the `chances` of its kind's classes, and `faces`."""
+
     kind: int
     box: Box
     confidence: float
+    chances: tuple[float, ...] = ()
+    faces: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
 """The frozen half of perception: from a frame to candidate objects with their features."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from wary.perception.detector import (
 )
 from wary.perception.encoder import Encoder, encoder_identity
 from wary.perception.runtime import Floats
+from wary.perception.signals import SignalReader
 from wary.profile import PerceptionSettings
 from wary.support.images import Frame
 
@@ -34,6 +36,15 @@ class Observation:
     features: Floats
     aspect: float
     other_things: tuple[OtherThing, ...] = ()
+
+    def read_by(self, reader: SignalReader | None, frame: Frame) -> "Observation":
+        """With the reader's signals in the place of the detector's."""
+        if reader is None:
+            return self
+        rest = [n for n, own in enumerate(self.proposals) if own.kind not in reader.kinds]
+        proposals = (*(self.proposals[n] for n in rest), *reader.read(frame, self.proposals))
+        features = self.features[[n for n in rest if n < len(self.features)]]
+        return replace(self, proposals=proposals, features=features)
 
 
 def inputs_identity(domain: Domain, settings: PerceptionSettings) -> dict[str, Any]:
@@ -66,7 +77,7 @@ class FeatureExtractor:
         near = max((nearness(fact, proposal.box, aspect) for fact in facts), default=0.0)
         return proposal.confidence * near
 
-    def observe(self, frame: Frame) -> Observation:
+    def observe(self, frame: Frame, uncropped_kinds: Collection[int] = ()) -> Observation:
         aspect = frame.shape[1] / frame.shape[0]
         proposals, things = self._detector.propose(frame)
         weighted = [(self._weight(self._kinds[p.kind], p, aspect), p) for p in proposals]
@@ -76,6 +87,7 @@ class FeatureExtractor:
         for weight, proposal in sorted(weighted, key=lambda pair: -pair[0]):
             crops[proposal.kind] += 1
             worth_it = weight >= _MIN_WEIGHT_FOR_CROP and crops[proposal.kind] <= _CROPS_PER_KIND
+            worth_it &= proposal.kind not in uncropped_kinds
             (cropped if worth_it else others).append(proposal)
         features = self.encoder.describe(frame, [proposal.box for proposal in cropped])
         return Observation(

@@ -1,6 +1,6 @@
 """The trained head: for each proposal, the chance of each class of its kind, or of nothing."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +13,11 @@ from wary.perception.features import Observation
 from wary.perception.runtime import Floats
 from wary.support.files import digest
 from wary.support.schema import check_made_for
-from wary.support.tensors import load_tensors, save_tensors
+from wary.support.tensors import Tensors, load_tensors, save_tensors
 
-FORMAT = 1
+# A head with no signal reader is still written as format 1.
+FORMAT = 2
+_READER = "reader."
 # A feature's scale sets how hard the training's penalty holds its weight down.
 _EMBEDDING_SCALE = 6.0
 _COLOUR_SCALE = 3.0
@@ -49,16 +51,22 @@ class Head:
     Each fold was trained without some groups of frames, which `held_out` maps to it. So the
     training frames can calibrate the head too, each through a fold that never saw its group. On a
     new frame the folds are averaged. With no weights at all, it takes the detector at its word.
+
+    A `reader` takes the lights and stop signs over. It has no folds, so the groups that it was
+    trained on can neither calibrate nor certify.
     """
 
     kinds: tuple[Kind, ...]
     weights: tuple[Floats, ...]
     held_out: dict[str, int]
     made_for: dict[str, Any]
+    reader: Tensors = field(default_factory=dict)
+    reader_groups: frozenset[str] = frozenset()
 
     @property
     def fingerprint(self) -> str:
-        return digest(b"".join(weights.tobytes() for weights in self.weights))
+        every = (*self.weights, *(self.reader[name] for name in sorted(self.reader)))
+        return digest(b"".join(weights.tobytes() for weights in every))
 
     def blind_to(self, frame_fingerprint: str, group: str) -> "Head":
         fold = self.held_out.get(frame_fingerprint, self.held_out.get(group))
@@ -70,6 +78,9 @@ class Head:
         averaged = [weights.mean(0) for weights in self.weights]
         chances = []
         for number, proposal in enumerate(seen.proposals):
+            if proposal.chances:
+                chances.append(np.array([max(1 - sum(proposal.chances), 0), *proposal.chances]))
+                continue
             kind = self.kinds[proposal.kind]
             logits = np.array([0.0] + [prior_logit(proposal, kind)] * len(kind.classes))
             if averaged and number < len(seen.features):
@@ -80,8 +91,11 @@ class Head:
 
 
 def save_head(head: Head, path: Path) -> None:
-    about = {"format": FORMAT, "made_for": head.made_for, "held_out": head.held_out}
+    about = {"format": 1, "made_for": head.made_for, "held_out": head.held_out}
     tensors = {f"kind_{number}": weights for number, weights in enumerate(head.weights)}
+    if head.reader:
+        about |= {"format": FORMAT, "reader_groups": sorted(head.reader_groups)}
+        tensors |= {f"{_READER}{name}": own for name, own in head.reader.items()}
     save_tensors(tensors, about, path)
 
 
@@ -89,5 +103,7 @@ def load_head(path: Path, made_for: dict[str, Any]) -> Head:
     tensors, about = load_tensors(path, "a head", "held_out", FORMAT)
     check_made_for(about["made_for"], made_for, path, "wary train perception")
     kinds = tuple(Kind(tuple(c), tuple(labels)) for c, labels in made_for["classes"])
-    weights = tuple(tensors[f"kind_{n}"].astype(np.float32) for n in range(len(kinds)))
-    return Head(kinds, weights, about["held_out"], about["made_for"])
+    reader = {n.removeprefix(_READER): tensors.pop(n) for n in [*tensors] if n.startswith(_READER)}
+    weights = tuple(tensors[f"kind_{n}"].astype(np.float32) for n in range(len(tensors)))
+    groups = frozenset(about.get("reader_groups", ()))
+    return Head(kinds, weights, about["held_out"], about["made_for"], reader, groups)

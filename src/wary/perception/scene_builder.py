@@ -24,6 +24,7 @@ from wary.perception.head import Head, load_head
 from wary.perception.look_series import LookSeries
 from wary.perception.looks import Look
 from wary.perception.road import read_road
+from wary.perception.signals import SignalReader
 from wary.perception.watcher import load_watcher
 from wary.profile import PerceptionSettings, Profile
 from wary.scene import Scene
@@ -46,6 +47,10 @@ def load_profiles_head(domain: Domain, settings: PerceptionSettings) -> Head:
     return Head(tuple(kinds_of(domain)), (), {}, made_for)
 
 
+def reader_of(head: Head, settings: PerceptionSettings) -> SignalReader | None:
+    return SignalReader(head.reader, head.kinds, settings) if head.reader else None
+
+
 class SceneBuilder:
     def __init__(self, domain: Domain, profile: Profile) -> None:
         self._domain, self._profile = domain, profile
@@ -53,6 +58,7 @@ class SceneBuilder:
         watcher, made_for = profile.perception.watcher, encoder_identity(profile.perception)
         self._watcher = load_watcher(Path(watcher), made_for) if watcher else None
         self._extractor = FeatureExtractor(domain, profile.perception)
+        self._reader = reader_of(self._head, profile.perception)
 
     def mounted(self, profile: Profile) -> "SceneBuilder":
         """The same models, behind that profile's cameras."""
@@ -75,7 +81,8 @@ class SceneBuilder:
 
     def series(self) -> LookSeries:
         def examine(frame: Frame) -> Evidence:
-            return weigh(self._domain, self._head, self._extractor.observe(frame))
+            seen = self._extractor.observe(frame, self._reader.kinds if self._reader else ())
+            return weigh(self._domain, self._head, seen.read_by(self._reader, frame))
 
         return LookSeries(self._domain, self._profile.looks, examine)
 

@@ -101,7 +101,7 @@ def files_of(
 
 def perceived(files: Sequence[tuple[Path, str]], domain: Domain, profile: Profile) -> list[Picture]:
     head, calibration = load_trained_parts(domain, profile.perception)
-    store, pictures = FeatureStore(domain, profile.perception), []
+    store, pictures = FeatureStore(domain, profile.perception, head), []
     for path, group in tqdm(files, desc="looking at frames", unit="frame"):
         try:
             frame = decode_image(data := read_bytes(path), path)

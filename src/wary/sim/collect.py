@@ -15,7 +15,7 @@ from wary.sim.optics import SIDE_YAWS_DEG
 from wary.sim.plain_streets import plain_scenario
 from wary.sim.proving_ground import proving_scenario
 from wary.sim.robot_spec import RobotSpec
-from wary.sim.sensors import Sensors
+from wary.sim.sensors import ANY_LIGHT, Sensors
 from wary.sim.street import Street
 from wary.support.images import Frame
 
@@ -77,7 +77,7 @@ def collect(
 ) -> None:
     if not 0 < scenes <= MAX_SCENES or seed < 0:
         raise BadInputError(f"give 1 to {MAX_SCENES} scenes, and a seed that is not negative")
-    writer = CocoWriter(out, CLASSES if is_plain else _WITH_CYCLISTS)
+    writer = CocoWriter(out, CLASSES if is_plain else (*_WITH_CYCLISTS, ANY_LIGHT))
     for number in tqdm(range(scenes), desc="collecting", unit="scene"):
         street = staged(seed, number, with_looks, is_plain)
         group = f"{'street' if is_plain else 'proving'}-{seed}-{number}"

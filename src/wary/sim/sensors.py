@@ -3,6 +3,7 @@
 import math
 import os
 import random
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
@@ -24,6 +25,8 @@ from wary.sim.things import Thing
 from wary.support.images import Frame
 
 SCAN_HZ = 10
+# The label of a light that shows no colour.
+ANY_LIGHT = "traffic_light"
 _MIN_VISIBLE_SHARE = 0.4
 _LIDAR_NOISE_M, _DEPTH_NOISE_PER_M = 0.01, 0.004
 _CLASSES = {"adult": "pedestrian", "child": "pedestrian", "cyclist": "cyclist", "car": "car"}
@@ -157,17 +160,23 @@ class Sensors:
         is_valid = (depths_m >= camera.min_range_m) & (depths_m <= camera.max_range_m)
         return np.where(is_valid, depths_m, np.nan).astype(np.float32)
 
-    def sightings(self) -> list[Sighting]:
-        """Labels: what a clean front camera, facing ahead, has at least two fifths of in view."""
-        eye, found = self._arrange("front")[0], []
+    def in_view(self) -> Iterator[tuple[Thing, Box, float]]:
+        """For a clean front camera that faces ahead: the uncut box, and the share that shows."""
+        eye = self._arrange("front")[0]
         for number, thing in enumerate(self._street.things):
-            name, box = self._class_of(thing), self._box_of(thing)
-            if name and box:
+            if box := self._box_of(thing):
                 left, top, right, bottom = np.clip(box, 0, 1).tolist()
                 inside = (right - left) * (bottom - top) / ((box[2] - box[0]) * (box[3] - box[1]))
-                if inside and inside * self._unhidden(number, eye) >= _MIN_VISIBLE_SHARE:
-                    found.append(Sighting(name, (left, top, right, bottom)))
-        return found
+                if inside:
+                    yield thing, box, inside * self._unhidden(number, eye)
+
+    def sightings(self) -> list[Sighting]:
+        """Labels, of what is at least two fifths in view."""
+        return [
+            Sighting(name, tuple(np.clip(box, 0, 1).tolist()))
+            for thing, box, share in self.in_view()
+            if (name := self._class_of(thing)) and share >= _MIN_VISIBLE_SHARE
+        ]
 
     def _box_of(self, thing: Thing) -> Box | None:
         """In the front camera's picture, and not yet cut to it."""
@@ -189,7 +198,7 @@ class Sensors:
             return _CLASSES.get(thing.kind)
         name = f"{self._street.lamp_of(thing)}_light" if thing.kind == "light" else thing.kind
         faces_us = math.cos(thing.pose.yaw_rad - self._street.robot.pose.yaw_rad) < -0.7
-        return name if faces_us and name != "dark_light" else None
+        return name.replace("dark_light", ANY_LIGHT) if faces_us else None
 
     def _unhidden(self, number: int, eye: Floats) -> float:
         thing, own = self._street.things[number], self._model.body(f"thing{number}").id

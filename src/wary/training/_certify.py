@@ -117,7 +117,7 @@ def _independent(cases: Sequence[Case], certifier: Certifier) -> list[Case]:
     used = {c.frame.group for c in cases if digest(read_bytes(c.frame.path))[:8] in known}
     # A frame with no group goes by its file's name, which a frame of another folder may share.
     named = {c.frame.group for c in cases if not c.frame.path.as_posix().endswith(c.frame.group)}
-    used |= named.intersection(certifier.head.held_out)
+    used |= named.intersection(certifier.head.held_out) | certifier.head.reader_groups
     return [case for case in cases if case.turn == 0 and case.frame.group not in used]
 
 

@@ -1,6 +1,7 @@
 """Calibrates perception on frames that the head, or the fold of it that is used, never saw."""
 
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy.optimize import minimize
@@ -17,11 +18,14 @@ from wary.perception.calibration import (
 )
 from wary.perception.evidence import Evidence, weigh
 from wary.perception.head import Head
+from wary.perception.signals import read_kinds
 from wary.training.features import Sample
 from wary.training.head import possible_classes
 
 # The detector proposes nothing under 0.03, so a threshold much lower could rule nothing out.
 FLOOR = 0.05
+# The reader so seldom errs that any faint score would otherwise be a sure one.
+_LIKELY = 0.5
 # A false permission moves the robot, so it is held to this share of alpha, if the data allow.
 _PERMIT_SHARE_OF_ALPHA = 0.2
 
@@ -51,7 +55,10 @@ def logistic_fit(when_true: Sequence[float], when_false: Sequence[float]) -> tup
     return float(slope), float(intercept)
 
 
-def _fact(cases: Sequence[_Case], facts: Collection[str], alpha: float) -> FactCalibration:
+def _fact(
+    cases: Sequence[_Case], facts: Collection[str], alpha: float, read: Collection[str]
+) -> FactCalibration:
+    """`read` are the facts that a signal reader gives."""
     true, false = _split(cases, facts)
     # The mission may stop at any look, so each scene counts with its most misleading one.
     when_true = [min(evidence.score(facts) for evidence in run) for run in true]
@@ -63,6 +70,8 @@ def _fact(cases: Sequence[_Case], facts: Collection[str], alpha: float) -> FactC
                 f"'{' or '.join(facts)}' near enough to matter, got {len(scores)}"
             )
     fitted = fit_fact_set(when_true, when_false, alpha, false_alarm=alpha, floor=FLOOR)
+    if set(facts) <= set(read):
+        fitted = replace(fitted, false_to=max(fitted.false_to, _LIKELY))
     slope, intercept = logistic_fit(
         *([run[0].score(facts) for run in side] for side in (true, false))
     )
@@ -75,8 +84,10 @@ def _fact(cases: Sequence[_Case], facts: Collection[str], alpha: float) -> FactC
     )
 
 
-def _variable(cases: Sequence[_Case], variable: Variable, alpha: float) -> VariableCalibration:
-    forbidding = _fact(cases, variable.forbids, alpha)
+def _variable(
+    cases: Sequence[_Case], variable: Variable, alpha: float, read: Collection[str]
+) -> VariableCalibration:
+    forbidding = _fact(cases, variable.forbids, alpha, read)
     permissions = [
         max(evidence.permission(variable) for evidence in run)
         for run in _split(cases, variable.forbids)[0]
@@ -84,7 +95,7 @@ def _variable(cases: Sequence[_Case], variable: Variable, alpha: float) -> Varia
     level = max(alpha * _PERMIT_SHARE_OF_ALPHA, 1 / (len(permissions) + 1))
     threshold = max(quantile(permissions, level), FLOOR)
     return VariableCalibration(
-        in_view=_fact(cases, variable.cycle, alpha),
+        in_view=_fact(cases, variable.cycle, alpha, read),
         forbidding=forbidding,
         permits_above=threshold,
         false_permit_level=1 - share_below(permissions, threshold),
@@ -115,7 +126,9 @@ def fit_calibration(
         evidence = weigh(domain, blind, sample.observation)
         cases.append((looks_at(sample, blind) or [evidence], sample.frame.truth(domain)))
         objects += object_nonconformity(head, sample, evidence)
-    facts = {name: _fact(cases, [name], alpha) for name in domain.facts}
+    classes = {name for at in read_kinds(head.kinds) for name in head.kinds[at].classes}
+    read = [name for name, own in domain.facts.items() if head.reader and {*own.classes} <= classes]
+    facts = {name: _fact(cases, [name], alpha, read) for name in domain.facts}
     if not objects:
         raise BadInputError("the detector finds none of the labelled objects")
     return PerceptionCalibration(
@@ -125,6 +138,6 @@ def fit_calibration(
         looks=max(len(run) for run, _ in cases),
         frames=" ".join(sorted(sample.fingerprint[:8] for sample in samples)),
         facts=facts,
-        variables={name: _variable(cases, v, alpha) for name, v in domain.variables.items()},
+        variables={name: _variable(cases, v, alpha, read) for name, v in domain.variables.items()},
         object_nonconformity=tuple(sorted(objects)),
     )

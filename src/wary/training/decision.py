@@ -85,7 +85,7 @@ class Certifier:
         self._domain, self._profile = domain, profile
         self.head, self.calibration = load_trained_parts(domain, profile.perception)
         self._clarifier = Clarifier(domain, profile)
-        self.store = FeatureStore(domain, profile.perception)
+        self.store = FeatureStore(domain, profile.perception, self.head)
         self._writer = planner_identity(profile.planner) | procedure_identity(
             domain, profile.planner
         )

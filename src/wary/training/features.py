@@ -14,7 +14,9 @@ from tqdm import tqdm
 from wary.domain import Domain
 from wary.perception.detector import Proposal
 from wary.perception.features import FeatureExtractor, Observation, facts_identity, inputs_identity
+from wary.perception.head import Head
 from wary.perception.runtime import Floats
+from wary.perception.scene_builder import reader_of
 from wary.profile import PerceptionSettings
 from wary.support.files import digest, read_bytes, replacing
 from wary.support.images import Frame, decode_image, read_image
@@ -50,8 +52,13 @@ def _altered(frame: Frame, random: np.random.Generator) -> Frame:
 
 
 class FeatureStore:
-    def __init__(self, domain: Domain, settings: PerceptionSettings) -> None:
+    """With a `head`, the signals are as its reader has them, which is no use for training."""
+
+    def __init__(
+        self, domain: Domain, settings: PerceptionSettings, head: Head | None = None
+    ) -> None:
         self._domain, self._settings = domain, settings
+        self._reader = reader_of(head, settings) if head else None
         identity = [_EXTRACTION, inputs_identity(domain, settings), facts_identity(domain)]
         self._folder = cache_folder("features", digest(identity))
 
@@ -66,11 +73,11 @@ class FeatureStore:
 
     def observe(self, frame: Frame, file_digest: str = "") -> Observation:
         if file_digest and (path := self._folder / f"{file_digest}.npz").exists():
-            return _load(path)[0]
+            return _load(path)[0].read_by(self._reader, frame)
         path = self._folder / f"{digest(frame.tobytes())}.look.npz"
         if not path.exists():
             _save(self._extractor.observe(frame), np.zeros(0, np.float32), path)
-        return _load(path)[0]
+        return _load(path)[0].read_by(self._reader, frame)
 
     def sample(self, frame: LabelledFrame) -> Sample:
         data = read_bytes(frame.path)
@@ -78,7 +85,10 @@ class FeatureStore:
         path = self._folder / f"{fingerprint}.npz"
         if not path.exists():
             self._extract(decode_image(data, frame.path), int(fingerprint, 16), path)
-        return Sample(frame, fingerprint, *_load(path))
+        seen, altered = _load(path)
+        if self._reader:
+            seen = seen.read_by(self._reader, decode_image(data, frame.path))
+        return Sample(frame, fingerprint, seen, altered)
 
     def place_of(self, sample: Sample) -> Floats:
         path = self._folder / f"{sample.fingerprint}.place.npy"

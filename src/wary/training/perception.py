@@ -73,10 +73,10 @@ def calibrate_perception(
     size_needed(alpha)
     domain = load_domain(profile.domain)
     head = load_profiles_head(domain, profile.perception)
-    frames = read_coco(folders, domain)
+    frames = [own for own in read_coco(folders, domain) if own.group not in head.reader_groups]
     with naming_folders(folders):
         _require_facts(frames, domain, alpha)
-    store = FeatureStore(domain, profile.perception)
+    store = FeatureStore(domain, profile.perception, head)
     samples = store.samples(frames)
     with_views = sum(bool(frame.views) for frame in frames)
     progress = tqdm(total=with_views, desc="looking again", unit="scene", disable=not with_views)

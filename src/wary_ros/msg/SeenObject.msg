@@ -9,3 +9,4 @@ float64 left_m
 float64 width_m
 string[] sure       # the facts that this object alone would make present
 float64 top_m       # above the ground
+string[] faces      # those that a light may have: round, left, right or straight; none if unread

@@ -1,0 +1,56 @@
+"""Fits the reader's network to patches."""
+
+import random
+from collections.abc import Sequence
+
+import torch
+from torch.nn import functional
+from tqdm import trange
+
+from wary.perception.signal_crops import planes_of
+from wary.perception.signal_network import SignalNetwork
+from wary.support.tensors import Tensors
+from wary.training.signals._crops import Crop, crop_of
+from wary.training.signals._patches import Patch
+
+_BATCH, _LEARNING_RATE = 96, 3e-3
+# Most lights whose face has no label are round.
+_ROUND_WEIGHT = 0.1
+_FIT_WEIGHT = 3.0
+
+
+def _among(logits: torch.Tensor, allowed: torch.Tensor) -> torch.Tensor:
+    """The cross entropy of a label that allows several classes."""
+    return logits.logsumexp(1) - logits.masked_fill(~allowed, -1e4).logsumexp(1)
+
+
+def _loss(network: SignalNetwork, crops: Sequence[Crop]) -> torch.Tensor:
+    pixels = torch.from_numpy(planes_of([own.pixels for own in crops]))
+    shows, faces, fits = network(pixels.contiguous(memory_format=torch.channels_last))
+    true_shows, true_faces, true_fits = (
+        torch.tensor([getattr(own, name) for own in crops]) for name in ("shows", "faces", "fit")
+    )
+    is_unlabelled = true_faces[:, :-1].all(1) & ~true_faces[:, -1]
+    losses = _among(shows, true_shows) + _among(faces, true_faces)
+    losses = losses - _ROUND_WEIGHT * is_unlabelled * faces.log_softmax(1)[:, 0]
+    misfits = functional.smooth_l1_loss(fits, true_fits.nan_to_num(), reduction="none", beta=0.1)
+    return torch.mean(losses + _FIT_WEIGHT * (misfits * true_fits.isfinite()).mean(1))
+
+
+def fit_reader(pools: Sequence[tuple[Sequence[Patch], float]], steps: int) -> Tensors:
+    """Each pool comes with its share of a batch."""
+    torch.manual_seed(0)
+    network, rng = SignalNetwork(), random.Random(0)
+    network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _LEARNING_RATE, steps, pct_start=0.1)
+    patches, shares = zip(*(pool for pool in pools if pool[0]), strict=True)
+    for _ in (progress := trange(steps, desc="training the signal reader", unit="step")):
+        crops = [crop_of(rng.choice(own), rng) for own in rng.choices(patches, shares, k=_BATCH)]
+        optimiser.zero_grad()
+        (loss := _loss(network, crops)).backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0)
+        optimiser.step()
+        schedule.step()
+        progress.set_postfix(loss=f"{loss.item():.2f}", refresh=False)
+    return {name: own.numpy() for name, own in network.state_dict().items()}
