@@ -199,6 +199,14 @@ def test_a_red_light_far_aside_holds_where_the_road_has_no_other():
     assert (robot.progress.outcome, robot.pose.x_m < 14 - 3.7 + 0.1) == ("blocked", True)
 
 
+def test_a_red_light_that_no_road_is_wide_enough_for_is_another_streets():
+    robot = Robot(lambda _: [post("stop_sign"), Thing("red_light", 19.5, 15)])
+    assert (
+        robot.start(f"Wait for the light to turn green. {STOP_THEN_GO}").run().progress.outcome
+        == "done"
+    )
+
+
 @pytest.mark.parametrize(("y_m", "outcome"), [(5, "done"), (7, "done"), (-2, "blocked")])
 def test_a_light_that_is_left_behind_across_a_junction_does_not_hold_the_next_leg(y_m, outcome):
     """A cross street's light shows its side, and its box puts it a little too far."""

@@ -33,6 +33,7 @@ class Thing:
     confidence: float = 0.9
     box: tuple = (0.4,) * 4
     top_m: float = 0.0
+    faces: tuple = ()
 
 
 class Robot:
@@ -70,7 +71,7 @@ class Robot:
                 (unsure if thing.unsure else sees).extend(facts)
                 place = (ahead_m, left_m, thing.width_m)
                 about = (thing.label, thing.box, thing.confidence, 1, True, facts)
-                objects.append(SeenObject(*about, *place, top_m=thing.top_m))
+                objects.append(SeenObject(*about, *place, top_m=thing.top_m, faces=thing.faces))
         scene = Scene.of(DOMAIN, sees, unsure)
         return replace(scene, objects=tuple(objects), stamp_s=self.time_s)
 

@@ -251,3 +251,43 @@ def test_a_junction_outlasts_a_glance_but_not_a_turn(aside_m, is_kept):
         junctions.see(Road(near_m=9, far_m=15), Pose())
     junctions.see(Road(), Pose(0, aside_m, 1.0))
     assert any(junctions.ahead(Pose())) == is_kept
+
+
+@pytest.mark.parametrize(("label", "count"), [("car", 1), ("pedestrian", 2)])
+def test_a_box_within_a_cars_is_a_part_of_it_but_one_within_a_persons_may_be_a_child(label, count):
+    whole = Thing(label, 12, 3, box=(0.2, 0.4, 0.4, 0.6))
+    part = Thing(label, 19.5, 5, confidence=0.6, box=(0.25, 0.45, 0.35, 0.55))
+    assert len(sighted(Robot(lambda _: []), 0, whole, part)) == count
+
+
+def test_one_jump_of_a_far_cars_box_does_not_set_it_going():
+    robot = Robot(lambda _: [])
+    for step in range(90):
+        far_m = 14 if step == 80 else 19
+        (car,) = sighted(robot, 0, Thing("car", far_m, far_m / 3))
+    assert car.still_s > 3
+
+
+def test_a_light_that_the_frame_cuts_keeps_its_height():
+    robot, whole = Robot(lambda _: []), Thing("green_light", 12, 0, top_m=6)
+    for step in range(6):
+        sighted(robot, step / 4, whole)
+    robot.sees_m = 40
+    camera_m, times = robot.profile.camera.height_m, 3
+    sliver = replace(whole, x_m=1.25 + 10.75 * times, top_m=camera_m + (6 - camera_m) * times)
+    (light,) = sighted(robot, 1.2, replace(sliver, box=(0.5, 0, 0.52, 0.03)))
+    assert light.top_m == pytest.approx(6, abs=0.5)
+
+
+def test_stray_boxes_beside_a_light_leave_no_second_light_behind():
+    robot, light = Robot(lambda _: []), Thing("red_light", 7, -2)
+    for step, aside_m in enumerate((0.3, 0.5, 0.7, 0.9)):
+        sighted(robot, step / 3, light, replace(light, y_m=-2 - aside_m))
+    assert len([sighted(robot, 1, light) for _ in range(4)][-1]) == 1
+
+
+def test_one_reading_that_is_far_too_short_does_not_outweigh_the_rest():
+    junctions = Junctions()
+    for x_m, far_m in enumerate((17, 17, 17, 17, 17, 12)):
+        junctions.see(Road(near_m=10 - x_m, far_m=far_m - x_m), Pose(x_m))
+    assert next(junctions.ahead(Pose())).seen_from(Pose())["far_m"] == 17

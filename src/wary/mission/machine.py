@@ -13,6 +13,7 @@ from wary.judgement import Draft, Judgement
 from wary.mission import messages as m
 from wary.mission.doubt import Doubt, doubt_about, leg_to_look_for
 from wary.mission.outlook import Outlook
+from wary.mission.own_signal import scene_for
 from wary.profile import Profile
 from wary.scene import Scene, State
 
@@ -85,6 +86,7 @@ def step(state: Mission, event: m.Event, now_s: float) -> Result:
         case m.Tick(), _ if now_s > state.deadline_s:
             return _finish(state, "failed", f"The {SERVED_BY[state.phase]} node did not answer.")
         case m.Replied(answer=Scene() as scene), Phase.OBSERVING:
+            scene = scene_for(state.domain, scene, state.leg, state.profile)
             state = replace(state, scene=scene, looks=state.looks + 1)
             doubt = _doubt(state)
             noted = (doubt.cause, doubt.reason) if doubt else ("", "")

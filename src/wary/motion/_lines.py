@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from wary.motion._rules import Rules, is_met
-from wary.motion.course import Course, in_view_from_m, is_light
+from wary.motion.course import Course, in_view_from_m
 from wary.motion.hold_line import HoldLine, Phase, Site
 from wary.motion.road_user import in_words
 from wary.motion.supervisor import ARRIVED_M, Limit, stopping_m
@@ -27,9 +27,9 @@ class Lines:
     """Unless the leg `runs_on` for a distance, a signal beyond its end holds it where it starts."""
 
     def __init__(
-        self, world: World, rules: Rules, standstills: Sequence[Step], runs_on: bool
+        self, world: World, rules: Rules, standstills: Sequence[Step], way: str, runs_on: bool
     ) -> None:
-        self._world, self._rules, self._runs_on = world, rules, runs_on
+        self._world, self._rules, self._way, self._runs_on = world, rules, way, runs_on
         self._standstills, self._called = list(standstills), tuple[Step, ...]()
         clearings = [fact.cleared_by for fact in world.domain.facts.values() if fact.cleared_by]
         longest_s = max([_MIN_STANDSTILL_S, *(own.standstill_s or 0 for own in clearings)])
@@ -70,7 +70,7 @@ class Lines:
         if site and line:
             line.move_to(site)
         else:
-            self.line = HoldLine(self._world, site) if site else None
+            self.line = HoldLine(self._world, site, self._way) if site else None
         return self.line
 
     def limit(
@@ -111,12 +111,14 @@ class Lines:
             held += (
                 f" I saw a light {in_words(*world.pose.sees(*lost.place))}, and cannot make it out."
             )
+        elif held and line.points_elsewhere:
+            held += " The light may be an arrow that points another way."
         return Limit(line.site.line_m - along_m, reason=held) if held else Limit()
 
     def _held(self, line: HoldLine, around: Surroundings, is_served: bool) -> str:
         """Why the line may not be crossed, or nothing."""
         # A stop past the line may lose sight of the light, so it is not made for what only stands.
-        is_entering = line.phase == Phase.COMMITTED and line.has_light
+        is_entering = line.phase == Phase.COMMITTED and line.lights
         domain, users = self._world.domain, around.moving_facts if is_entering else around.facts
         facts = users | line.facts()
         while self._standstills and self._is_over(self._standstills[0], facts, is_served):
@@ -137,7 +139,7 @@ class Lines:
     def _awaits_fresh_green(self, line: HoldLine, along_m: float, allowed_mps: float) -> bool:
         """A green of unknown age may turn red while the robot drives on with it out of view."""
         world, route, pose = self._world, self._world.profile.route, self._world.pose
-        lights = [own for own in line.site.signals if is_light(world, own) and own.last.is_placed]
+        lights = [own for own in line.lights if own.last.is_placed]
         if not lights or self._doubted_s >= route.fresh_green_wait_s:
             return False
         light, reaction_s = lights[0], world.paces["camera"].reaction_s

@@ -18,7 +18,7 @@ from wary.world.thing import Thing
 _RUN_OUT_M, _READ_RUN_OUT_M = 1.0, 2.0
 _LANE_TOLERANCE = 0.25
 # In lane widths.
-_MAX_ASIDE = 2.0
+_MAX_ASIDE, _WIDEST_ASIDE = 2.0, 3.5
 _SAME_WAY_RAD = math.radians(60)
 # A junction's signals stand between these distances before its line, and beyond its far side.
 _BEFORE_LINE_M, _BEYOND_M = 3.0, 2.5
@@ -53,11 +53,13 @@ class Course(Protocol):
 def signals_ahead(world: World, viewer: Pose) -> list[Thing]:
     """The lights and signs that face this road, the nearest first.
 
-    One that is far aside is another street's, unless it is sure and this road has none like it.
+    One that is far aside is another street's, unless it is sure, this road has none like it, and
+    the widest road would reach it.
     """
     fixed = (thing for thing in world.things if thing.is_fixed)
+    aside_m, widest_m = (own * world.profile.route.lane_m for own in (_MAX_ASIDE, _WIDEST_ASIDE))
     facing = [own for own in fixed if abs(viewer.to(own.last.viewer).yaw_rad) < _SAME_WAY_RAD]
-    aside_m = _MAX_ASIDE * world.profile.route.lane_m
+    facing = [own for own in facing if abs(viewer.sees(*own.place)[1]) <= widest_m]
     signals = [own for own in facing if abs(viewer.sees(*own.place)[1]) <= aside_m]
     kinds = {own.kind for own in signals if own.ever_sure and viewer.sees(*own.place)[0] > 0}
     signals += [

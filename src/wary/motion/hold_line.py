@@ -15,7 +15,7 @@ import numpy as np
 
 from wary.domain import Domain, Variable
 from wary.geometry import Pose
-from wary.scene import State
+from wary.scene import State, governs
 from wary.world.model import World
 from wary.world.thing import Thing
 
@@ -81,8 +81,8 @@ def _is_shown(thing: Thing, fact: str, times: int) -> bool:
 class HoldLine:
     """Position alone never commits: the robot decides to cross, and only while it is permitted."""
 
-    def __init__(self, world: World, site: Site) -> None:
-        self._world, self.site, self.phase = world, site, Phase.APPROACHING
+    def __init__(self, world: World, site: Site, way: str) -> None:
+        self._world, self._way, self.site, self.phase = world, way, site, Phase.APPROACHING
         self._served_at: np.ndarray | None = None
         self.furthest_m = math.inf
 
@@ -90,18 +90,27 @@ class HoldLine:
         self.site = replace(site, line_m=min(site.line_m, self.furthest_m))
 
     def _lights(self, variable: Variable) -> list[Thing]:
-        return [thing for thing in self.site.signals if thing.kind == variable.permits]
+        """An arrow that points elsewhere counts only if there is no other, and permits nothing."""
+        lights = [thing for thing in self.site.signals if thing.kind == variable.permits]
+        return [own for own in lights if governs(own.faces, self._way) != State.ABSENT] or lights
+
+    def _is_ours(self, light: Thing) -> bool:
+        now = governs(light.named.faces if light.named else (), self._way)
+        return governs(light.faces, self._way) == State.PRESENT and now != State.ABSENT
 
     @property
-    def has_light(self) -> bool:
-        return any(map(self._lights, self._world.domain.variables.values()))
+    def lights(self) -> list[Thing]:
+        return [own for each in self._world.domain.variables.values() for own in self._lights(each)]
+
+    @property
+    def points_elsewhere(self) -> bool:
+        """None of its lights is surely for this manoeuvre."""
+        return bool(self.lights) and not any(map(self._is_ours, self.lights))
 
     @property
     def lost_light(self) -> Thing | None:
         """Its own, if for some scenes it has been sure of none of its lights."""
-        world = self._world
-        lights = [own for each in world.domain.variables.values() for own in self._lights(each)]
-        scenes = world.profile.executor.agreeing_scenes
+        lights, scenes = self.lights, self._world.profile.executor.agreeing_scenes
         return lights[0] if lights and all(own.not_sure >= scenes for own in lights) else None
 
     def _light_states(self, variable: Variable) -> dict[str, State]:
@@ -113,7 +122,8 @@ class HoldLine:
         shown = [own for own in lights if _shows(own) and not (is_committed and _is_leaving(own))]
         against = [own for own in shown if variable.permits not in _shows(own)]
         agreeing = self._world.profile.executor.agreeing_scenes
-        permitting = [own for own in shown if _is_shown(own, variable.permits, agreeing)]
+        ours = filter(self._is_ours, shown)
+        permitting = [own for own in ours if _is_shown(own, variable.permits, agreeing)]
         # However it has looked since, only a light's own green takes back its red.
         hidden = [own for own in lights if own.showed - {variable.permits}]
         is_trusted = is_committed or (permitting and not hidden)

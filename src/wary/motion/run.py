@@ -24,6 +24,7 @@ from wary.motion.supervisor import (
 )
 from wary.motion.surroundings import HORIZON_M, Surroundings
 from wary.motion.ways import NoWayError, RouteSource, WayCourse
+from wary.scene import way_of
 from wary.world.model import World
 
 # Further off than the first, the way back to the path has to be free as well.
@@ -65,7 +66,8 @@ class PlanRun:
             Rules(domain, steps[at].action),
         )
         standstills = [step for step in steps[:at] if not domain.actions[step.action].moves]
-        self.lines = Lines(world, self._rules, standstills, runs_on=bool(self._leg.distance_m))
+        way = way_of(domain.actions[steps[at].action].motion.turn_deg, world.profile.route.keep)
+        self.lines = Lines(world, self._rules, standstills, way, runs_on=bool(self._leg.distance_m))
         self._follower, self._glance = Follower(world.profile), Glance(world)
         self._retreat, self._is_busy = Retreat(world), False
         self._jumps, self._scenes = world.odometer.jumps, 0

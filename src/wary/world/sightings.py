@@ -108,11 +108,15 @@ def from_scene(
                 is_fixed=kind in marks,
                 is_cut=edge < _EDGE,
                 box=seen.box,
+                faces=seen.faces,
             )
             found.append(sighting if kind in marks else _ranged(sighting, returns))
     wholes: list[Sighting] = []
+    at_line = {kind_of(domain, n) for n, fact in domain.facts.items() if fact.binds == "at_line"}
     for own in (own for own in found if not any(_is_part(own, other) for other in found)):
-        if not any(_repeats(own, likelier) for likelier in wholes):
+        if own.kind not in at_line | marks or not any(
+            _repeats(own, likelier) for likelier in wholes
+        ):
             wholes.append(own)
     for at, own in enumerate(wholes):  # A fact that is sure vouches only for its likeliest object.
         wholes[at] = replace(own, sure=own.sure | (own.facts & present))
@@ -126,15 +130,15 @@ def _lies_on(box: Box, other: Box) -> bool:
 
 
 def _repeats(seen: Sighting, likelier: Sighting) -> bool:
-    """A second box on one light or sign would be followed as a rival to it.
+    """A second box on one light, sign or car would be followed as another.
 
     A larger one that is sure of something else may hold a neighbour, and stays.
     """
-    if not (seen.is_fixed and seen.kind == likelier.kind):
+    if seen.kind != likelier.kind:
         return False
     if seen.box[3] - seen.box[1] <= likelier.box[3] - likelier.box[1]:
         return _lies_on(seen.box, likelier.box)
-    return _lies_on(likelier.box, seen.box) and seen.sure <= likelier.facts
+    return seen.is_fixed and _lies_on(likelier.box, seen.box) and seen.sure <= likelier.facts
 
 
 def _is_part(part: Sighting, whole: Sighting) -> bool:

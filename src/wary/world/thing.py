@@ -1,6 +1,7 @@
 """One thing in the world, and one sighting of it."""
 
 import math
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,6 +14,7 @@ _BEARING_ERROR_RAD, _BOX_RANGE_ERROR, _RANGE_ERROR_M = math.radians(0.4), 0.35, 
 SAME_RANGE_RATIO = 1.6
 FAR_M = 10.0
 _PLAIN = 0.6
+_RIVAL_FACE = 0.3
 # Beyond this, a post shifts so little as the robot drives that a poor box outweighs the shift.
 _SHARP_M = 5.0
 _BASELINE_M, _NEAREST_SHARE = 0.1, 0.3
@@ -49,6 +51,7 @@ class Sighting:
     is_ranged: bool = False
     is_cut: bool = False
     box: Box = (0.0, 0.0, 0.0, 0.0)
+    faces: tuple[str, ...] = ()
 
     @property
     def origin(self) -> Points:
@@ -105,8 +108,8 @@ class Thing:
         self._covariance = np.diag([1e4, 1e4, *[_START_MPS**2 * (not self.is_fixed)] * 2])
         self._first = self._stood_at = self.last.place
         self._measured_from: Pose | None = None
-        self._showed_s = -math.inf
-        self._ranged_from_s = math.inf
+        self._showed_s, self._face_votes = -math.inf, defaultdict[str, float](float)
+        self._ranged_from_s, self._has_jumped = math.inf, False
 
     @property
     def is_fixed(self) -> bool:
@@ -123,6 +126,12 @@ class Thing:
     @property
     def label(self) -> str:
         return max(self.chances, key=self.chances.__getitem__, default="")
+
+    @property
+    def faces(self) -> tuple[str, ...]:
+        """Those that a light may have."""
+        least = _RIVAL_FACE * max(self._face_votes.values(), default=0.0)
+        return tuple(face for face, votes in self._face_votes.items() if votes >= least)
 
     @property
     def is_plain(self) -> bool:
@@ -183,6 +192,8 @@ class Thing:
         self.named, self.misses, self.sightings = seen, 0, self.sightings + 1
         self.chances[seen.label] = self.chances.get(seen.label, 0.0) + seen.confidence
         self.ever_sure |= seen.sure
+        for face in seen.faces if seen.sure else ():  # An arrow shows the better, the larger it is.
+            self._face_votes[face] += (seen.box[3] - seen.box[1]) ** 2 / len(seen.faces)
         self.cut_sightings += seen.is_cut
         self.not_near = 0 if seen.facts else self.not_near + 1
         if seen.facts:
@@ -200,7 +211,10 @@ class Thing:
 
     def locate(self, seen: Sighting, stamp_s: float, watched_s: float) -> None:
         """Sightings that lie further apart than `watched_s` do not show that it stood between."""
-        self.top_m = max(self.top_m, seen.top_m) if not self.is_fixed else seen.top_m
+        # A box of the wrong size has the right elevation, so its top goes by the known distance.
+        beyond_m = math.dist(seen.place, seen.origin) - math.dist(self.place, seen.origin)
+        known_top_m = seen.top_m - beyond_m * math.tan(seen.elevation_rad)
+        self.top_m = known_top_m if self.is_fixed else max(self.top_m, seen.top_m)
         if stamp_s < self._stamp_s:
             return
         if not self.is_fixed:
@@ -221,18 +235,23 @@ class Thing:
         across_m, along_share = _strayed_m(seen.viewer, self._stood_at, seen.place)
         is_steady = abs(seen.viewer.yaw_rad - self.last.viewer.yaw_rad) <= _STEADY_RAD
         step_m = _strayed_m(seen.viewer, self.last.place, seen.place)[0] * is_steady
+        is_far = math.dist(seen.origin, self._stood_at) > FAR_M
         if seen.is_ranged and self.last.is_ranged:
             has_stayed = (
                 math.dist(self._stood_at, seen.place) <= _STRAY_M + _STEP_PER_M * distance_m
             )
         else:
             # A far one that is partly hidden seems to recede, and one that does is no nearer.
-            is_far = math.dist(seen.origin, self._stood_at) > FAR_M
             has_stayed = (
                 across_m <= _STRAY_M + _STRAY_PER_M * distance_m
                 and -_STRAY_SHARE <= along_share <= (math.inf if is_far else _STRAY_SHARE)
                 and step_m <= _STEP_M + _STEP_PER_M * distance_m
             )
+        # One far box that jumps is the detector's jitter, as long as the next one is back.
+        is_excused = is_far and not (has_stayed or self._has_jumped or seen.is_ranged)
+        self._has_jumped = is_excused
+        if is_excused:
+            return
         if has_stayed:
             self.still_s += unseen_s * (unseen_s <= watched_s)
             # Slowly, so that the odometry's drift is not taken for a walk.

@@ -78,6 +78,8 @@ class Things:
         costs = np.minimum(costs, np.where(gaps_m < _SAME_PLACE_M, 2 + gaps_m, _NO_MATCH))
         # The box on a light's bearing is that light, however wrong one of the sizes is.
         costs = np.minimum(costs, np.where(is_fixed & (apart_rad < IN_LINE_RAD), 4, _NO_MATCH))
+        for row, seen in ((row, seen) for row, seen in enumerate(sightings) if seen.faces):
+            costs[row] += [bool(t.faces) and not {*t.faces} & {*seen.faces} for t in things]
         kinds, placed = (
             np.array([(own.kind, own.is_placed)[at] for own in sightings])[:, None] for at in (0, 1)
         )
@@ -215,7 +217,9 @@ def _is_same_place(lost: Thing, kept: Thing) -> bool:
     bearings_rad, ranges_m = _polar(kept.last.viewer, [lost.place, kept.place])
     is_in_line = np.ptp(bearings_rad) * ranges_m.min() < _SAME_PLACE_M / 2
     is_close = is_in_line and ranges_m.max() < _TWIN_RATIO * ranges_m.min()
-    return bool(is_close or math.dist(lost.place, kept.place) < _SAME_PLACE_M)
+    # A few stray boxes can draw a place far off, though each of them lay on the other light.
+    pairs = (lost.place, kept.place), (lost.last.place, kept.last.place)
+    return bool(is_close or any(math.dist(*pair) < _SAME_PLACE_M for pair in pairs))
 
 
 def _may_be_behind(seen: Sighting, thing: Thing) -> bool:
