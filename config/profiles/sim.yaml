@@ -8,8 +8,8 @@ topics:
   scan: scan
   depth: depth/image_raw
 perception:
-  head: models/perception/sim_head.safetensors
-  calibration: calibration/sim_perception.json
+  head: models/perception/proving_head.safetensors
+  calibration: calibration/proving_perception.json
   reads_road: true
   max_rate_hz: 3
 looks:
@@ -18,7 +18,7 @@ looks:
     left: {topic: left_camera/image_raw, yaw_deg: 60, field_of_view_deg: 90}
     right: {topic: right_camera/image_raw, yaw_deg: -60, field_of_view_deg: 90}
 gate:
-  certificate: calibration/sim_certificate.json
+  certificate: calibration/proving_certificate.json
 mission:
   first_seek_m: 12
 executor:

@@ -15,6 +15,7 @@ from wary.support.files import digest, read_bytes, read_yaml
 from wary.support.hub import model_id
 from wary.support.resources import find_config, shipped
 from wary.support.schema import Section, check_format, identifier, suggestion, validate
+from wary.support.trained_files import with_fitting_files
 
 __all__ = ["Profile", "load_profile", "with_overrides"]
 
@@ -372,7 +373,8 @@ def with_overrides(profile: Profile, overrides: Mapping[str, object]) -> Profile
         assert isinstance(value, dict)
         content = _merged(content, _anchored(copy.deepcopy(value), Path.cwd(), Path.cwd()))
     named = ", ".join(overrides)
-    return validate(Profile, content, f"the setting{'s' * (len(overrides) > 1)} {named}")
+    changed = validate(Profile, content, f"the setting{'s' * (len(overrides) > 1)} {named}")
+    return Profile.model_validate(with_fitting_files(changed.model_dump(mode="json")))
 
 
 def models_of(profile: Profile) -> list[str]:

@@ -19,17 +19,21 @@ from wary.training.commands import train_domain_clarifier
 from wary.training.gate import calibrate_decision
 from wary.training.perception import calibrate_perception, train_perception
 from wary.training.ranges import write_int8_ranges
+from wary.training.signals import train_signals
 from wary.training.watcher import train_watcher
 
 # The sets whose licences let their results ship; models/perception/README.md gives the credit.
 _SETS = ("carla", "signs", "udacity")
 _STREET_SET = "streets"
-# For each use of the street: its seed, how many scenes, and whether they have further views.
+# For each use of the street: its seed, how many scenes, whether they have further views, and
+# whether they are plain.
 _STREETS = {
-    "training": (1, 600, False),
-    "calibration": (2, 400, True),
-    "certificate": (3, 240, True),
+    "training": (1, 600, False, True),
+    "head": (1, 1500, False, False),
+    "calibration": (2, 400, True, False),
+    "certificate": (3, 240, True, True),
 }
+_READER_STREETS, _READER_STEPS = 500, 7000
 _SIM_ALPHA = 0.05
 _REFINING = RefineOptions(samples=480, pictures=120, checks=60)
 
@@ -49,11 +53,11 @@ def _drafted(name: str, drafts: dict[Path, Path]) -> Profile:
 def street_set(use: str, profile: Profile) -> Path:
     from wary.sim.collect import collect
 
-    seed, scenes, with_looks = _STREETS[use]
+    seed, scenes, with_looks, is_plain = _STREETS[use]
     drawn_by = [path.read_text() for path in sorted(Path(__file__).parents[1].glob("sim/*.py"))]
     folder = cache_folder("streets", digest([_STREETS[use], drawn_by, profile.looks.pan_deg]))
     if not (folder / "annotations.json").exists():
-        collect(folder, scenes, seed, profile, with_looks)
+        collect(folder, scenes, seed, profile, with_looks, is_plain)
     return folder
 
 
@@ -93,7 +97,10 @@ def rebuild(data: Path, out: Path) -> Iterator[Path]:
     train_perception(folders, default, Path(perception.head))
     calibrate_perception(folders, default, Path(perception.calibration))
     # CARLA's labels count lights that face other streets, which the street's head has to ignore.
-    train_perception([*folders[1:], street_set("training", sim)], sim, Path(sim.perception.head))
+    train_perception(
+        [*folders[1:], street_set("head", sim)], sim, head := Path(sim.perception.head)
+    )
+    train_signals([data / _STREET_SET, *folders], _READER_STREETS, _READER_STEPS, sim, head)
     calibrate_perception([street_set("calibration", sim)], sim, Path(sim.perception.calibration))
     train_watcher([*folders, data / _STREET_SET], 200, default, Path(perception.watcher))
     train_domain_clarifier(load_domain(default.domain), Path(default.clarifier.model))

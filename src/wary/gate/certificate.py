@@ -11,9 +11,9 @@ from wary.domain import Domain
 from wary.errors import BadInputError
 from wary.gate.calibration import procedure_identity
 from wary.profile import Profile, planner_identity
-from wary.support.files import digest, read_bytes, read_json
-from wary.support.hub import model_id
+from wary.support.files import read_json
 from wary.support.schema import Section, check_made_for, versioned
+from wary.support.trained_files import perception_identity
 
 FORMAT = 1
 _log = logging.getLogger(__name__)
@@ -48,12 +48,7 @@ class Certificate(Section):
 
 
 def _models(profile: Profile) -> dict[str, Any]:
-    settings = profile.perception
-    if settings.calibration:  # It names the head and the base models in its turn.
-        seeing = digest(read_json(Path(settings.calibration)))
-    else:
-        head = settings.head and digest(read_bytes(Path(settings.head)))
-        seeing = digest([model_id(settings.detector), model_id(settings.encoder), head])
+    seeing = perception_identity(profile.perception.model_dump())
     return planner_identity(profile.planner) | {"perception": seeing}
 
 
