@@ -51,6 +51,7 @@ class SeenObject:
     Its place counts from the robot's centre, and is NaN where the picture cannot tell.
     `sure` are the facts that it alone would make present, and `top_m` is its top over the ground.
     `faces` are those of FACES that a light may have. It has none where they are not read.
+    `in_view` names the variables that it surely is, even if its state is unsure.
     """
 
     label: str
@@ -65,6 +66,7 @@ class SeenObject:
     sure: tuple[str, ...] = ()
     top_m: float = 0.0
     faces: tuple[str, ...] = ()
+    in_view: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

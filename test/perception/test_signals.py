@@ -54,6 +54,7 @@ def test_the_pedestrians_light_and_another_streets_are_none(sim_perceiver, light
 def test_a_dark_light_is_a_doubt_unless_it_is_beside_a_lit_one(sim_perceiver):
     alone = sim_perceiver.perceive(pictured({"shows": "dark"})[0])
     assert alone.named(State.UNSURE) == ("red_light", "yellow_light")
+    assert [own.in_view for own in alone.objects if own.facts] == [("traffic_light",)]
     frame, _ = pictured({"shows": "dark"}, {"shows": "green", "left_m": -2.55})
     assert sim_perceiver.perceive(frame).named(State.PRESENT) == ("green_light",)
 

@@ -34,6 +34,7 @@ class Thing:
     box: tuple = (0.4,) * 4
     top_m: float = 0.0
     faces: tuple = ()
+    in_view: tuple = ()
 
 
 class Robot:
@@ -71,7 +72,8 @@ class Robot:
                 (unsure if thing.unsure else sees).extend(facts)
                 place = (ahead_m, left_m, thing.width_m)
                 about = (thing.label, thing.box, thing.confidence, 1, True, facts)
-                objects.append(SeenObject(*about, *place, top_m=thing.top_m, faces=thing.faces))
+                read = {"top_m": thing.top_m, "faces": thing.faces, "in_view": thing.in_view}
+                objects.append(SeenObject(*about, *place, **read))
         scene = Scene.of(DOMAIN, sees, unsure)
         return replace(scene, objects=tuple(objects), stamp_s=self.time_s)
 

@@ -76,6 +76,16 @@ def test_a_lidar_that_finds_the_place_empty_clears_a_false_sighting():
     assert robot.start(WAIT_THEN_GO).run().progress.outcome == "done"
 
 
+@pytest.mark.parametrize(
+    ("confidence", "top_m", "outcome"),
+    [(0.1, 1.5, "done"), (0.9, 1.5, "blocked"), (0.1, 0.1, "blocked")],
+)
+def test_a_faint_box_that_the_lidar_sees_through_is_nothing(confidence, top_m, outcome):
+    ghost = Thing("car", 1.5, 0, unsure=True, is_low=True, confidence=confidence, top_m=top_m)
+    robot = Robot(lambda _: [ghost], topics__scan="scan", executor__max_wait_s=5)
+    assert robot.start("Go straight.").run().progress.outcome == outcome
+
+
 def test_a_low_thing_that_drops_out_of_the_picture_is_not_cleared_by_a_lidar_above_it():
     robot = Robot(lambda _: [Thing("suitcase", 4, 0, is_low=True)], topics__scan="scan")
     robot.loses_m = 1.8

@@ -60,7 +60,10 @@ def owned(world: World, things: Sequence[Thing], line: Pose) -> list[Thing]:
         ahead_m = {thing: line.sees(*thing.place)[0] for thing in alike}
         nearest_m = min(ahead_m.values())
         reach_m = nearest_m + _RIVAL_M + _RIVAL_SHARE * abs(nearest_m)
-        rivals = (thing for thing in alike if ahead_m[thing] <= reach_m)
+        # A small red looks further away than a large green beyond it.
+        forbidding = (thing for thing in alike if thing.showed - {kind})
+        maybe_nearer = [own for own in forbidding if line.sees(*own.nearest_place)[0] <= nearest_m]
+        rivals = (thing for thing in alike if ahead_m[thing] <= reach_m or thing in maybe_nearer)
         own += sorted(rivals, key=lambda thing: math.hypot(*line.sees(*thing.place)))
     return own
 

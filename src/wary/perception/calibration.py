@@ -134,14 +134,13 @@ def _states(
     return states | dict.fromkeys(possible, State.PRESENT if sure else State.UNSURE)
 
 
-def _sure_of(
-    domain: Domain, calibration: PerceptionCalibration, evidence: Evidence, number: int
-) -> tuple[str, ...]:
-    """What the frame would be sure of if it held this object alone."""
-    alone = replace(evidence, support=[evidence.support[number]])
-    return tuple(
-        n for n, state in _facts(domain, calibration, alone).items() if state == State.PRESENT
-    )
+def _in_view(
+    domain: Domain, calibration: PerceptionCalibration, evidence: Evidence
+) -> Iterator[str]:
+    for name, variable in domain.variables.items():
+        own = calibration.variables[name]
+        if own.in_view.state(evidence.score(variable.cycle)) == State.PRESENT:
+            yield name
 
 
 def _facts(
@@ -161,6 +160,9 @@ def _objects(
         chances, support = evidence.chances[number], evidence.support[number]
         facts = [n for n, s in support.items() if calibration.facts[n].state(s) != State.ABSENT]
         if facts or evidence.matters(number) or chances[0] < 0.5:
+            # What the frame would be sure of if it held this object alone.
+            alone = replace(evidence, support=[support])
+            states = _facts(domain, calibration, alone) if facts else {}
             yield SeenObject(
                 label=head.kinds[proposal.kind].classes[int(chances[1:].argmax())],
                 box=proposal.box,
@@ -168,8 +170,9 @@ def _objects(
                 score=perception_score(calibration.object_nonconformity, chances.tolist()),
                 matters=evidence.matters(number),
                 facts=tuple(facts),
-                sure=_sure_of(domain, calibration, evidence, number) if facts else (),
+                sure=tuple(name for name, state in states.items() if state == State.PRESENT),
                 faces=proposal.faces,
+                in_view=tuple(_in_view(domain, calibration, alone)),
             )
     for thing in evidence.seen.other_things:
         yield SeenObject(thing.label, thing.box, thing.confidence, math.nan, matters=False)
@@ -179,11 +182,6 @@ def scene_from(
     domain: Domain, head: Head, calibration: PerceptionCalibration, evidence: Evidence
 ) -> Scene:
     scores = {name: evidence.score([name]) for name in domain.facts}
-    in_view = set()
-    for name, variable in domain.variables.items():
-        own = calibration.variables[name]
-        if own.in_view.state(evidence.score(variable.cycle)) == State.PRESENT:
-            in_view.add(name)
     objects = tuple(_objects(domain, head, calibration, evidence))
     with_no_object = perception_score(calibration.object_nonconformity, [1.0])
     return Scene(
@@ -191,5 +189,5 @@ def scene_from(
         chances={name: calibration.facts[name].chance(score) for name, score in scores.items()},
         objects=objects,
         score=min((seen.score for seen in objects if seen.matters), default=with_no_object),
-        in_view=frozenset(in_view),
+        in_view=frozenset(_in_view(domain, calibration, evidence)),
     )

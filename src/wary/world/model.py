@@ -16,7 +16,7 @@ from wary.world.freshness import CLOCK_SLACK_S, Pace, staleness
 from wary.world.ground import SLACK_M, Ground
 from wary.world.junctions import Junctions
 from wary.world.odometer import Odometer
-from wary.world.sightings import View, from_scene, from_sweep
+from wary.world.sightings import View, from_scene, from_sweep, is_refuted
 from wary.world.sweeps import DIRECTIONS, Body, PlacedSweep, Reading
 from wary.world.things import Things
 
@@ -101,14 +101,13 @@ class World:
     def _vouch_for_own_place(self, pose: Pose, stamp_s: float) -> None:
         self.ground.vouch(pose.place(shapely.get_coordinates(self.body.outline)), stamp_s)
 
-    def _returns_at(self, stamp_s: float) -> Points:
+    def _sweeps_at(self, stamp_s: float) -> list[PlacedSweep]:
         nearest = (
             min(kept, key=lambda own: abs(own.stamp_s - stamp_s))
             for kept in self._sweeps.values()
             if kept
         )
-        timely = [own.returns for own in nearest if abs(own.stamp_s - stamp_s) <= _EARLIER_S / 2]
-        return np.concatenate([np.zeros((0, 2)), *timely])
+        return [own for own in nearest if abs(own.stamp_s - stamp_s) <= _EARLIER_S / 2]
 
     def see(self, scene: Scene, now_s: float) -> bool:
         """Whether it is news. A scene that is repeated or late is not one more that agrees."""
@@ -132,8 +131,10 @@ class World:
 
     def _take_in(self, scene: Scene, pose: Pose) -> None:
         view = self.view = View.of(scene, pose, self.profile)
-        stamp_s, returns = scene.stamp_s, self._returns_at(scene.stamp_s)
-        sightings = from_scene(self.domain, self.profile, scene, pose, returns)
+        stamp_s, sweeps = scene.stamp_s, self._sweeps_at(scene.stamp_s)
+        returns = np.concatenate([np.zeros((0, 2)), *(own.returns for own in sweeps)])
+        found = from_scene(self.domain, self.profile, scene, pose, returns)
+        sightings = [own for own in found if not is_refuted(own, sweeps)]
         self.things.see(sightings, view, stamp_s, self.paces["camera"].reaction_s)
         self.things.look_for_missing(view, stamp_s, scene.close_ahead == State.ABSENT)
         self.things.forget_gone(view, self.pose, stamp_s)

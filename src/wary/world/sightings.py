@@ -1,7 +1,7 @@
 """Sightings from a scene's boxes, and from a sweep's returns."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -109,6 +109,7 @@ def from_scene(
                 is_cut=edge < _EDGE,
                 box=seen.box,
                 faces=seen.faces,
+                is_certain=bool(seen.in_view),
             )
             found.append(sighting if kind in marks else _ranged(sighting, returns))
     wholes: list[Sighting] = []
@@ -166,6 +167,14 @@ def _ranged(seen: Sighting, returns: Points) -> Sighting:
         return seen  # A post before it, more likely.
     own = returns[fits]
     return replace(seen, place=own.mean(axis=0), outline=own, is_ranged=True, is_cut=False)
+
+
+def is_refuted(seen: Sighting, sweeps: Iterable[PlacedSweep]) -> bool:
+    """A faint box, where a range sensor would have found the thing and finds nothing."""
+    is_faint = seen.confidence < _MIN_CONFIDENCE and not seen.is_ranged
+    return (is_faint and seen.is_placed and not seen.is_fixed) and any(
+        own.sees_through(seen.outline, seen.top_m, _DEPTH_M).all() for own in sweeps
+    )
 
 
 def _unplaced(

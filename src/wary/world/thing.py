@@ -34,6 +34,7 @@ class Sighting:
     `outline` holds points of its near side. Its range is measured if it `is_ranged`. If it
     `is_cut` by the frame, it may be nearer than `place`. `facts` are those that it may stand for.
     `elevation_rad` is that of its top, which a box tells well whatever the thing's size.
+    A light `is_certain` if it is surely there, whether or not it is sure what it shows.
     """
 
     viewer: Pose
@@ -52,6 +53,7 @@ class Sighting:
     is_cut: bool = False
     box: Box = (0.0, 0.0, 0.0, 0.0)
     faces: tuple[str, ...] = ()
+    is_certain: bool = False
 
     @property
     def origin(self) -> Points:
@@ -90,6 +92,7 @@ class Thing:
     near_facts: frozenset[str] = frozenset()
     sightings: int = 0
     cut_sightings: int = 0
+    certain_sightings: int = 0
     in_a_row: int = 0
     not_near: int = 0
     not_sure: int = 0
@@ -195,6 +198,7 @@ class Thing:
         for face in seen.faces if seen.sure else ():  # An arrow shows the better, the larger it is.
             self._face_votes[face] += (seen.box[3] - seen.box[1]) ** 2 / len(seen.faces)
         self.cut_sightings += seen.is_cut
+        self.certain_sightings += seen.is_certain
         self.not_near = 0 if seen.facts else self.not_near + 1
         if seen.facts:
             self.near_facts, self.near_s = seen.facts, stamp_s

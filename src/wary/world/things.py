@@ -186,7 +186,8 @@ class Things:
     def is_established(self, thing: Thing) -> bool:
         """A mere glimpse does not last."""
         if thing.is_fixed:
-            return bool(thing.ever_sure) and thing.sightings >= _LASTS_FROM
+            is_real = thing.ever_sure or thing.certain_sightings >= _LASTS_FROM
+            return bool(is_real) and thing.sightings >= _LASTS_FROM
         if thing.named:
             is_refuted = self._has_depth and thing.kind == OTHER and math.isinf(thing.ranged_s)
             is_credible = sum(thing.chances.values()) >= _CREDIBLE and not is_refuted

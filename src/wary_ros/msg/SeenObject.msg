@@ -10,3 +10,4 @@ float64 width_m
 string[] sure       # the facts that this object alone would make present
 float64 top_m       # above the ground
 string[] faces      # those that a light may have: round, left, right or straight; none if unread
+string[] in_view    # the variables that it surely is, even if its state is unsure
