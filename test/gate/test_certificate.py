@@ -178,8 +178,9 @@ def test_no_group_that_trained_or_calibrated_perception_certifies(tmp_path):
 
     fresh = [case("fresh.jpg", "yard"), case("1.jpg", "1.jpg")]
     used = [case("a.jpg", "trained"), case("b.jpg", "calibrated"), case("c.jpg", "calibrated")]
+    used.append(case("d.jpg", "read"))
     certifier = SimpleNamespace(
-        head=SimpleNamespace(held_out={"trained": 0, "1.jpg": 1}),
+        head=SimpleNamespace(held_out={"trained": 0, "1.jpg": 1}, reader_groups={"read"}),
         calibration=SimpleNamespace(frames=digest(b"c.jpg")[:8]),
     )
     assert _independent([*used, *fresh, case("again.jpg", "yard", turn=1)], certifier) == fresh

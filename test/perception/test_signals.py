@@ -68,7 +68,7 @@ def test_a_box_round_one_lamp_and_a_loose_one_are_the_same_whole_light():
         (left, bottom - 1.2 * third, right, bottom),
         (left - 0.01, top - third, right + 0.01, bottom),
     ]
-    reader = SignalReader(head.reader, head.kinds, SIM.perception)
+    reader = SignalReader(head.reader, DOMAIN, SIM.perception)
     for given in (boxes[:1], boxes[1:], boxes):
         (read,) = reader.read(frame, [Proposal(kind, box, 0.1) for box in given])
         assert overlaps(read.box, label.box)[0] > 0.7

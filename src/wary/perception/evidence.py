@@ -11,7 +11,7 @@ from wary.perception.head import Chances, Head
 
 _MIN_SUPPORT_TO_MATTER = 0.1
 _NESTED = 0.8
-_FAR_BEHIND, _SURE = 2.5, 0.9
+_BEHIND, _FAR_BEHIND, _SURE = 1.6, 2.5, 0.9
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,11 @@ def _without_rivals(
             for other, theirs in zip(seen.proposals, strengths, strict=True)
             if other.kind == own.kind and theirs > max(strength, 0.5)
         ]
-        far_from = _FAR_BEHIND * (own.box[3] - own.box[1])
+        height = own.box[3] - own.box[1]
+        # The reader's boxes fit, so a smaller difference in size already tells which is nearer.
+        if own.chances and strength < 0.5:
+            return any(other.box[3] - other.box[1] > _BEHIND * height for other in rivals)
+        far_from = _FAR_BEHIND * height
         return any(
             (other.confidence > own.confidence and overlaps(other.box, own.box)[1] > _NESTED)
             or (strength < _SURE <= other.confidence and other.box[3] - other.box[1] > far_from)

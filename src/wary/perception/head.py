@@ -1,6 +1,6 @@
 """The trained head: for each proposal, the chance of each class of its kind, or of nothing."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +11,10 @@ from wary.perception.detector import Kind, Proposal
 from wary.perception.encoder import COLOUR_FEATURES
 from wary.perception.features import Observation
 from wary.perception.runtime import Floats
+from wary.perception.signals import ReaderWeights
 from wary.support.files import digest
 from wary.support.schema import check_made_for
-from wary.support.tensors import Tensors, load_tensors, save_tensors
+from wary.support.tensors import load_tensors, save_tensors
 
 # A head with no signal reader is still written as format 1.
 FORMAT = 2
@@ -52,7 +53,7 @@ class Head:
     training frames can calibrate the head too, each through a fold that never saw its group. On a
     new frame the folds are averaged. With no weights at all, it takes the detector at its word.
 
-    A `reader` takes the lights and stop signs over. It has no folds, so the groups that it was
+    A `reader` takes the lights and signs over. It has no folds, so the groups that it was
     trained on can neither calibrate nor certify.
     """
 
@@ -60,13 +61,16 @@ class Head:
     weights: tuple[Floats, ...]
     held_out: dict[str, int]
     made_for: dict[str, Any]
-    reader: Tensors = field(default_factory=dict)
-    reader_groups: frozenset[str] = frozenset()
+    reader: ReaderWeights | None = None
+
+    @property
+    def reader_groups(self) -> frozenset[str]:
+        return self.reader.groups if self.reader else frozenset()
 
     @property
     def fingerprint(self) -> str:
-        every = (*self.weights, *(self.reader[name] for name in sorted(self.reader)))
-        return digest(b"".join(weights.tobytes() for weights in every))
+        read = self.reader.content if self.reader else b""
+        return digest(b"".join(weights.tobytes() for weights in self.weights) + read)
 
     def blind_to(self, frame_fingerprint: str, group: str) -> "Head":
         fold = self.held_out.get(frame_fingerprint, self.held_out.get(group))
@@ -93,9 +97,12 @@ class Head:
 def save_head(head: Head, path: Path) -> None:
     about = {"format": 1, "made_for": head.made_for, "held_out": head.held_out}
     tensors = {f"kind_{number}": weights for number, weights in enumerate(head.weights)}
-    if head.reader:
-        about |= {"format": FORMAT, "reader_groups": sorted(head.reader_groups)}
-        tensors |= {f"{_READER}{name}": own for name, own in head.reader.items()}
+    if reader := head.reader:
+        about |= {
+            "format": FORMAT,
+            "reader": {"shows": reader.shows, "groups": sorted(reader.groups)},
+        }
+        tensors |= {f"{_READER}{name}": own for name, own in reader.layers.items()}
     save_tensors(tensors, about, path)
 
 
@@ -103,7 +110,8 @@ def load_head(path: Path, made_for: dict[str, Any]) -> Head:
     tensors, about = load_tensors(path, "a head", "held_out", FORMAT)
     check_made_for(about["made_for"], made_for, path, "wary train perception")
     kinds = tuple(Kind(tuple(c), tuple(labels)) for c, labels in made_for["classes"])
-    reader = {n.removeprefix(_READER): tensors.pop(n) for n in [*tensors] if n.startswith(_READER)}
+    layers = {n.removeprefix(_READER): tensors.pop(n) for n in [*tensors] if n.startswith(_READER)}
     weights = tuple(tensors[f"kind_{n}"].astype(np.float32) for n in range(len(tensors)))
-    groups = frozenset(about.get("reader_groups", ()))
-    return Head(kinds, weights, about["held_out"], about["made_for"], reader, groups)
+    noted = about.get("reader")
+    reader = noted and ReaderWeights(layers, tuple(noted["shows"]), frozenset(noted["groups"]))
+    return Head(kinds, weights, about["held_out"], about["made_for"], reader)

@@ -47,8 +47,8 @@ def load_profiles_head(domain: Domain, settings: PerceptionSettings) -> Head:
     return Head(tuple(kinds_of(domain)), (), {}, made_for)
 
 
-def reader_of(head: Head, settings: PerceptionSettings) -> SignalReader | None:
-    return SignalReader(head.reader, head.kinds, settings) if head.reader else None
+def reader_of(domain: Domain, head: Head, settings: PerceptionSettings) -> SignalReader | None:
+    return SignalReader(head.reader, domain, settings) if head.reader else None
 
 
 class SceneBuilder:
@@ -58,7 +58,7 @@ class SceneBuilder:
         watcher, made_for = profile.perception.watcher, encoder_identity(profile.perception)
         self._watcher = load_watcher(Path(watcher), made_for) if watcher else None
         self._extractor = FeatureExtractor(domain, profile.perception)
-        self._reader = reader_of(self._head, profile.perception)
+        self._reader = reader_of(domain, self._head, profile.perception)
 
     def mounted(self, profile: Profile) -> "SceneBuilder":
         """The same models, behind that profile's cameras."""

@@ -10,9 +10,11 @@ from wary.perception.runtime import Floats
 from wary.scene import FACES
 from wary.support.images import Frame
 
-# A light that is seen from the side or from behind is `nothing`.
-SHOWS = ("nothing", "red_light", "yellow_light", "green_light", "dark", "stop_sign")
-ALL_FACES = (*FACES, "pedestrian")
+# Beside a domain's classes, a signal may show these. One that faces elsewhere is nothing.
+NOTHING, DARK = "nothing", "dark"
+# The face of a light for those on foot.
+FOR_OTHERS = "others"
+ALL_FACES = (*FACES, FOR_OTHERS)
 CROP_PX, CONTEXT = 64, 1.5
 
 

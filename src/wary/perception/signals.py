@@ -1,16 +1,18 @@
 """Reads lights and signs from the full-size frame: what each shows, and whom it is for."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
 from scipy.special import softmax
 
+from wary.domain import Domain
 from wary.perception.boxes import overlaps
-from wary.perception.detector import Kind, Proposal
+from wary.perception.detector import Kind, Proposal, kinds_of
 from wary.perception.runtime import Floats, load_network
-from wary.perception.signal_crops import CONTEXT, CROP_PX, SHOWS, planes_of, square_of
+from wary.perception.signal_crops import CONTEXT, CROP_PX, DARK, planes_of, square_of
 from wary.profile import PerceptionSettings
 from wary.scene import FACES, Box
 from wary.support.files import digest
@@ -23,26 +25,41 @@ _PLAUSIBLE_FACE = 0.15
 _BESIDE_SHARE = 0.75
 
 
-def read_kinds(kinds: Sequence[Kind]) -> list[int]:
-    """The numbers of those whose classes the reader knows."""
-    return [number for number, kind in enumerate(kinds) if set(kind.classes) <= set(SHOWS)]
+@dataclass(frozen=True)
+class ReaderWeights:
+    """`shows` names the network's classes, and `groups` the frames that it was trained on."""
+
+    layers: Tensors
+    shows: tuple[str, ...]
+    groups: frozenset[str]
+
+    @property
+    def content(self) -> bytes:
+        return b"".join(self.layers[name].tobytes() for name in sorted(self.layers))
+
+
+def read_kinds(domain: Domain, shows: Collection[str]) -> dict[int, Kind]:
+    """By their numbers, those whose classes are all among a reader's."""
+    return {n: kind for n, kind in enumerate(kinds_of(domain)) if {*kind.classes} <= {*shows}}
 
 
 class SignalReader:
     """It looks twice. The detector's box may hold one lamp or two lights, so it first fits one."""
 
     def __init__(
-        self, layers: Tensors, kinds: Sequence[Kind], settings: PerceptionSettings
+        self, weights: ReaderWeights, domain: Domain, settings: PerceptionSettings
     ) -> None:
         def build() -> Any:
             from wary.perception.signal_network import SignalNetwork
 
-            return SignalNetwork.of(layers)
+            return SignalNetwork.of(weights.layers, len(weights.shows))
 
-        weights = digest(b"".join(layers[name].tobytes() for name in sorted(layers)))
-        identity = {"model": "the signal reader", "weights": weights}
+        identity = {"model": "the signal reader", "weights": digest(weights.content)}
         self._network = load_network(build, identity, CROP_PX, settings.runtime, settings.device)
-        self.kinds = {number: kinds[number] for number in read_kinds(kinds)}
+        self._shows, self.kinds = weights.shows, read_kinds(domain, weights.shows)
+        forbids = (name for variable in domain.variables.values() for name in variable.forbids)
+        self._forbidding = [own for name in forbids for own in domain.facts[name].classes]
+        self._lights = {n for n, k in self.kinds.items() if {*k.classes} & {*self._forbidding}}
 
     def _look(self, frame: Frame, boxes: Sequence[Box]) -> tuple[Floats, Floats, list[Box]]:
         """The chances of what each shows and of its face, and the box that fits it."""
@@ -60,34 +77,33 @@ class SignalReader:
         fitted = np.hstack([centres_px - halves_px, centres_px + halves_px]) / np.tile(size_px, 2)
         return softmax(shows, 1), softmax(faces, 1), [*map(tuple, fitted.tolist())]
 
-    def _readings(
-        self, frame: Frame, found: Sequence[Proposal]
-    ) -> Iterator[tuple[Proposal, float]]:
-        """Each with the chance that it is a dark light."""
-        boxes = self._look(frame, [own.box for own in found])[2]
-        for proposal, shows, faces, box in zip(found, *self._look(frame, boxes), strict=True):
-            for_traffic = faces[: len(FACES)]
-            chances = dict(zip(SHOWS, (shows * for_traffic.sum()).tolist(), strict=True))
-            chances["stop_sign"] = float(shows[-1])
-            number = max(self.kinds, key=lambda n: sum(chances[c] for c in self.kinds[n].classes))
-            if chances["dark"] > chances["stop_sign"]:
-                number = next((n for n, k in self.kinds.items() if SHOWS[1] in k.classes), number)
-            classes = self.kinds[number].classes
-            is_plausible = for_traffic >= _PLAUSIBLE_FACE * for_traffic.sum()
-            left, top, right, bottom = np.clip(box, 0, 1).tolist()
-            if left < right and top < bottom:
-                own = tuple(chances[name] for name in classes)
-                plausible = tuple(np.array(FACES)[is_plausible].tolist()) * (SHOWS[1] in classes)
-                box = left, top, right, bottom
-                yield Proposal(number, box, proposal.confidence, own, plausible), chances["dark"]
+    def _reading(
+        self, found: Proposal, shows: Floats, faces: Floats, box: Box
+    ) -> tuple[Proposal, float]:
+        """With the chance that it is a dark light."""
+        chances, ours = dict(zip(self._shows, shows.tolist(), strict=True)), faces[: len(FACES)]
+        left, top, right, bottom = np.clip(box, 0, 1).tolist()
+        readings = []
+        for number, kind in self.kinds.items():
+            is_light = number in self._lights
+            share = float(ours.sum()) if is_light else 1.0
+            own = tuple(share * chances[name] for name in kind.classes)
+            plausible = tuple(compress(FACES, is_light * ours >= _PLAUSIBLE_FACE * share))
+            read = Proposal(number, (left, top, right, bottom), found.confidence, own, plausible)
+            readings.append((read, is_light * share * chances[DARK]))
+        return max(readings, key=_strength)
 
     def read(self, frame: Frame, proposals: Sequence[Proposal]) -> list[Proposal]:
         """One for each signal among the proposals of its kinds."""
         found = [own for own in proposals if own.kind in self.kinds]
         found = sorted(found, key=lambda own: -own.confidence)[:_MOST_READ]
-        readings = self._readings(frame, found) if found else ()
+        if not found:
+            return []
+        seen = self._look(frame, self._look(frame, [own.box for own in found])[2])
+        readings = map(self._reading, found, *seen)
+        inside = (pair for pair in readings if overlaps(pair[0].box, pair[0].box)[0])
         kept: list[tuple[Proposal, float]] = []
-        for own, dark in sorted(readings, key=lambda pair: -sum(pair[0].chances) - pair[1]):
+        for own, dark in sorted(inside, key=_strength, reverse=True):
             if not any(_repeats(own, other) for other, _ in kept):
                 kept.append((own, dark))
         lit = [_height(own) for own, _ in kept if own.faces and sum(own.chances) > 0.5]
@@ -97,9 +113,14 @@ class SignalReader:
         ]
 
     def _in_doubt(self, own: Proposal, dark: float) -> Proposal:
-        """A dark light may be a red or a yellow one that does not show."""
-        forbids = np.isin(self.kinds[own.kind].classes, SHOWS[1:3])
-        return replace(own, chances=tuple((own.chances + forbids * dark / 2).tolist()))
+        """A dark light may be in any state that forbids."""
+        forbids = np.isin(self.kinds[own.kind].classes, self._forbidding)
+        shares = forbids / max(forbids.sum(), 1)
+        return replace(own, chances=tuple((own.chances + shares * dark).tolist()))
+
+
+def _strength(reading: tuple[Proposal, float]) -> float:
+    return sum(reading[0].chances) + reading[1]
 
 
 def _repeats(own: Proposal, surer: Proposal) -> bool:

@@ -7,6 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
+from wary.perception.signal_crops import DARK, FOR_OTHERS, NOTHING
 from wary.scene import Box
 from wary.sim._situations import size
 from wary.sim.plain_streets import weather_of
@@ -17,6 +18,9 @@ from wary.sim.street import Street
 from wary.sim.things import Thing
 from wary.support.images import Frame
 
+LAMPS, STOP_SIGN = ("red_light", "yellow_light", "green_light"), "stop_sign"
+# What a reader that is trained on these tells apart.
+SHOWS = (NOTHING, *LAMPS, DARK, STOP_SIGN)
 VIEWS = 8
 # Far from the seeds that the benchmarks drive, and from those that are collected.
 _FIRST_SEED = 2 * 10**12
@@ -73,10 +77,10 @@ def _shown(street: Street, thing: Thing, box: Box, visible_share: float) -> Show
     if thing.kind == "light":
         lamp = street.lamp_of(thing)
         is_dark = lamp == "dark" or (face, lamp) == ("pedestrian", "yellow")
-        shows = "dark" if is_dark else f"{lamp}_light"
+        shows = DARK if is_dark else f"{lamp}_light"
     if slant_deg > _FACING_DEG or visible_share < _MIN_VISIBLE_SHARE:
-        shows = "nothing" * (slant_deg > _ASIDE_DEG)
-    return ShownSignal(box, shows, face)
+        shows = NOTHING * (slant_deg > _ASIDE_DEG)
+    return ShownSignal(box, shows, face.replace("pedestrian", FOR_OTHERS))
 
 
 def signal_views(seed: int) -> Iterator[tuple[Frame, list[ShownSignal]]]:

@@ -18,7 +18,6 @@ from wary.perception.calibration import (
 )
 from wary.perception.evidence import Evidence, weigh
 from wary.perception.head import Head
-from wary.perception.signals import read_kinds
 from wary.training.features import Sample
 from wary.training.head import possible_classes
 
@@ -56,7 +55,7 @@ def logistic_fit(when_true: Sequence[float], when_false: Sequence[float]) -> tup
 
 
 def _fact(
-    cases: Sequence[_Case], facts: Collection[str], alpha: float, read: Collection[str]
+    cases: Sequence[_Case], facts: Collection[str], alpha: float, read: Collection[str] = ()
 ) -> FactCalibration:
     """`read` are the facts that a signal reader gives."""
     true, false = _split(cases, facts)
@@ -126,8 +125,8 @@ def fit_calibration(
         evidence = weigh(domain, blind, sample.observation)
         cases.append((looks_at(sample, blind) or [evidence], sample.frame.truth(domain)))
         objects += object_nonconformity(head, sample, evidence)
-    classes = {name for at in read_kinds(head.kinds) for name in head.kinds[at].classes}
-    read = [name for name, own in domain.facts.items() if head.reader and {*own.classes} <= classes]
+    shows = set(head.reader.shows if head.reader else ())
+    read = [name for name, fact in domain.facts.items() if shows.issuperset(fact.classes)]
     facts = {name: _fact(cases, [name], alpha, read) for name in domain.facts}
     if not objects:
         raise BadInputError("the detector finds none of the labelled objects")

@@ -58,7 +58,7 @@ class FeatureStore:
         self, domain: Domain, settings: PerceptionSettings, head: Head | None = None
     ) -> None:
         self._domain, self._settings = domain, settings
-        self._reader = reader_of(head, settings) if head else None
+        self._reader = reader_of(domain, head, settings) if head else None
         identity = [_EXTRACTION, inputs_identity(domain, settings), facts_identity(domain)]
         self._folder = cache_folder("features", digest(identity))
 

@@ -131,7 +131,7 @@ def _lies_on(box: Box, other: Box) -> bool:
 
 
 def _repeats(seen: Sighting, likelier: Sighting) -> bool:
-    """A second box on one light, sign or car would be followed as another.
+    """A second box on one signal or vehicle would be followed as another.
 
     A larger one that is sure of something else may hold a neighbour, and stays.
     """

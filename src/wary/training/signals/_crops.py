@@ -8,9 +8,11 @@ import cv2
 import numpy as np
 
 from wary.perception.pixels import resized
-from wary.perception.signal_crops import ALL_FACES, CONTEXT, CROP_PX, SHOWS
+from wary.perception.signal_crops import ALL_FACES, CONTEXT, CROP_PX, NOTHING
+from wary.sim.drawn_signals import REACH
+from wary.sim.signal_views import LAMPS, SHOWS
 from wary.support.images import Frame
-from wary.training.signals._patches import REACH, Patch
+from wary.training.signals._patches import Patch
 
 _MIRRORED = {"left": "right", "right": "left"}
 _LOOSE_SHARE = 0.3
@@ -31,7 +33,7 @@ def _box(patch: Patch, rng: random.Random) -> tuple[float, float, float]:
     """Its centre's shift and its side, in sides of the true box."""
     if rng.random() > _LOOSE_SHARE:
         return rng.gauss(0, 0.03), rng.gauss(0, 0.04), math.exp(rng.gauss(0, 0.09))
-    lamp = next((at for at, name in enumerate(SHOWS[1:4]) if patch.shows == {name}), None)
+    lamp = next((at for at, name in enumerate(LAMPS) if patch.shows == {name}), None)
     if lamp is not None and patch.width_by_height < 0.55 and rng.random() < 0.25:
         side = rng.uniform(0.3, 0.7)  # Round the lit lamp alone.
         return rng.gauss(0, 0.03), (lamp - 1) * (1 - side) / 2 + rng.gauss(0, 0.03), side
@@ -83,5 +85,5 @@ def crop_of(patch: Patch, rng: random.Random) -> Crop:
         _filmed(pixels, rng),
         [name in patch.shows for name in SHOWS],
         [name in faces for name in ALL_FACES],
-        (math.nan,) * 4 if "nothing" in patch.shows else fit,
+        (math.nan,) * 4 if NOTHING in patch.shows else fit,
     )

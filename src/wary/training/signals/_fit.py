@@ -9,6 +9,7 @@ from tqdm import trange
 
 from wary.perception.signal_crops import planes_of
 from wary.perception.signal_network import SignalNetwork
+from wary.sim.signal_views import SHOWS
 from wary.support.tensors import Tensors
 from wary.training.signals._crops import Crop, crop_of
 from wary.training.signals._patches import Patch
@@ -40,7 +41,7 @@ def _loss(network: SignalNetwork, crops: Sequence[Crop]) -> torch.Tensor:
 def fit_reader(pools: Sequence[tuple[Sequence[Patch], float]], steps: int) -> Tensors:
     """Each pool comes with its share of a batch."""
     torch.manual_seed(0)
-    network, rng = SignalNetwork(), random.Random(0)
+    network, rng = SignalNetwork(len(SHOWS)), random.Random(0)
     network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _LEARNING_RATE, steps, pct_start=0.1)

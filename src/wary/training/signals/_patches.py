@@ -9,16 +9,15 @@ import numpy as np
 
 from wary.perception.boxes import overlaps
 from wary.perception.detector import Proposal
-from wary.perception.signal_crops import ALL_FACES, SHOWS, square_of
+from wary.perception.signal_crops import ALL_FACES, DARK, NOTHING, square_of
 from wary.scene import FACES, Box
+from wary.sim.drawn_signals import REACH, drawn
+from wary.sim.signal_views import LAMPS, SHOWS, signal_views
 from wary.support.files import replacing
 from wary.support.images import Frame, read_image
 from wary.training.coco import LabelledFrame
 
-# A patch is this many times as large as its box.
-REACH = 3.2
 _MOST_PX, _FEWEST_PX = 160, 7
-_LIGHTS = frozenset(SHOWS[1:4])
 # What the detector is this sure of, and nobody has labelled, is often a light all the same.
 _UNLABELLED_FROM = 0.5
 _FALSE_BOXES, _CHANCE_BOXES = 6, 1
@@ -28,7 +27,7 @@ Finder = Callable[[Frame], Sequence[Proposal]]
 
 @dataclass(frozen=True)
 class Patch:
-    """The box lies in its middle. `shows` and `faces` hold all that the label allows."""
+    """The box lies in its middle. `shows` and `faces` are all that it may have."""
 
     pixels: Frame
     width_by_height: float
@@ -53,7 +52,7 @@ def _false(frame: Frame, boxes: list[Box], true: list[Box], rng: random.Random) 
         boxes.insert(0, (x, y, x + height / 3, y + height))
     clear = [box for box in boxes if not any(overlaps(box, other)[1] > 0.1 for other in true)]
     for box in clear[: _FALSE_BOXES + _CHANCE_BOXES]:
-        yield from _cut(frame, box, ["nothing"], ALL_FACES)
+        yield from _cut(frame, box, [NOTHING], ALL_FACES)
 
 
 def of_photograph(frame: LabelledFrame, faces: Mapping[int, str], find: Finder) -> Iterator[Patch]:
@@ -62,26 +61,33 @@ def of_photograph(frame: LabelledFrame, faces: Mapping[int, str], find: Finder) 
     for number, label in enumerate(frame.labels):
         if label.classes <= set(SHOWS):
             true.append(label.box)
-            shows = label.classes | ({"dark"} if len(label.classes) > 1 else set())
+            shows = label.classes | ({DARK} if len(label.classes) > 1 else set())
             yield from _cut(
                 picture, label.box, shows, [faces[number]] if number in faces else FACES
             )
-    if frame.exhaustive >= _LIGHTS or "stop_sign" in frame.exhaustive:
+    if frame.exhaustive.intersection(SHOWS):
         found = find(picture)
         true += [own.box for own in found if own.confidence >= _UNLABELLED_FROM]
         yield from _false(picture, [own.box for own in found], true, random.Random(frame.path.name))
 
 
-def of_street(seed: int, find: Finder) -> Iterator[Patch]:
-    from wary.sim.signal_views import signal_views
+def _faces(shows: str, face: str) -> Sequence[str]:
+    """With no lamp lit, only the housing tells whom a light is for."""
+    if shows == DARK and face in FACES:
+        return FACES
+    return [face] if shows in (*LAMPS, DARK) else ALL_FACES
 
+
+def of_drawing(background: Frame, rng: random.Random) -> Patch:
+    pixels, shape, shows, face = drawn(background, rng)
+    return Patch(pixels, shape, frozenset([shows]), frozenset(_faces(shows, face)))
+
+
+def of_street(seed: int, find: Finder) -> Iterator[Patch]:
     rng = random.Random(seed)
     for number, (frame, signals) in enumerate(signal_views(seed)):
         for own in (own for own in signals if own.shows):
-            is_light = own.shows in (*_LIGHTS, "dark")
-            # With no lamp lit, only the housing tells whom it is for.
-            faces = FACES if own.shows == "dark" and own.face in FACES else [own.face]
-            yield from _cut(frame, own.box, [own.shows], faces if is_light else ALL_FACES)
+            yield from _cut(frame, own.box, [own.shows], _faces(own.shows, own.face))
         found = find(frame) if number % 4 == 0 else ()
         yield from _false(frame, [own.box for own in found], [own.box for own in signals], rng)
 

@@ -10,18 +10,18 @@ from tqdm import tqdm, trange
 
 from wary.domain import Domain, load_domain
 from wary.errors import BadInputError
-from wary.perception.detector import Detector, Proposal, detector_identity, kinds_of
+from wary.perception.detector import Detector, Proposal, detector_identity
 from wary.perception.head import save_head
 from wary.perception.scene_builder import load_profiles_head
-from wary.perception.signal_crops import SHOWS
-from wary.perception.signals import read_kinds
+from wary.perception.signal_crops import NOTHING
+from wary.perception.signals import ReaderWeights, read_kinds
 from wary.profile import PerceptionSettings, Profile
+from wary.sim.signal_views import SHOWS
 from wary.support.files import digest, read_bytes, read_json
 from wary.support.images import Frame
 from wary.support.resources import cache_folder, shipped
 from wary.training.coco import LabelledFrame, read_coco
-from wary.training.signals._drawn import drawn
-from wary.training.signals._patches import Patch, kept, of_photograph, of_street
+from wary.training.signals._patches import Patch, kept, of_drawing, of_photograph, of_street
 
 # Raise this when the code changes what is cut out, so that old caches are left aside.
 _CUTTING = 1
@@ -40,7 +40,7 @@ class _Cutter:
 
     def __init__(self, domain: Domain, settings: PerceptionSettings) -> None:
         self._detector = cache(lambda: Detector(domain, settings))
-        self._kinds = read_kinds(kinds_of(domain))
+        self._kinds = read_kinds(domain, SHOWS)
         self.folder = cache_folder("signals", digest([_CUTTING, detector_identity(settings)]))
         listed = read_json(shipped("models", "perception", "streets_faces.json"))
         self._faces = {key: face for face, keys in listed.items() for key in keys.split()}
@@ -64,19 +64,19 @@ def _pools(
     patches: Sequence[Patch], shares: Sequence[float]
 ) -> Iterator[tuple[list[Patch], float]]:
     for is_none, share in enumerate(shares):
-        yield [own for own in patches if ("nothing" in own.shows) == is_none], share
+        yield [own for own in patches if (NOTHING in own.shows) == is_none], share
 
 
 def train_signals(
     folders: Sequence[Path], streets: int, steps: int, profile: Profile, out: Path
 ) -> None:
-    """Writes the profile's head, with a new reader for its lights and stop signs."""
+    """Writes the profile's head, with a new reader for its lights and signs."""
     from wary.training.signals._fit import fit_reader
 
     if streets < 1 or steps < _FEWEST_STEPS:
         raise BadInputError(f"give at least 1 street and {_FEWEST_STEPS} steps")
     domain = load_domain(profile.domain)
-    if not read_kinds(kinds_of(domain)):
+    if not read_kinds(domain, SHOWS):
         raise BadInputError(f"domain {domain.name} has no class that the signal reader knows")
     head, cutter = (
         load_profiles_head(domain, profile.perception),
@@ -94,9 +94,9 @@ def train_signals(
     pools = [*_pools(photographed, _PHOTOGRAPHED), *_pools(simulated, _SIMULATED)]
     rng, backgrounds = random.Random(0), [patches for patches, _ in pools[1::2] if patches]
     drawings = [
-        drawn(rng.choice(rng.choice(backgrounds)).pixels, rng)
+        of_drawing(rng.choice(rng.choice(backgrounds)).pixels, rng)
         for _ in trange(steps * _DRAWN_PER_STEP, desc="drawings")
     ]
-    reader = fit_reader([*pools, (drawings, _DRAWN)], steps)
-    seen = frozenset(frame.group for frame in frames)
-    save_head(replace(head, reader=reader, reader_groups=seen), out)
+    layers = fit_reader([*pools, (drawings, _DRAWN)], steps)
+    reader = ReaderWeights(layers, SHOWS, frozenset(frame.group for frame in frames))
+    save_head(replace(head, reader=reader), out)

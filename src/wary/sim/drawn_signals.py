@@ -10,15 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wary.perception.pixels import resized
-from wary.perception.signal_crops import ALL_FACES
-from wary.scene import FACES
+from wary.perception.signal_crops import ALL_FACES, DARK, FOR_OTHERS, NOTHING
+from wary.sim.signal_views import LAMPS, STOP_SIGN
 from wary.support.images import Frame
-from wary.training.signals._patches import REACH, Patch
 
+# A drawing is this many times as large as its signal.
+REACH = 3.2
 _PX = 176
 _SIDE_PX = _PX / REACH
 _FINE = 16  # OpenCV takes points in fractions of a pixel, by a shift of four bits.
-_LAMPS = ("red_light", "yellow_light", "green_light")
 # Cameras turn red into pink or orange, and green into cyan.
 _HUES_DEG = {"red_light": (-20, 16), "yellow_light": (32, 54), "green_light": (115, 185)}
 # Black, green, grey and yellow as hue, saturation and value, and how common each is.
@@ -100,7 +100,7 @@ def _figure(pen: _Pen, colour: _Colour, walks: bool, rng: random.Random) -> None
 def _lamp(pen: _Pen, colour: _Colour, face: str, is_green: bool, rng: random.Random) -> None:
     if face == "round":
         pen.disc(1, colour)
-    elif face == "pedestrian":
+    elif face == FOR_OTHERS:
         is_white = is_green and rng.random() < 0.3
         _figure(pen, (0.9, 0.95, 1) if is_white else colour, is_green, rng)
     else:
@@ -121,8 +121,8 @@ def _housing(pen: _Pen, half_width: float, lamps: int, rim: float, rng: random.R
 def _head(scene: _Pixels, glow: _Pixels, x_px: float, rng: random.Random) -> tuple[str, str, float]:
     """Gives what it shows, its face and its shape."""
     face = rng.choices(ALL_FACES, [5, 1.3, 1.3, 1, 1.4])[0]
-    lamps = list(_LAMPS[:: 1 + (face == "pedestrian")])
-    shows = "dark" if rng.random() < 0.07 else rng.choices(lamps, [3, 1.5, 3][:: 4 - len(lamps)])[0]
+    lamps = list(LAMPS[:: 1 + (face == FOR_OTHERS)])
+    shows = DARK if rng.random() < 0.07 else rng.choices(lamps, [3, 1.5, 3][:: 4 - len(lamps)])[0]
     is_flat = len(lamps) == 3 and x_px == _PX / 2 and rng.random() < 0.12
     is_aside = not is_flat and rng.random() < 0.08
     lamps = lamps[:: rng.choice([1, -1]) if is_flat else 1]
@@ -148,7 +148,7 @@ def _head(scene: _Pixels, glow: _Pixels, x_px: float, rng: random.Random) -> tup
             pen = _Pen(glow, place, radius_px * np.array([squeeze, 1]), turn_rad)
             _lamp(pen, lit, face, lamp == "green_light", rng)
     shape = 2 * half_width / (len(lamps) + rim)
-    return "nothing" if is_aside else shows, face, 1 / shape if is_flat else shape
+    return NOTHING if is_aside else shows, face, 1 / shape if is_flat else shape
 
 
 def _sign(scene: _Pixels, rng: random.Random) -> str:
@@ -174,7 +174,7 @@ def _sign(scene: _Pixels, rng: random.Random) -> str:
         else:
             pen.disc(0.72, rng.choice([white, white, (0.1, 0.2, 0.7)]))
             pen.text(f"{rng.randrange(1, 10)}0", 1, (0.05,) * 3)
-    return "stop_sign" if kind == "stop" else "nothing"
+    return STOP_SIGN if kind == "stop" else NOTHING
 
 
 @cache
@@ -182,26 +182,24 @@ def _plain(hue_deg: int, value: int) -> Frame:
     return np.full((_PX, _PX, 3), _bytes(_colour(hue_deg, 0.25, value / 10)), np.uint8)
 
 
-def drawn(background: Frame, rng: random.Random) -> Patch:
+def drawn(background: Frame, rng: random.Random) -> tuple[Frame, float, str, str]:
+    """The picture, and its signal's width by its height, what that shows, and its face."""
     sky = _plain(rng.randrange(180, 260, 20), rng.randrange(4, 11))
     scene = (sky if rng.random() < 0.2 else resized(background, _PX, _PX)).copy()
     if rng.random() < 0.13:
         shows = _sign(scene, rng)
-        return Patch(resized(scene, _PX * 3 // 4, _PX * 3 // 4), 0.9, frozenset([shows]))
+        return resized(scene, _PX * 3 // 4, _PX * 3 // 4), 0.9, shows, ""
     glow = np.zeros_like(scene)
     for side in (side for side in (-1, 1) if rng.random() < 0.15):
         _head(scene, glow, _PX / 2 + side * _SIDE_PX * rng.uniform(0.5, 0.9), rng)
     shows, face, shape = _head(scene, glow, _PX / 2, rng)
     # At night the housing fades, and the lamp blooms and burns out to white.
-    night = rng.uniform(0.6, 0.95) if shows in _LAMPS and rng.random() < 0.2 else 0.0
+    night = rng.uniform(0.6, 0.95) if shows in LAMPS and rng.random() < 0.2 else 0.0
     lamp = glow.astype(np.float32) * rng.uniform(0.55, 1.2 + 2 * night)
     halo = cv2.blur(cv2.blur(lamp, (9, 9)), (rng.randrange(3, 19, 2),) * 2) * rng.uniform(
         0, 0.4 + 2 * night
     )
     burnt = np.maximum(lamp.max(axis=2, keepdims=True) - 255, 0) * rng.uniform(0.2, 0.8)
     pixels = np.clip(scene * np.float32(1 - night) + lamp + halo + burnt, 0, 255).astype(np.uint8)
-    faces = (
-        ALL_FACES if shows == "nothing" else FACES if shows == "dark" and face in FACES else [face]
-    )
     size_px = round(REACH * rng.uniform(13, 44))
-    return Patch(resized(pixels, size_px, size_px), shape, frozenset([shows]), frozenset(faces))
+    return resized(pixels, size_px, size_px), shape, shows, face
