@@ -335,3 +335,16 @@ def test_a_painted_line_holds_before_a_far_side_light_though_no_corner_shows(lan
 def test_a_painted_line_alone_is_no_junction_to_turn_at():
     robot = at_a_junction(Robot(lambda _: []), near_m=0, far_m=0)
     assert_held(robot.start("Turn left.", "turn_left", landmark="intersection").run(), 0)
+
+
+@pytest.mark.parametrize(("green_s", "goes"), [(7, False), (14, True)])
+def test_short_greens_of_unknown_age_do_not_add_up_to_one_that_outlasts_the_wait(green_s, goes):
+    """Its red does not show, so no green is known to be new. It is soon out of the picture."""
+
+    def street(robot):
+        at_s = robot.time_s % (12 + green_s)
+        colours = ["yellow_light"] * (at_s < 2) + ["green_light"] * (at_s > 12)
+        return [Thing(colour, 7.5, -6) for colour in colours]
+
+    robot = Robot(street, route__fresh_green_wait_s=10, executor__max_wait_s=60)
+    assert (robot.start(WAIT_THEN_GO).run(40).pose.x_m > 2) == goes

@@ -102,6 +102,8 @@ class Lines:
             if line.phase in (Phase.COMMITTED, Phase.CLEARED):
                 return Limit()
         held = self._held(line, around, is_served)
+        if any(own.showed - {own.kind} for own in line.lights):
+            self._doubted_s = 0.0  # Only one green that outlasts the wait is taken as it is.
         self.lets_green_pass = not held and self._awaits_fresh_green(line, along_m, allowed_mps)
         if self.lets_green_pass:
             self._doubted_s += elapsed_s * self._is_at_line
