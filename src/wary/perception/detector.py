@@ -1,26 +1,18 @@
-"""DETR proposes boxes; which class each one is, if any, is left to the head."""
+"""The detector proposes boxes; which class each one is, if any, is left to the head."""
 
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from wary.domain import Domain
 from wary.errors import BadInputError
 from wary.perception.boxes import overlaps
-from wary.perception.pixels import Normaliser, resized
-from wary.perception.runtime import load_network
+from wary.perception.finders import finder_of
 from wary.profile import PerceptionSettings
 from wary.scene import Box
-from wary.support.files import digest, read_json
-from wary.support.hub import model_folder, model_id
 from wary.support.images import Frame
-from wary.support.schema import Section, suggestion, versioned
+from wary.support.schema import suggestion
 
-HEIGHT_PX = 480
-# A frame is stretched to the nearest of a few widths, as each width is compiled on its own.
-_WIDTHS_PX = (352, 480, 640, 832)
 # Far below the usual 0.5: a faint box of a real hazard is worth the head's look.
 _MIN_CONFIDENCE = 0.03
 _MAX_OVERLAP = 0.4
@@ -54,12 +46,6 @@ class OtherThing:
     confidence: float
 
 
-class Int8Ranges(Section):
-    format: int = 1
-    model: str
-    ranges: dict[str, tuple[float, float]]
-
-
 def kinds_of(domain: Domain) -> list[Kind]:
     kinds: list[Kind] = []
     for name, object_class in domain.classes.items():
@@ -71,38 +57,17 @@ def kinds_of(domain: Domain) -> list[Kind]:
     return sorted(kinds, key=lambda kind: kind.classes)
 
 
-def fit_to_detector(frame: Frame) -> Frame:
-    ideal_px = HEIGHT_PX * frame.shape[1] / frame.shape[0]
-    return resized(frame, min(_WIDTHS_PX, key=lambda width: abs(width - ideal_px)), HEIGHT_PX)
-
-
 def _is_ground(box: list[float]) -> bool:
     """DETR takes a bare road, from edge to edge and up to the horizon, for a wing or a bench."""
     return box[2] - box[0] > 0.95 and 0.35 < box[1] < 0.6
 
 
-def _read_ranges(settings: PerceptionSettings) -> dict[str, tuple[float, float]] | None:
-    if not settings.int8_ranges:
-        return None
-    path = Path(settings.int8_ranges)
-    stored = versioned(Int8Ranges, read_json(path), 1, path)
-    if stored.model != model_id(settings.detector):
-        raise BadInputError(
-            f"{path}: made for the detector {stored.model}, not {model_id(settings.detector)}; "
-            "set perception.int8_ranges to '' and train again"
-        )
-    return stored.ranges
-
-
-def detector_identity(settings: PerceptionSettings) -> dict[str, Any]:
-    ranges = _read_ranges(settings)
-    return {"model": model_id(settings.detector), "precision": digest(ranges) if ranges else "fp32"}
-
-
 class Detector:
     def __init__(self, domain: Domain, settings: PerceptionSettings) -> None:
-        names = read_json(model_folder(settings.detector) / "config.json").get("id2label", {})
-        columns = {label: int(number) for number, label in names.items()}
+        limited = {label for own in domain.limits.values() for label in domain.labels_of(own.near)}
+        labels = {label for kind in kinds_of(domain) for label in kind.labels}
+        self._finder = finder_of(settings, sorted(labels | (limited - set(domain.classes))))
+        columns = self._finder.columns
         self._columns = []
         for kind in kinds_of(domain):
             for label in set(kind.labels) - set(columns):
@@ -118,30 +83,16 @@ class Detector:
         own = {column for columns_of_kind in self._columns for column in columns_of_kind}
         self._others = {n: label for label, n in columns.items() if n not in own and label != "N/A"}
 
-        def build() -> Any:
-            from wary.perception.int8 import quantise
-            from wary.perception.networks import DetectorNetwork
-
-            network = DetectorNetwork(settings.detector)
-            if ranges := _read_ranges(settings):
-                quantise(network, ranges)
-            return network
-
-        self._normalise = Normaliser(settings.detector)
-        self._network = load_network(
-            build, detector_identity(settings), HEIGHT_PX, settings.runtime, settings.device
-        )
-
-    def propose(self, frame: Frame) -> tuple[list[Proposal], list[OtherThing]]:
+    def propose(
+        self, frame: Frame, is_quick: bool = False
+    ) -> tuple[list[Proposal], list[OtherThing]]:
         """One proposal per object and kind, the most confident first; and whatever else is seen."""
-        chances, centred = (
-            out[0] for out in self._network(self._normalise([fit_to_detector(frame)]))
-        )
+        chances, centred = self._finder.find(frame, is_quick)
         half = centred[:, 2:] / 2
         boxes = np.hstack([centred[:, :2] - half, centred[:, :2] + half]).clip(0, 1)
         proposals = []
         for kind, columns in enumerate(self._columns):
-            confidences = chances[:, columns].sum(1)
+            confidences = self._finder.any_of(chances[:, columns])
             kept: list[Box] = []
             for query in np.argsort(-confidences):
                 if confidences[query] < _MIN_CONFIDENCE:

@@ -59,9 +59,7 @@ class Encoder:
             return EncoderNetwork(settings.encoder)
 
         self._normalise = Normaliser(settings.encoder)
-        self._network = load_network(
-            build, encoder_identity(settings), _CROP_PX, settings.runtime, settings.device
-        )
+        self._network = load_network(build, encoder_identity(settings), _CROP_PX, settings)
 
     def describe_whole(self, frame: Frame) -> Floats:
         embedding = self._network(self._normalise([resized(frame, _CROP_PX, _CROP_PX)]))[0][0]

@@ -14,10 +14,10 @@ from wary.perception.detector import (
     Kind,
     OtherThing,
     Proposal,
-    detector_identity,
     kinds_of,
 )
 from wary.perception.encoder import Encoder, encoder_identity
+from wary.perception.finders import detector_identity
 from wary.perception.runtime import Floats
 from wary.perception.signals import SignalReader
 from wary.profile import PerceptionSettings

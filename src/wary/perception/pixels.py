@@ -18,8 +18,12 @@ def resized(frame: Frame, width_px: int, height_px: int) -> Frame:
 class Normaliser:
     def __init__(self, model: str) -> None:
         settings = read_json(model_folder(model) / "preprocessor_config.json")
-        self._mean = np.array(settings["image_mean"], np.float32).reshape(3, 1, 1) * 255
-        self._spread = np.array(settings["image_std"], np.float32).reshape(3, 1, 1) * 255
+        # RT-DETR's file lists a mean and a spread that the model does not use.
+        mean, spread = settings.get("image_mean"), settings.get("image_std")
+        if not settings.get("do_normalize", True):
+            mean, spread = [0] * 3, [1] * 3
+        self._mean = np.array(mean, np.float32).reshape(3, 1, 1) * 255
+        self._spread = np.array(spread, np.float32).reshape(3, 1, 1) * 255
 
     def __call__(self, frames: list[Frame]) -> Floats:
         planes = np.ascontiguousarray(np.stack(frames).transpose(0, 3, 1, 2), np.float32)

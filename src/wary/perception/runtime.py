@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wary.profile import PerceptionSettings
 from wary.support.files import digest, replacing
 from wary.support.openvino import import_openvino
 from wary.support.resources import cache_folder
@@ -20,12 +21,19 @@ Network = Callable[[Floats], Sequence[Floats]]
 
 
 def load_network(
-    build: Callable[[], Any], identity: dict[str, Any], example_px: int, runtime: str, device: str
+    build: Callable[[], Any],
+    identity: dict[str, Any],
+    example_px: int,
+    settings: PerceptionSettings,
+    has_one_thread: bool = False,
 ) -> Network:
-    """`build` makes the torch module; with OpenVINO it runs once per `identity` and machine."""
-    if runtime == "torch":
-        return _with_torch(build(), device)
-    return _with_openvino(build, identity, example_px)
+    """`build` makes the torch module; with OpenVINO it runs once per `identity` and machine.
+
+    One that `has_one_thread` runs on its caller's, and so waits for no thread of lower priority.
+    """
+    if settings.runtime == "torch":
+        return _with_torch(build(), settings.device)
+    return _with_openvino(build, identity, example_px, has_one_thread)
 
 
 def _with_torch(module: Any, wanted_device: str) -> Network:
@@ -43,7 +51,9 @@ def _with_torch(module: Any, wanted_device: str) -> Network:
     return run
 
 
-def _with_openvino(build: Callable[[], Any], identity: dict[str, Any], example_px: int) -> Network:
+def _with_openvino(
+    build: Callable[[], Any], identity: dict[str, Any], example_px: int, has_one_thread: bool
+) -> Network:
     openvino = import_openvino("perception.runtime")
     graph = cache_folder("openvino") / f"{digest([identity, openvino.get_version()])}.xml"
     weights = graph.with_suffix(".bin")
@@ -60,6 +70,7 @@ def _with_openvino(build: Callable[[], Any], identity: dict[str, Any], example_p
     core = openvino.Core()
     # Left alone, OpenVINO would use bf16 on some processors, and the scores would differ.
     settings = {"INFERENCE_PRECISION_HINT": "f32", "ENABLE_CPU_PINNING": False}
+    settings |= {"INFERENCE_NUM_THREADS": 1} if has_one_thread else {}
 
     @lru_cache(maxsize=4)
     def compiled(shape: tuple[int, ...]) -> Any:

@@ -55,7 +55,7 @@ class SignalReader:
             return SignalNetwork.of(weights.layers, len(weights.shows))
 
         identity = {"model": "the signal reader", "weights": digest(weights.content)}
-        self._network = load_network(build, identity, CROP_PX, settings.runtime, settings.device)
+        self._network = load_network(build, identity, CROP_PX, settings, has_one_thread=True)
         self._shows, self.kinds = weights.shows, read_kinds(domain, weights.shows)
         forbids = (name for variable in domain.variables.values() for name in variable.forbids)
         self._forbidding = [own for name in forbids for own in domain.facts[name].classes]

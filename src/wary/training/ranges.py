@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 from tqdm import tqdm
 
-from wary.perception.detector import Int8Ranges, fit_to_detector
+from wary.perception.finders import Int8Ranges, fit_to_detr
 from wary.perception.int8 import measure_ranges
 from wary.perception.networks import DetectorNetwork
 from wary.perception.pixels import Normaliser
@@ -24,7 +24,7 @@ def write_int8_ranges(detector: str, frames: Sequence[LabelledFrame], out: Path)
     chosen = one_per_group[:: max(1, len(one_per_group) // _FRAMES)]
     normalise = Normaliser(detector)
     batches = (
-        torch.from_numpy(normalise([fit_to_detector(read_image(frame.path))]))
+        torch.from_numpy(normalise([fit_to_detr(read_image(frame.path))]))
         for frame in tqdm(chosen, desc="measuring int8 ranges", unit="frame")
     )
     ranges = dict(measure_ranges(DetectorNetwork(detector), batches))

@@ -10,7 +10,8 @@ from tqdm import tqdm, trange
 
 from wary.domain import Domain, load_domain
 from wary.errors import BadInputError
-from wary.perception.detector import Detector, Proposal, detector_identity
+from wary.perception.detector import Detector, Proposal
+from wary.perception.finders import detector_identity
 from wary.perception.head import save_head
 from wary.perception.scene_builder import load_profiles_head
 from wary.perception.signal_crops import NOTHING
