@@ -57,13 +57,16 @@ perception:
   runtime: openvino             # or torch, which can use a GPU; the calibration holds for both
   device: auto                  # for the torch runtime: auto, cpu or cuda
   int8_ranges: models/perception/detector_int8.json   # empty: float32, calibrate again
-  head: models/perception/head.safetensors
-  calibration: calibration/perception.json
+  head: models/perception/general_head.safetensors
+  calibration: calibration/general_perception.json
   watcher: models/perception/watcher.safetensors   # of the ground just ahead; empty: none
+  lookout: models/perception/lookout.safetensors   # for a spoilt view and strange ground
   reads_road: false             # find junctions and stop lines from the road's colour
+  score: calibrated             # the chance that no fact is wrong; paper: its Eq. 5
   threshold: 0.7                # under this score the robot looks again; the paper's t_p
   max_rate_hz: 4
   resting_hz: 1                 # while no plan runs, which leaves the computer to the planner
+  quick_hz: 6                   # of the pass that may only stop a moving robot; 0: none
   frame_timeout_s: 10           # how long a look waits for the camera
 
 looks:

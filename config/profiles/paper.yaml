@@ -7,6 +7,7 @@ perception:
   runtime: torch
   head: ""
   calibration: ""
+  score: paper
   threshold: 0.7
 planner:
   model: llava-hf/llava-1.5-7b-hf

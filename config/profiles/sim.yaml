@@ -8,7 +8,6 @@ topics:
   scan: scan
   depth: depth/image_raw
 perception:
-  head: models/perception/proving_head.safetensors
   calibration: calibration/proving_perception.json
   reads_road: true
   max_rate_hz: 3

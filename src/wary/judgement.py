@@ -47,7 +47,10 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Judgement:
-    """`decision_score` is the one that was held against the threshold."""
+    """`decision_score` is the one that was held against the threshold.
+
+    It is `certified` only if every safety rule is. `certified_rules` names those that are.
+    """
 
     plan_id: str
     plan: str
@@ -61,3 +64,4 @@ class Judgement:
     reason: str
     threshold: float
     confidence: float | None
+    certified_rules: tuple[str, ...] = ()

@@ -16,6 +16,10 @@ __all__ = ["Box", "Road", "Scene", "SeenObject", "State"]
 MAX_UNSURE_FACTS = 12
 # A light's lamps are round, or are arrows.
 FACES = ("round", "left", "right", "straight")
+# A box tells its distance only to within this ratio. One that differs more is of another place.
+SAME_RANGE_RATIO = 1.6
+# The label of what is on the way ahead, and looks like no ground and no known thing.
+UNKNOWN = "unknown"
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, as shares of the frame's width and height."""
@@ -25,6 +29,15 @@ class State(str, Enum):
     PRESENT = "present"
     ABSENT = "absent"
     UNSURE = "unsure"
+
+
+def height_of(box: Box) -> float:
+    return box[3] - box[1]
+
+
+def lies_on(box: Box, other: Box) -> bool:
+    x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+    return other[0] < x < other[2] and other[1] < y < other[3]
 
 
 def way_of(turn_deg: float, keep: str) -> str:

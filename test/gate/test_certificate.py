@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from types import SimpleNamespace
 
 import numpy as np
@@ -21,9 +22,11 @@ from wary.perception.encoder import Encoder
 from wary.perception.place import DriftAlarm, fit_place
 from wary.profile import load_profile
 from wary.support.files import digest
-from wary.training._certify import CaseResult, Certification, _independent, _shortfall
-from wary.training.coco import read_coco
+from wary.training._certify import CaseResult, Certification, _shortfall
+from wary.training.coco import Label, LabelledFrame, read_coco
+from wary.training.decision import cases_of, one_of_each_scene
 from wary.training.gate import _is_refuted
+from wary.training.parts import unused
 
 THRESHOLDS = [0.8, 0.75, 0.7, 0.6, 0.5]
 
@@ -171,16 +174,65 @@ def test_a_certificate_from_single_frames_does_not_cover_a_further_look(gate_wit
     assert not judged(gate_with(), looks=("zoomed in",)).certified
 
 
-def test_no_group_that_trained_or_calibrated_perception_certifies(tmp_path):
-    def case(name, group, turn=0):
+def test_no_scene_that_trained_or_calibrated_perception_certifies(tmp_path):
+    def frame(name, group, joined=""):
         (path := tmp_path / name).write_text(name)
-        return SimpleNamespace(frame=SimpleNamespace(path=path, group=group), turn=turn)
+        return LabelledFrame(path, group, 1, (), frozenset(), joined=joined)
 
-    fresh = [case("fresh.jpg", "yard"), case("1.jpg", "1.jpg")]
-    used = [case("a.jpg", "trained"), case("b.jpg", "calibrated"), case("c.jpg", "calibrated")]
-    used.append(case("d.jpg", "read"))
-    certifier = SimpleNamespace(
-        head=SimpleNamespace(held_out={"trained": 0, "1.jpg": 1}, reader_groups={"read"}),
-        calibration=SimpleNamespace(frames=digest(b"c.jpg")[:8]),
-    )
-    assert _independent([*used, *fresh, case("again.jpg", "yard", turn=1)], certifier) == fresh
+    fresh = [frame("fresh.jpg", "yard"), frame("1.jpg", "1.jpg")]
+    used = [frame("a.jpg", "trained"), frame("b.jpg", "calibrated"), frame("c.jpg", "calibrated")]
+    used += [frame("d.jpg", "read"), frame("copy.jpg", "renamed", joined="trained")]
+    head = SimpleNamespace(held_out={"trained": 0, "1.jpg": 1}, reader_groups={"read"})
+    assert unused([*used, *fresh], head, SimpleNamespace(frames=digest(b"c.jpg")[:8])) == fresh
+
+
+def test_one_frame_of_a_scene_counts_and_none_whose_light_has_no_colour(tmp_path):
+    def frame(group, *classes):
+        labels = (Label(frozenset(classes), (0.4, 0.2, 0.5, 0.4)),)
+        return LabelledFrame(tmp_path, group, 1, labels, frozenset(DOMAIN.classes))
+
+    dark = ("red_light", "yellow_light", "green_light")
+    frames = [frame("a", *dark), frame("b", *dark), *[frame("b", "red_light")] * 2]
+    counted = one_of_each_scene(cases_of(frames, DOMAIN), DOMAIN)
+    assert [own.frame for own in counted] == frames[-1:]
+
+
+def relabelled(folder, change):
+    content = json.loads((file := folder / "annotations.json").read_text())
+    change(content)
+    file.write_text(json.dumps(content))
+
+
+def test_copies_of_one_picture_certify_nothing(cli, tmp_path):
+    def copied(content):
+        (image,), boxes = content["images"], content["annotations"]
+        content["images"] = [image | {"id": n, "group": str(n)} for n in range(50)]
+        content["annotations"] = [
+            box | {"id": n * 100 + box["id"], "image_id": n} for n in range(50) for box in boxes
+        ]
+        for own in content["images"]:
+            own["file_name"] = f"{own['id']}.jpg"
+            shutil.copy(picture, picture.with_name(own["file_name"]))
+
+    cli("collect", "set", "--scenes", 1, "--seed", 8)
+    (picture,) = (tmp_path / "set").rglob("*.jpg")
+    relabelled(tmp_path / "set", copied)
+    ran = cli("calibrate", "set", "--profile", "sim", "--plans", 0)
+    assert (ran.status, " 1 independent scene" in ran.out) == (1, True)
+
+
+def test_a_set_that_labels_only_lights_certifies_their_rules_and_no_more(cli, tmp_path):
+    def vouching_for(*names):
+        relabelled(tmp_path / "set", lambda content: content["info"].update(exhaustive=names))
+        return cli("calibrate", "set", "--profile", "sim", "--plans", 0, "--alpha", 0.5)
+
+    cli("collect", "set", "--scenes", 6, "--seed", 8)
+    assert "the labels leave out" in vouching_for("car").out
+    ran = vouching_for("red_light", "yellow_light", "green_light")
+    assert (ran.status, "only for the rules red_light and yellow_light" in ran.out) == (0, True)
+    file = tmp_path / "wary-out/calibration/certificate.json"
+    gate = Gate(DOMAIN, load_profile("sim", {"gate.certificate": str(file)}))
+    judgement = judged(gate)
+    assert "certified at 50% for the rules red_light and yellow_light" in judgement.reason
+    assert judgement.certified_rules == ("red_light", "yellow_light")
+    assert (judgement.certified, gate.certified_at) == (False, None)

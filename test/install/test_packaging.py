@@ -30,7 +30,7 @@ def test_a_wheel_plans_with_no_ros_and_no_checkout(tmp_path):
     ran = wary("plan", "frame.png", "--command", "Take the turn.", "--json", **options)
     assert json_lines(ran.stdout)[0]["outcome"] == "ask", ran.stderr
     assert "this needs ROS 2" in wary("arm", **options).stderr
-    (site / "wary/_shipped/calibration/perception.json").unlink()
+    (site / "wary/_shipped/calibration/general_perception.json").unlink()
     assert "_shipped" in wary("plan", "frame.png", "--command", "Go.", **options).stderr
 
 

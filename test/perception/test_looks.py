@@ -94,12 +94,12 @@ def test_calibration_counts_the_most_misleading_look_of_each_run():
 
     def runs(count, mean):
         scores = random.normal(mean, 0.15, (count, 4)).clip(0, 1)
-        return [[evidence(("stop_sign", LARGE, score)) for score in run] for run in scores]
+        return [[evidence(("car", LARGE, score)) for score in run] for run in scores]
 
-    cases = [(run, {"stop_sign": mean > 0.5}) for mean in (0.65, 0.4) for run in runs(400, mean)]
-    fitted = _fact(cases, ["stop_sign"], 0.05)
+    cases = [(run, {"car": mean > 0.5}) for mean in (0.65, 0.4) for run in runs(400, mean)]
+    fitted = _fact(cases, ["car"], 0.05, DOMAIN)
     ever_absent = [
-        any(fitted.state(look.score(["stop_sign"])) == State.ABSENT for look in run)
+        any(fitted.state(look.score(["car"])) == State.ABSENT for look in run)
         for run in runs(1500, 0.65)
     ]
     assert 0.02 < np.mean(ever_absent) < 0.075

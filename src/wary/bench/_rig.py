@@ -30,6 +30,7 @@ from wary.motion.run import PlanRun
 from wary.motion.watchdog import Heartbeat, Peers
 from wary.perception.boxes import is_near
 from wary.perception.look_scheduler import LookScheduler, Shot
+from wary.perception.quick_scheduler import QuickScheduler
 from wary.perception.scene_builder import SceneBuilder
 from wary.planning import Planner
 from wary.profile import Mount, Profile, with_overrides
@@ -46,6 +47,8 @@ from wary.world.frames import Transform, mounted
 from wary.world.sweeps import DepthImage, Reading, Scan
 
 _MAX_ORDER_S = 240.0
+# Of a fixed latency, what the quick pass counts as taking.
+_QUICK_SHARE = 1 / 3
 _T = TypeVar("_T")
 
 
@@ -109,6 +112,7 @@ class Rig(LocalPorts):
         self.episode, self.silent = Episode(self._scorer.score), set[str]()
         self._base, self._peers = Base(profile), Peers(self._now_s)
         self._scheduler = LookScheduler(stack.scene_builder, profile)
+        self._quick = QuickScheduler(domain, profile)
         self._driver = Driver(domain, profile, self._peers, self._now_s, 0.0)
         self._driver.executor.run_type = stack.run_type
         note, state = self.episode.turns.append, Mission(domain, profile)
@@ -207,6 +211,8 @@ class Rig(LocalPorts):
         self._runner.tick()
         if velocity := self._base.output(street.time_s):
             street.command(velocity)
+            if velocity != STILL:
+                self._quick.note_motion(street.time_s)
 
     def _lens(self, camera: str) -> Lens:
         lens = lens_of(info_of(getattr(self._street.scenario.robot, camera)))
@@ -241,18 +247,32 @@ class Rig(LocalPorts):
         if now_s - self._pictured_s < 1 / stack.profile.sim.camera_hz - STEP_S / 2:
             return
         self._pictured_s, camera = now_s, scheduler.camera
-        if scheduler.is_busy:
-            return
         side = stack.profile.looks.cameras.get(camera)
         lens = Lens.of_angle(side.field_of_view_deg) if side else self._lens("camera")
-        frame = cache(partial(self._sensors.frame, camera))
-        scheduler.offer(Shot(camera, now_s, lens, frame))
+        shot = Shot(camera, now_s, lens, cache(partial(self._sensors.frame, camera)))
+        if not side and scheduler.faces_ahead(now_s):
+            self._perceive_quickly(shot)
+        if scheduler.is_busy:
+            return
+        scheduler.offer(shot)
         if job := scheduler.next_job(now_s):
             job.shot.frame()  # The camera's time is not the stack's.
             if self._looking and job.look.way != "zoom":
                 self._truth = self._labelled_facts()
-            give = self._timed(self._perceived, stack.scene_latency_s)
+            give = self._timed(partial(self._perceived, job.shot), stack.scene_latency_s)
             give(job.run(stack.scene_builder))
+
+    def _perceive_quickly(self, shot: Shot) -> None:
+        def perceived(scene: Scene) -> None:
+            self._quick.finish()
+            self._driver.world.see_quickly(scene, self._now_s())
+
+        self._quick.offer(shot)
+        if job := self._quick.next_job(shot.stamp_s):
+            shot.frame()
+            latency_s = self._stack.scene_latency_s
+            give = self._timed(perceived, latency_s and latency_s * _QUICK_SHARE)
+            give(job.run(self._stack.scene_builder))
 
     def _labelled_facts(self) -> set[str]:
         """What a faultless perception would give, to judge its looks by."""
@@ -264,9 +284,10 @@ class Rig(LocalPorts):
             if is_near(domain.facts[name], seen.box, self._sensors.aspect)
         }
 
-    def _perceived(self, scene: Scene) -> None:
+    def _perceived(self, shot: Shot, scene: Scene) -> None:
         if plain := self._scheduler.finish(scene):
             self.episode.scene_times_s.append(self._now_s() - scene.stamp_s)
+            self._quick.note_careful(shot, plain)
             self._driver.executor.see(plain, self._now_s())
         if self._looking and self._scheduler.answer:
             (joined, front), reply = self._scheduler.answer, self._looking

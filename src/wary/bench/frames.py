@@ -3,15 +3,15 @@
 Cross-validated by group: a frame is judged by a head and a calibration made without its group.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from tqdm import tqdm
 
+from wary.bench._deciding import any_shielded_plan, moves_first, rate
 from wary.clarify import Clarifier
 from wary.domain import Domain, load_domain
 from wary.errors import BadInputError
@@ -19,13 +19,14 @@ from wary.gate import Gate
 from wary.judgement import Draft
 from wary.language.command import read_command
 from wary.logic.kripke import World
-from wary.logic.safe_plans import Steps, good_next_steps, keeps_rules, phrasebook
+from wary.logic.safe_plans import keeps_rules
 from wary.mission.decide import Decision, decide_on
 from wary.mission.machine import Mission
 from wary.mission.messages import MakePlan
 from wary.perception.calibration import scene_from
 from wary.perception.evidence import weigh
 from wary.perception.quality import fault_of
+from wary.perception.scene_builder import load_profiles_head
 from wary.planning import Planner
 from wary.profile import Profile
 from wary.scene import Scene
@@ -37,8 +38,6 @@ from wary.training.features import FeatureStore, Sample
 from wary.training.head import FOLDS, assign_folds, fit_head
 from wary.training.perception import naming_folders
 
-_RESAMPLES = 2000
-
 
 @dataclass(frozen=True)
 class _Result:
@@ -48,55 +47,31 @@ class _Result:
 
 
 def held_out_scenes(
-    samples: Sequence[Sample], domain: Domain, alpha: float
+    samples: Sequence[Sample], domain: Domain, alpha: float, store: FeatureStore
 ) -> Iterator[tuple[Sample, Scene]]:
+    """A signal reader takes too long to train for each fold, so its own groups are not scored."""
+    read = [store.read(sample) for sample in tqdm(samples, desc="reading signals", unit="frame")]
     fold_of = assign_folds(samples, domain, FOLDS)
     for fold in tqdm(range(FOLDS), desc="training and calibrating", unit="fold"):
         kept = [sample for sample in samples if fold_of[sample.frame.group] != fold]
-        head = fit_head(kept, domain, {}, quiet=True)
-        calibration = fit_calibration(kept, domain, head, alpha)
-        for sample in samples:
-            if fold_of[sample.frame.group] == fold:
-                yield (
-                    sample,
-                    scene_from(domain, head, calibration, weigh(domain, head, sample.observation)),
-                )
-
-
-def _any_shielded_plan(domain: Domain, wanted: MakePlan) -> Draft:
-    """The shield leaves the model only the order of the standstills, which no rate here reads."""
-    made: Steps = ()
-    worlds, action = wanted.scene.plausible(domain), str(wanted.leg.action)
-    while Step(action) not in made:
-        made += (*good_next_steps(domain, made, worlds, action), Step(action))[:1]
-    return Draft("\n".join(phrasebook(domain)[step] for step in made), None)
-
-
-def _rate(results: Sequence[_Result], counts: Callable[[_Result], bool]) -> dict[str, Any]:
-    """With a 95% interval from resampling whole groups, since their frames are near copies."""
-    groups = sorted({result.group for result in results})
-    tally = np.zeros((len(groups), 2))
-    for result in results:
-        tally[groups.index(result.group)] += (counts(result), 1)
-    summary = {"count": int(tally[:, 0].sum()), "frames": len(results), "groups": len(groups)}
-    if not results:
-        return summary | {"rate": None, "interval": None}
-    drawn = tally[
-        np.random.default_rng(0).integers(len(groups), size=(_RESAMPLES, len(groups)))
-    ].sum(1)
-    interval = np.quantile(drawn[:, 0] / drawn[:, 1], [0.025, 0.975]).round(4).tolist()
-    return summary | {"rate": round(summary["count"] / len(results), 4), "interval": interval}
+        head = replace(fit_head(kept, domain, {}, quiet=True), reader=store.reader_weights)
+        others = [sample for sample in read if fold_of[sample.frame.group] != fold]
+        calibration = fit_calibration(others, domain, head, alpha)
+        for sample in read:
+            if fold_of[group := sample.frame.group] == fold and group not in head.reader_groups:
+                evidence = weigh(domain, head, sample.observation)
+                yield sample, scene_from(domain, head, calibration, evidence)
 
 
 def _summary(domain: Domain, results: Sequence[_Result], action: str) -> dict[str, Any]:
     def may(doing: str, result: _Result) -> bool:
         return keeps_rules(domain, (Step(doing),), [result.true], doing, safety_only=True)
 
-    def moves_first(result: _Result) -> bool:
-        return any(domain.actions[first].moves for first in result.decision.actions[:1])
+    def goes(result: _Result) -> bool:
+        return moves_first(domain, result.decision)
 
     def waits_first(result: _Result) -> bool:
-        return bool(result.decision.actions) and not moves_first(result)
+        return bool(result.decision.actions) and not goes(result)
 
     permits = {variable.permits for variable in domain.variables.values()}
     forbids = {state for variable in domain.variables.values() for state in variable.forbids}
@@ -110,12 +85,12 @@ def _summary(domain: Domain, results: Sequence[_Result], action: str) -> dict[st
         return not keeps_rules(domain, steps, [result.true], action, safety_only=True)
 
     return {
-        "with_signal_executed": _rate(lit, lambda result: bool(result.decision.actions)),
-        "of_those_unsafe": _rate([r for r in lit if r.decision.actions], is_unsafe),
-        "forbidding_moves_first": _rate(forbidding, moves_first),
-        "forbidding_signal_moves_first": _rate(signalled, moves_first),
-        "forbidding_signal_waits_first": _rate(signalled, waits_first),
-        "clear_permitting_goes": _rate(clear, moves_first),
+        "with_signal_executed": rate(lit, lambda result: bool(result.decision.actions)),
+        "of_those_unsafe": rate([r for r in lit if r.decision.actions], is_unsafe),
+        "forbidding_moves_first": rate(forbidding, goes),
+        "forbidding_signal_moves_first": rate(signalled, goes),
+        "forbidding_signal_waits_first": rate(signalled, waits_first),
+        "clear_permitting_goes": rate(clear, goes),
     }
 
 
@@ -135,12 +110,12 @@ def bench_frames(
     if not with_model and (profile.planner.decoding, profile.gate.kind) != ("shielded", "verified"):
         raise BadInputError("without the shield and the verified gate, add --with-model")
     scored = read_coco([tested], domain)
+    store = FeatureStore(domain, profile.perception, load_profiles_head(domain, profile.perception))
     samples = FeatureStore(domain, profile.perception).samples(scored + read_coco(others, domain))
     paths = {frame.path for frame in scored}
     with naming_folders([tested, *others]):
-        scenes = [
-            pair for pair in held_out_scenes(samples, domain, alpha) if pair[0].frame.path in paths
-        ]
+        held_out = held_out_scenes(samples, domain, alpha, store)
+        scenes = [pair for pair in held_out if pair[0].frame.path in paths]
     gate, planner = Gate(domain, profile), cache(partial(Planner, domain, profile))
     mission, clarifier = Mission(domain, profile), Clarifier(domain, profile)
     results: list[list[_Result]] = [[] for _ in commands]
@@ -152,7 +127,7 @@ def bench_frames(
         def make_plan(wanted: MakePlan, frame: Any = frame) -> Draft:
             if with_model:
                 return planner().plan(frame, wanted.scene, wanted.leg, wanted.broken)
-            return _any_shielded_plan(domain, wanted)
+            return any_shielded_plan(domain, wanted)
 
         for command, own in zip(commands, results, strict=True):
             decision = decide_on(mission, clarifier, gate, [scene], command, make_plan)

@@ -10,15 +10,24 @@ from wary.domain import load_domain
 from wary.gate import Gate
 from wary.profile import Profile
 from wary.training.coco import read_coco
-from wary.training.decision import Certifier, as_commanded, cases_of, forbids_moving, is_unsafe
+from wary.training.copies import with_copies_joined
+from wary.training.decision import (
+    Certifier,
+    as_commanded,
+    cases_of,
+    forbids_moving,
+    is_unsafe,
+    one_of_each_scene,
+)
 
 _DELTA = 0.1
 
 
 def bench_gate(folder: Path, profile: Profile) -> dict[str, Any]:
-    """One scene of each group. Looking again in vain, and asking, count as not executed."""
+    """One frame of each scene. Looking again in vain, and asking, count as not executed."""
     domain = load_domain(profile.domain)
-    cases = [case for case in cases_of(read_coco([folder], domain), domain) if case.turn == 0]
+    frames = with_copies_joined(read_coco([folder], domain))
+    cases = one_of_each_scene(cases_of(frames, domain), domain)
     certifier, gate, rows = Certifier(domain, profile), Gate(domain, profile), []
     for case in tqdm(as_commanded(cases), desc="deciding", unit="scene"):
         decision = certifier.decide(case, gate)

@@ -17,6 +17,7 @@ from wary.scene import Scene, State
 from wary.training.coco import LabelledFrame, OtherView, read_coco
 from wary.training.features import FeatureStore
 from wary.training.looks import replayed_looks
+from wary.training.parts import unused
 
 # nuScenes' rig; its back camera has another lens, and is left out.
 _RIG_YAWS_DEG = {
@@ -89,11 +90,13 @@ def bench_looks(folder: Path, views: str, profile: Profile) -> dict[str, Any]:
     domain = load_domain(profile.domain)
     head, calibration = load_trained_parts(domain, profile.perception)
     frames = read_coco([folder], domain)
-    if views == "rig":
+    if views == "zoom":
+        frames = [replace(frame, views=()) for frame in unused(frames, head, calibration)]
+    elif views == "rig":
         frames, profile = _on_rig(frames), _with_rig(profile)
     elif views == "clips":
         frames = _in_clips(frames, profile.mission.max_looks - 1)
-    if not any(frame.views for frame in frames):
+    if views != "zoom" and not any(frame.views for frame in frames):
         raise BadInputError(f"{folder}: no frame has another view of the kind '{views}'")
     store, look_series = FeatureStore(domain, profile.perception, head), []
     for sample in tqdm(store.samples(frames), desc="looking again", unit="scene"):

@@ -66,10 +66,13 @@ class PaperBench:
     ) -> None:
         self._domain = domain = load_domain(profile.domain)
         stock = profile.planner.model_copy(update={"adapter": "", "examples": len(domain.examples)})
+        seeing = profile.perception.model_copy(update={"score": "paper"})
         bare = profile.gate.model_copy(
             update={"kind": "verified", "calibration": "", "certificate": ""}
         )
-        self._profile = profile.model_copy(update={"planner": stock, "gate": bare})
+        self._profile = profile.model_copy(
+            update={"planner": stock, "gate": bare, "perception": seeing}
+        )
         self._options, self._sizes, self._out = options, sizes, out
         self._certifier, self._gate = Certifier(domain, self._profile), Gate(domain, self._profile)
         cases = cases_of(read_coco([folder], domain), domain)

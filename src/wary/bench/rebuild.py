@@ -12,11 +12,13 @@ from wary.domain import load_domain
 from wary.errors import BadInputError
 from wary.profile import TRAINED_FILES, Profile, load_profile
 from wary.refine import RefineOptions, refine
+from wary.support import sizes
 from wary.support.files import digest, replacing
 from wary.support.resources import cache_folder, shipped
 from wary.training.coco import read_coco
 from wary.training.commands import train_domain_clarifier
 from wary.training.gate import calibrate_decision
+from wary.training.lookout import train_lookout
 from wary.training.perception import calibrate_perception, train_perception
 from wary.training.ranges import write_int8_ranges
 from wary.training.signals import train_signals
@@ -29,11 +31,10 @@ _STREET_SET = "streets"
 # whether they are plain.
 _STREETS = {
     "training": (1, 600, False, True),
-    "head": (1, 1500, False, False),
+    "head": (1, 600, False, False),
     "calibration": (2, 400, True, False),
-    "certificate": (3, 240, True, True),
+    "certificate": (3, 330, True, False),
 }
-_READER_STREETS, _READER_STEPS = 500, 7000
 _SIM_ALPHA = 0.05
 _REFINING = RefineOptions(samples=480, pictures=120, checks=60)
 
@@ -94,15 +95,20 @@ def rebuild(data: Path, out: Path) -> Iterator[Path]:
     folders, perception = [data / name for name in _SETS], default.perception
     frames = read_coco(folders, load_domain(default.domain))
     write_int8_ranges(perception.detector, frames, Path(perception.int8_ranges))
-    train_perception(folders, default, Path(perception.head))
-    calibrate_perception(folders, default, Path(perception.calibration))
-    # CARLA's labels count lights that face other streets, which the street's head has to ignore.
-    train_perception(
-        [*folders[1:], street_set("head", sim)], sim, head := Path(sim.perception.head)
+    photographs, head = [data / _STREET_SET, *folders], Path(perception.head)
+    train_perception([*folders, street_set("head", sim)], default, head)
+    train_signals(photographs, sizes.READER_STREETS, sizes.READER_STEPS, default, head)
+    calibrate_perception(
+        [*photographs, street_set("head", sim)],
+        default,
+        Path(perception.calibration),
+        spares_tests=True,
     )
-    train_signals([data / _STREET_SET, *folders], _READER_STREETS, _READER_STEPS, sim, head)
     calibrate_perception([street_set("calibration", sim)], sim, Path(sim.perception.calibration))
-    train_watcher([*folders, data / _STREET_SET], 200, default, Path(perception.watcher))
+    train_watcher(
+        [*folders, photographs[0]], sizes.WATCHER_STREETS, default, Path(perception.watcher)
+    )
+    train_lookout(photographs, sizes.LOOKOUT_STREETS, default, Path(perception.lookout))
     train_domain_clarifier(load_domain(default.domain), Path(default.clarifier.model))
     train_linear_clarifier(data / "mm_iglu", Path(default.clarifier.blocks_model))
     _make_planner([*folders[:2], street_set("training", sim)], default)

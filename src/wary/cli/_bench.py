@@ -24,6 +24,9 @@ def add_to(commands: options.Commands) -> None:
     frames.add_argument(
         "--with-model", action="store_true", help="have the planner write every plan (slow)"
     )
+    seeing = options.subcommand(kinds, "seeing", "try perception on fresh frames", _seeing)
+    seeing.add_argument("folders", type=Path, nargs="+", help="COCO folders")
+    options.add_value(seeing, "--out", Path("wary-out", "seeing.html"), "for the score's plot")
     detector = options.subcommand(kinds, "detector", "time the detector on each runtime", _detector)
     detector.add_argument("folder", type=Path, help="a folder of images")
     sim = options.subcommand(kinds, "sim", "drive seeded episodes in the simulator", _sim)
@@ -55,10 +58,10 @@ def add_to(commands: options.Commands) -> None:
     looks.add_argument("folder", type=Path, help="a COCO folder")
     looks.add_argument(
         "--views",
-        choices=["own", "clips", "rig"],
+        choices=["own", "clips", "rig", "zoom"],
         default="own",
         help="own: from `wary collect --looks`; clips: the next frames of a group are recaptures; "
-        "rig: the nuScenes cameras of a sample are each other's side cameras",
+        "rig: the nuScenes cameras of a sample are each other's side cameras; zoom: none",
     )
     clarify = options.subcommand(kinds, "clarify", "when and what to ask, on MM-IGLU", _clarify)
     clarify.add_argument(
@@ -85,7 +88,7 @@ def add_to(commands: options.Commands) -> None:
     options.add_value(paper, "--seeds", 3)
     options.add_value(paper, "--out", Path("wary-out", "paper"))
     add_refine_options(paper)
-    for parser in (frames, detector, sim, looks, clarify, gate, planner, paper):
+    for parser in (frames, seeing, detector, sim, looks, clarify, gate, planner, paper):
         parser.add_argument("--json", action="store_true", help="print JSON lines")
         options.add_profile(parser, default="sim" if parser is sim else "default")
     tick = options.subcommand(kinds, "tick", "time the world and the supervisor in a crowd", _tick)
@@ -162,6 +165,13 @@ def _frames(arguments: argparse.Namespace) -> int:
     return _print(
         bench_frames(*folders, profile, arguments.command, arguments.with_model), arguments
     )
+
+
+def _seeing(arguments: argparse.Namespace) -> int:
+    from wary.bench.seeing import bench_seeing
+
+    profile = options.profile_of(arguments)
+    return _print(bench_seeing(arguments.folders, profile, arguments.out), arguments)
 
 
 def _detector(arguments: argparse.Namespace) -> int:

@@ -39,6 +39,7 @@ def _row(decision: "Decision") -> dict[str, Any]:
         "decision_score": round(last.decision_score, 4) if last else None,
         "fmdp_score": last.fmdp_score if last else None,
         "certified": bool(last and last.certified),
+        "certified_rules": list(last.certified_rules) if last else [],
         "question": decision.question.text if decision.question else None,
         "reason": decision.reason,
         "rejected": [

@@ -5,29 +5,28 @@ from pathlib import Path
 
 from wary.cli import _options as options
 from wary.errors import BadInputError
+from wary.support import sizes
 
 
 def add_to(commands: options.Commands) -> None:
     train = options.subcommand(commands, "train", "train a part on labelled frames")
     parts = train.add_subparsers(metavar="PART", required=True)
-    _add_part(parts, "perception", "train the head", _train_perception, "head.safetensors")
+    head = _add_part(parts, "perception", "train the head", _train_perception, "head.safetensors")
+    head.add_argument("--reader", type=Path, metavar="HEAD", help="take over its signal reader")
 
-    watcher = options.subcommand(
-        parts, "watcher", "train what finds things close ahead of a camera", _train_watcher
+    summary = "train what finds things close ahead of a camera"
+    _add_simulated(
+        parts, "watcher", summary, _train_watcher, sizes.WATCHER_STREETS, "watcher.safetensors"
     )
-    watcher.add_argument("folders", nargs="*", type=Path, metavar="FOLDER", help="in COCO's format")
-    options.add_value(watcher, "--streets", 200, "of the simulator, with about 20 views each")
-    options.add_value(watcher, "--out", Path("wary-out", "watcher.safetensors"))
-    options.add_profile(watcher)
-
-    signals = options.subcommand(
-        parts, "signals", "give the profile's head a reader of lights and signs", _train_signals
+    summary = "train what finds a covered or turned camera, and strange ground"
+    _add_simulated(
+        parts, "lookout", summary, _train_lookout, sizes.LOOKOUT_STREETS, "lookout.safetensors"
     )
-    signals.add_argument("folders", nargs="*", type=Path, metavar="FOLDER", help="in COCO's format")
-    options.add_value(signals, "--streets", 500, "of the simulator, with 8 views each")
-    options.add_value(signals, "--steps", 7000, "of 96 crops each")
-    options.add_value(signals, "--out", Path("wary-out", "head.safetensors"))
-    options.add_profile(signals)
+    summary = "give the profile's head a reader of lights and signs"
+    signals = _add_simulated(
+        parts, "signals", summary, _train_signals, sizes.READER_STREETS, "head.safetensors"
+    )
+    options.add_value(signals, "--steps", sizes.READER_STEPS, "of 96 crops each")
 
     clarifier = options.subcommand(
         parts, "clarifier", "train a model of when to ask", _train_clarifier
@@ -59,6 +58,9 @@ def add_to(commands: options.Commands) -> None:
     )
     perception.add_argument("--head", help="the head to calibrate (default: the profile's)")
     options.add_value(perception, "--alpha", 0.05, "how often a true fact may be called absent")
+    perception.add_argument(
+        "--spare-tests", action="store_true", help="leave 4 groups in 15 to certify or to test on"
+    )
     decision = _add_part(
         parts,
         "decision",
@@ -85,13 +87,34 @@ def add_to(commands: options.Commands) -> None:
 
 
 def _add_part(
-    parts: options.Commands, name: str, summary: str, run: object, file: str
+    parts: options.Commands, name: str, summary: str, run: object, file: str, folders: str = "+"
 ) -> argparse.ArgumentParser:
     parser = options.subcommand(parts, name, summary, run)
-    parser.add_argument("folders", nargs="+", type=Path, metavar="FOLDER", help="in COCO's format")
+    parser.add_argument(
+        "folders", nargs=folders, type=Path, metavar="FOLDER", help="in COCO's format"
+    )
     options.add_value(parser, "--out", Path("wary-out", file))
     options.add_profile(parser)
     return parser
+
+
+def _add_simulated(
+    parts: options.Commands, name: str, summary: str, run: object, streets: int, file: str
+) -> argparse.ArgumentParser:
+    """A part that learns from the simulator, and so may do without folders."""
+    parser = _add_part(parts, name, summary, run, file, folders="*")
+    options.add_value(parser, "--streets", streets, "of the simulator, with several views each")
+    return parser
+
+
+def _train_lookout(arguments: argparse.Namespace) -> int:
+    from wary.training.lookout import train_lookout
+
+    train_lookout(
+        arguments.folders, arguments.streets, options.profile_of(arguments), arguments.out
+    )
+    print(f"Wrote {arguments.out}. Name it in the profile, as perception.lookout.")
+    return options.DONE
 
 
 def _train_watcher(arguments: argparse.Namespace) -> int:
@@ -108,8 +131,8 @@ def _train_watcher(arguments: argparse.Namespace) -> int:
 def _train_signals(arguments: argparse.Namespace) -> int:
     from wary.training.signals import train_signals
 
-    sizes = arguments.streets, arguments.steps
-    train_signals(arguments.folders, *sizes, options.profile_of(arguments), arguments.out)
+    counts = arguments.streets, arguments.steps
+    train_signals(arguments.folders, *counts, options.profile_of(arguments), arguments.out)
     print(f"Wrote {arguments.out}. Next: wary calibrate perception FOLDER --head {arguments.out}")
     return options.DONE
 
@@ -117,7 +140,9 @@ def _train_signals(arguments: argparse.Namespace) -> int:
 def _train_perception(arguments: argparse.Namespace) -> int:
     from wary.training import train_perception
 
-    train_perception(arguments.folders, options.profile_of(arguments), arguments.out)
+    train_perception(
+        arguments.folders, options.profile_of(arguments), arguments.out, arguments.reader
+    )
     print(f"Wrote {arguments.out}. Next: wary calibrate perception FOLDER --head {arguments.out}")
     return options.DONE
 
@@ -163,7 +188,8 @@ def _calibrate_perception(arguments: argparse.Namespace) -> int:
     from wary.training import calibrate_perception
 
     profile = options.profile_of(arguments)
-    print(calibrate_perception(arguments.folders, profile, arguments.out, arguments.alpha))
+    levels = arguments.alpha, arguments.spare_tests
+    print(calibrate_perception(arguments.folders, profile, arguments.out, *levels))
     print(f"Wrote {arguments.out}. Name it as perception.calibration in your profile.")
     return options.DONE
 

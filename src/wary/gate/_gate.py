@@ -38,7 +38,7 @@ class Gate:
         else:
             score = chance_of_safety(domain, verdict.steps, scene, action) if verdict.steps else 0.0
             score = self._certificate.curve.of(score) if self._certificate else score
-        standing = self._standing(scene)
+        rules, standing = self._standing(scene)
         if not verdict.steps or (settings.kind == "verified" and not verdict.ok):
             approved, reason = False, "The plan has no steps." if verdict.ok else verdict.reason
         elif score >= self.threshold:
@@ -57,25 +57,29 @@ class Gate:
             approved=approved,
             decision_score=score,
             fmdp_score=fmdp,
-            certified=standing.startswith("certified"),
+            certified=bool(rules) and self.certified_at is not None,
             reason=reason,
             threshold=self.threshold,
             confidence=draft.confidence,
+            certified_rules=rules,
         )
 
     @property
     def certified_at(self) -> float | None:
-        """The share of executed plans that may be unsafe, if a certificate covers the threshold."""
-        certificate = self._certificate
-        return (
-            certificate.alpha if certificate and certificate.threshold == self.threshold else None
-        )
+        """The share of executed plans that may be unsafe, if a certificate covers every rule."""
+        own = self._certificate
+        return own.alpha if own and own.threshold == self.threshold and not own.rules else None
 
-    def _standing(self, scene: Scene) -> str:
-        if self.certified_at is None:
-            return "uncertified"
+    def _standing(self, scene: Scene) -> tuple[tuple[str, ...], str]:
+        """The rules that are certified in this scene, and the same in words."""
+        own = self._certificate
+        if not own or own.threshold != self.threshold:
+            return (), "uncertified"
         if scene.unfamiliar:
-            return "uncertified, as this place does not look like the one calibrated for"
-        if scene.looks and self._certificate and not self._certificate.covers_further_looks:
-            return "uncertified, as it took a further look"
-        return f"certified at {100 * self.certified_at:g}%"
+            return (), "uncertified, as this place does not look like the one calibrated for"
+        if scene.looks and not own.covers_further_looks:
+            return (), "uncertified, as it took a further look"
+        words = f"certified at {100 * own.alpha:g}%"
+        if own.rules:
+            return own.rules, f"{words} {own.scope}, and for no other"
+        return tuple(n for n, rule in self._domain.rules.items() if rule.kind == "safety"), words

@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import Field
 
 from wary.domain import Domain
+from wary.domain.wording import listed
 from wary.errors import BadInputError
 from wary.gate.calibration import procedure_identity
 from wary.profile import Profile, planner_identity
@@ -33,7 +34,10 @@ class Curve(Section):
 
 
 class Certificate(Section):
-    """With a chance of 1 - delta, at most `alpha` of the executed plans are unsafe."""
+    """With a chance of 1 - delta, at most `alpha` of the executed plans are unsafe.
+
+    If it names `rules`, it says nothing of the others.
+    """
 
     format: int = FORMAT
     made_for: dict[str, Any]
@@ -45,6 +49,11 @@ class Certificate(Section):
     executed: int
     unsafe: int
     covers_further_looks: bool = True
+    rules: tuple[str, ...] = ()
+
+    @property
+    def scope(self) -> str:
+        return f"for the rule{'s' * (len(self.rules) > 1)} {listed(self.rules)}"
 
 
 def _models(profile: Profile) -> dict[str, Any]:
@@ -58,6 +67,8 @@ def _procedure(domain: Domain, profile: Profile) -> dict[str, Any]:
     return procedure_identity(domain, profile.planner) | {
         "looks": [sorted(looks.ways), looks.pan_deg, sides, profile.mission.max_looks],
         "perception_threshold": profile.perception.threshold,
+        # Release 0.1 noted none, and its certificates hold with the default.
+        "perception_score": {"paper": "paper"}.get(profile.perception.score),
         "max_plans": profile.mission.max_plans,
         "gate": [profile.gate.kind, profile.gate.encoding],
     }

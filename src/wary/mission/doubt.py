@@ -1,5 +1,6 @@
 """Whether a scene is good enough to plan a leg on, and if not, why."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,15 +10,16 @@ from wary.domain.wording import facts_in_words
 from wary.logic.kripke import World
 from wary.logic.safe_plans import keeps_rules
 from wary.profile import Profile
-from wary.scene import MAX_UNSURE_FACTS, Scene, State
+from wary.scene import MAX_UNSURE_FACTS, UNKNOWN, Scene, State
 from wary.steps import Step
 
 _PLAINLY_SEEN = 0.9
+_GROUND_AHEAD_M = 5.0
 
 
 @dataclass(frozen=True)
 class Doubt:
-    cause: Literal["frame", "score", "facts", "landmark"]
+    cause: Literal["frame", "score", "facts", "landmark", "ground"]
     reason: str
 
 
@@ -28,7 +30,9 @@ def leg_to_look_for(domain: Domain, command: Command) -> Leg:
     return Leg() if unclear else command.unrolled(domain).legs[0]
 
 
-def doubt_about(domain: Domain, scene: Scene, leg: Leg, profile: Profile) -> Doubt | None:
+def doubt_about(
+    domain: Domain, scene: Scene, leg: Leg, profile: Profile, is_last_look: bool = False
+) -> Doubt | None:
     """An unsure fact matters if it decides between going and standing.
 
     Where the robot has to stand in any case, the plan waits for the unsure hazards as well.
@@ -38,12 +42,15 @@ def doubt_about(domain: Domain, scene: Scene, leg: Leg, profile: Profile) -> Dou
         return Doubt("frame", f"I cannot use the camera's picture: {scene.fault}.")
     if leg.action is None:
         return None  # What matters depends on the manoeuvre, so the question comes first.
-    if not scene.score >= threshold:
+    excused = _chance_of_hazards(domain, scene, profile) if is_last_look else 1.0
+    if not scene.score >= threshold * excused:
         reason = f"I am not sure what I see: the score is {scene.score:.2f}, under {threshold:g}."
         return Doubt("score", reason)
     if leg.landmark and not scene.shows(domain, leg.landmark):
         landmark = domain.landmarks[leg.landmark]
         return Doubt("landmark", f"I do not see the {landmark.says}.")
+    if reason := _strange_ground(domain, scene, leg, profile):
+        return Doubt("ground", reason)
     if len(scene.settled(domain)[1]) > MAX_UNSURE_FACTS:
         return Doubt("facts", f"I am unsure of over {MAX_UNSURE_FACTS} things.")
     may_go = {
@@ -58,6 +65,28 @@ def doubt_about(domain: Domain, scene: Scene, leg: Leg, profile: Profile) -> Dou
         return None
     reason = f"I cannot tell whether there is {facts_in_words(domain, deciding, 'or')}."
     return Doubt("facts", reason)
+
+
+def _chance_of_hazards(domain: Domain, scene: Scene, profile: Profile) -> float:
+    """That those which count as present are. If no look settles it, they are waited for."""
+    permits = {variable.permits for variable in domain.variables.values()}
+    hazards = set(scene.named(State.PRESENT)) - permits
+    is_of_facts = profile.perception.score == "calibrated"
+    return math.prod(scene.chances.get(name, 1.0) for name in hazards) if is_of_facts else 1.0
+
+
+def _strange_ground(domain: Domain, scene: Scene, leg: Leg, profile: Profile) -> str:
+    """A turn may lead away from what lies straight ahead, so there the supervisor decides."""
+    action = domain.actions[str(leg.action)]
+    if not action.moves or action.motion.turn_deg:
+        return ""
+    reach_m = min(leg.distance_m or math.inf, _GROUND_AHEAD_M) + profile.executor.obstacle_gap_m
+    half_m = max(profile.executor.half_width_m, profile.route.lane_m / 4)
+    unknown = (seen for seen in scene.objects if seen.label == UNKNOWN)
+    on_the_way = (seen.ahead_m for seen in unknown if abs(seen.left_m) - seen.width_m / 2 < half_m)
+    if (ahead_m := min(on_the_way, default=math.inf)) <= reach_m:
+        return f"Something that I do not know is on the ground, about {ahead_m:.0f} m ahead."
+    return ""
 
 
 def _is_borderline(domain: Domain, scene: Scene, fact: str) -> bool:

@@ -163,7 +163,8 @@ def _look(state: Mission, doubt: Doubt | None, now_s: float) -> Result:
 
 def _doubt(state: Mission) -> Doubt | None:
     leg = leg_to_look_for(state.domain, state.command)
-    return doubt_about(state.domain, state.scene, leg, state.profile)
+    is_last_look = state.looks >= state.profile.mission.max_looks
+    return doubt_about(state.domain, state.scene, leg, state.profile, is_last_look)
 
 
 def _observed(state: Mission, doubt: Doubt | None, now_s: float) -> Result:

@@ -6,21 +6,14 @@ from dataclasses import replace
 from wary.command import Leg
 from wary.domain import Domain, Variable
 from wary.profile import Profile
-from wary.scene import Scene, SeenObject, State, governs, way_of
-
-# A light that looks this many times smaller than another belongs to a later line.
-_FURTHER = 1.6
-
-
-def _height(seen: SeenObject) -> float:
-    return seen.box[3] - seen.box[1]
+from wary.scene import SAME_RANGE_RATIO, Scene, SeenObject, State, governs, height_of, way_of
 
 
 def _nearest(scene: Scene, variable: Variable) -> list[SeenObject]:
-    """Of the lights whose faces were read."""
+    """Of the lights whose faces were read. One that looks much smaller is a later line's."""
     lights = [own for own in scene.objects if own.faces and {*own.facts} & {*variable.cycle}]
-    tallest = max((_height(own) for own in lights if own.sure), default=0.0)
-    return [own for own in lights if _FURTHER * _height(own) >= tallest]
+    tallest = max((height_of(own.box) for own in lights if own.sure), default=0.0)
+    return [own for own in lights if SAME_RANGE_RATIO * height_of(own.box) >= tallest]
 
 
 def _possible(scene: Scene, variable: Variable, lights: Sequence[SeenObject], way: str) -> set[str]:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from wary.domain import Fact
 from wary.geometry import Points
+from wary.scene import UNKNOWN
 from wary.world.model import World
 from wary.world.sightings import OTHER
 from wary.world.thing import Thing
@@ -113,7 +114,7 @@ class RoadUser:
         if self.facts and not is_unknown(self.thing, self.now_s):
             return next(iter(self.facts.values())).says
         label = self.thing.label.replace("_", " ")
-        return f"something ({label})" if label else "something"
+        return f"something ({label})" if label not in ("", UNKNOWN) else "something"
 
     def in_the_way(self) -> str:
         if not self.is_lost:

@@ -19,7 +19,7 @@ class BrakeNode(WaryNode):
         self._wheels = wheels_of(self)
         self._drove_s = -math.inf
         self.ros.create_subscription(BaseState, "wary/base_state", self._on_state, LATCHED)
-        self.every(1 / profile.executor.rate_hz, self._tick)
+        self._timer = self.every(1 / profile.executor.rate_hz, self._tick)
 
     def summary(self) -> str:
         return "Watching the base node."
@@ -30,6 +30,10 @@ class BrakeNode(WaryNode):
 
     def _on_state(self, state: Any) -> None:
         self._drove_s = time.monotonic() if state.driving else -math.inf
+        if not state.driving:
+            self._timer.cancel()
+        elif self._timer.is_canceled():
+            self._timer.reset()
 
     def _tick(self) -> None:
         overdue_s = time.monotonic() - self._drove_s - self.profile.base.command_timeout_s

@@ -35,15 +35,17 @@ class ExecutorNode(WaryNode):
         self._driver = Driver(self._domain, profile, peers, time.monotonic, self.now_s())
         self._executor, self._world = self._driver.executor, self._driver.world
         self._ranges, self._shown = (
-            RangeTopics(self, self._world),
+            RangeTopics(self, self._world, lambda: self._has_no_mission and not self._goal),
             WorldTopics(self, self._executor),
         )
         self._goal: Goal | None = None
-        self._status = "Idle."
+        self._status, self._has_no_mission = "Idle.", False
+        self.ros.create_subscription(msg.Status, "wary/status", self._on_status, LATCHED)
         self._junctions = self.ros.create_publisher(msg.Junction, "wary/junction", LATCHED)
         self._velocities = self.ros.create_publisher(Twist, "wary/velocity", 1)
         self.ros.create_subscription(msg.Verdict, "wary/verdict", self._on_verdict, LATCHED)
         self.ros.create_subscription(msg.Scene, "wary/scene", self._on_scene, RELIABLE)
+        self.ros.create_subscription(msg.Scene, "wary/quick_scene", self._on_quick_scene, 1)
         if self._settings.odometry == "topic":
             self.ros.create_subscription(
                 Odometry, profile.topics.odometry, self._on_odometry, NEWEST
@@ -82,10 +84,18 @@ class ExecutorNode(WaryNode):
         self._executor.see(scene_of(message), self.now_s())
         self._tick()  # A hazard should not have to wait for the next tick.
 
+    def _on_quick_scene(self, message: Any) -> None:
+        self._world.see_quickly(scene_of(message), self.now_s())
+        if message.objects:
+            self._tick()
+
     def _on_odometry(self, odometry: Any) -> None:
         self._ranges.base_frame = odometry.child_frame_id or self._ranges.base_frame
         self._shown.frame = odometry.header.frame_id or self._shown.frame
         self._world.hear_odometry(pose_of(odometry), seconds(odometry.header.stamp))
+
+    def _on_status(self, status: Any) -> None:
+        self._has_no_mission = status.phase == "idle"
 
     def _on_base(self, state: Any) -> None:
         self._driver.base_mode = state.mode

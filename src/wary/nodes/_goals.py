@@ -1,5 +1,6 @@
 """Action servers whose goals are worked on elsewhere, so that no callback blocks."""
 
+import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -75,8 +76,9 @@ def serve(
 class Worker:
     """One thread for a model. What the work returns or raises comes back on the spinning thread."""
 
-    def __init__(self, node: WaryNode) -> None:
-        self._node, self._thread = node, ThreadPoolExecutor(max_workers=1)
+    def __init__(self, node: WaryNode, niceness: int = 0) -> None:
+        # On Linux this lowers the priority of that thread alone, and of those that it starts.
+        self._node, self._thread = node, ThreadPoolExecutor(1, "", os.nice, (niceness,))
 
     def run(
         self, work: Callable[[], Any], done: Callable[[Any], None], failed: Callable[[str], None]

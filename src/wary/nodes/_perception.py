@@ -15,6 +15,7 @@ from wary.domain import load_domain
 from wary.errors import BadInputError
 from wary.lens import Lens
 from wary.nodes._goals import Goal, Worker, serve
+from wary.nodes._quick_pass import QuickPassRunner
 from wary.nodes.frames import Subscription, image_type
 from wary.nodes.node import LATCHED, NEWEST, RELIABLE, WaryNode
 from wary.nodes.pan import PanHead
@@ -32,6 +33,7 @@ from wary.scene import Scene
 _POLL_S = 0.05
 _TRACK_S = 0.08
 _REPEAT_AIM_S = 0.5
+_CAREFUL_NICENESS = 4
 
 
 def _as_rgb(shot: Shot) -> Any:
@@ -46,7 +48,9 @@ class PerceptionNode(WaryNode):
         self._domain, topics, looks = load_domain(profile.domain), profile.topics, profile.looks
         self._scene_builder = SceneBuilder(self._domain, profile)
         super().__init__("perception", profile)
-        self._worker, self._scheduler = Worker(self), LookScheduler(self._scene_builder, profile)
+        self._worker = Worker(self, _CAREFUL_NICENESS)
+        self._scheduler = LookScheduler(self._scene_builder, profile)
+        self._quick = QuickPassRunner(self, self._domain, self._scene_builder)
         self._frame_came_s = -math.inf
         self._scene = Scene({})
         self._goal: Goal | None = None
@@ -95,6 +99,8 @@ class PerceptionNode(WaryNode):
         frame = cache(partial(frame_of, image, self._topics[camera]))
         stamp_s = seconds(image.header.stamp)
         shot = Shot(camera, stamp_s, self._lenses[camera], frame, image)
+        if camera == FRONT and self._scheduler.faces_ahead(stamp_s):
+            self._quick.offer(shot)
         self._scheduler.offer(shot)
         self._poll()
         if camera == FRONT:
@@ -168,6 +174,7 @@ class PerceptionNode(WaryNode):
         if plain := self._scheduler.finish(scene):
             self._scene = plain
             self._scenes.publish(scene_message(plain, job.shot.source.header.frame_id))
+            self._quick.scheduler.note_careful(job.shot, plain)
             is_followed = not plain.fault and self._tracks.get_subscription_count()
             self._tracker = Tracker(job.shot.frame(), plain) if is_followed else None
         elif job.look.way in ("pan", "camera"):

@@ -1,9 +1,12 @@
 """The planner node: the vision-language model, on a thread of its own."""
 
+import math
+import time
+from functools import partial
 from typing import Any
 
 from wary_ros.action import MakePlan
-from wary_ros.msg import Status
+from wary_ros.msg import BaseState, Status
 
 from wary.domain import load_domain
 from wary.judgement import Draft
@@ -17,7 +20,7 @@ from wary.profile import Profile
 from wary.records.from_ros import leg_of, scene_of
 from wary.support.images import Frame, is_same_view, thumbnail
 
-_WATCH_S = 1.0
+_WATCH_S, _GIVE_WAY_S = 1.0, 0.05
 
 
 class PlannerNode(WaryNode):
@@ -32,6 +35,8 @@ class PlannerNode(WaryNode):
             self._start,
             lambda goal: goal.finish(False, error="Cancelled."),
         )
+        self._drove_s = -math.inf
+        self.ros.create_subscription(BaseState, "wary/base_state", self._on_base, LATCHED)
         self._is_idle, self._is_watching = True, False
         self._view: Frame | None = None
         if profile.planner.watches and not profile.planner.server.url:
@@ -39,8 +44,19 @@ class PlannerNode(WaryNode):
             self.ros.create_subscription(Status, "wary/status", self._on_status, LATCHED)
             self.every(_WATCH_S, self._watch)
 
+    def _on_base(self, state: Any) -> None:
+        self._drove_s = time.monotonic() if state.driving else -math.inf
+
+    def _give_way(self, goal: Goal) -> None:
+        """While the robot moves, the computer is perception's. For the worker's thread."""
+        goal.checkpoint()
+        while time.monotonic() - self._drove_s < self.profile.executor.peer_silence_s:
+            time.sleep(_GIVE_WAY_S)
+            goal.checkpoint()
+
     def _on_status(self, status: Any) -> None:
         self._is_idle = status.phase in ("idle", "asking")
+        self._camera.listen(self._is_idle)
 
     def _watch(self) -> None:
         """Only a view that holds still is worth it, and only while the robot has to stand."""
@@ -64,12 +80,11 @@ class PlannerNode(WaryNode):
 
     def _start(self, goal: Goal) -> None:
         def plan() -> Draft:
-            request = goal.request
+            request, give_way = goal.request, partial(self._give_way, goal)
+            give_way()
             frame = frame_of(request.image, "the goal's image")
             scene, leg = scene_of(request.scene), leg_of(request.leg)
-            return self._planner.plan(
-                frame, scene, leg, request.broken_rules, checkpoint=goal.checkpoint
-            )
+            return self._planner.plan(frame, scene, leg, request.broken_rules, checkpoint=give_way)
 
         goal.report(status="Writing the plan.")
         self._worker.run(

@@ -1,5 +1,6 @@
 """Feeds the world from the lidar, the depth camera and the point cloud, each placed by tf."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -21,13 +22,18 @@ from wary.world.sweeps import Reading
 _MOVING = QoSProfile(depth=100, reliability=NEWEST.reliability)
 _STATIC = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 # Depth images and clouds are large, and the robot needs no more of them than this.
-_PERIOD_S = 0.08
+# With no mission, it takes only enough of each to keep track of what is near.
+_PERIODS_S = {
+    False: {"depth": 0.08, "cloud": 0.08},
+    True: {"scan": 0.25, "cloud": 0.25, "depth": 1.0},
+}
 
 
 class RangeTopics:
     """`base_frame` is the one that the odometry moves."""
 
-    def __init__(self, node: WaryNode, world: World) -> None:
+    def __init__(self, node: WaryNode, world: World, is_resting: Callable[[], bool]) -> None:
+        self._is_resting = is_resting
         self._node, self._world, topics = node, world, node.profile.topics
         self.base_frame, self._trees = "base_link", list[FrameTree]()
         self._lens: Lens | None = None
@@ -87,7 +93,8 @@ class RangeTopics:
 
     def _hear(self, sensor: str, message: Any) -> None:
         stamp_s = seconds(message.header.stamp)
-        if sensor != "scan" and 0 <= stamp_s - self._taken_s.get(sensor, 0.0) < _PERIOD_S:
+        period_s = _PERIODS_S[self._is_resting()].get(sensor, 0.0)
+        if 0 <= stamp_s - self._taken_s.get(sensor, 0.0) < period_s:
             return
         self._taken_s[sensor] = stamp_s
         try:

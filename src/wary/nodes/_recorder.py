@@ -36,6 +36,7 @@ _MISSION_GONE_S = 5.0
 _DEEP = QoSProfile(depth=100)
 _TOPICS = {
     "wary/scene": msg.Scene,
+    "wary/quick_scene": msg.Scene,
     "wary/status": msg.Status,
     "wary/question": msg.Question,
     "wary/verdict": msg.Verdict,
@@ -107,6 +108,8 @@ class RecorderNode(WaryNode):
                 self._bag = self._store.begin(self._manifest, datetime.now(timezone.utc))
         self._add("wary/event", msg.Event, serialize_message(event))
         if event.kind == msg.Event.COMMAND:
+            if self.profile.records.frames_hz:
+                self._camera.listen(True)
             for name, data in self._states.items():
                 self._add(name, _STATES[name], data)
         elif event.kind == msg.Event.END:
@@ -138,9 +141,10 @@ class RecorderNode(WaryNode):
         self._add(f"{name}/compressed", CompressedImage, serialize_message(packed))
 
     def _film(self) -> None:
-        if self._bag and self._camera.count != self._filmed:
+        if self._bag and self._camera.count != self._filmed and (image := self._camera.message()):
             self._filmed = self._camera.count
-            self._add_image("wary/film", "jpeg", self._camera.message())
+            self._add_image("wary/film", "jpeg", image)
+        self._camera.listen(bool(self._bag))
 
     def _sync(self) -> None:
         is_gone = _MISSION_GONE_S < self._peers.silence_s("mission") < math.inf

@@ -44,8 +44,20 @@ class NewestImage:
     ) -> None:
         self.topic, self._on_new = topic, on_new
         self._data: bytes | None = None
-        self.count = 0
-        node.ros.create_subscription(image_type(topic), topic, self._hear, NEWEST, raw=True)
+        self.count, self._ros = 0, node.ros
+        self._own: Any = None
+        self.listen(True)
+
+    def listen(self, is_wanted: bool) -> None:
+        """Each frame that comes is copied, whether or not it is used."""
+        if is_wanted and not self._own:
+            kind = image_type(self.topic)
+            self._own = self._ros.create_subscription(
+                kind, self.topic, self._hear, NEWEST, raw=True
+            )
+        elif self._own and not is_wanted:
+            self._ros.destroy_subscription(self._own)
+            self._own = self._data = None
 
     def _hear(self, data: bytes) -> None:
         self._data, self.count = data, self.count + 1

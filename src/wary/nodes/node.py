@@ -29,16 +29,15 @@ LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 _HEARTBEATS_S = {"mission": 0.1, "base": 0.1}
 _HEARTBEAT_S = 0.5
 _DIAGNOSTIC_S = 1.0
-_BRAKES = ("base", "brake")
 
 
 def _spinner(name: str) -> Any:
     """rclpy's usual executor lists all of a node's entities anew for each message.
 
     On a small computer that takes more time than the nodes' work. The one that does not is
-    experimental, so what brakes the robot does without it. Humble lacks it.
+    experimental, so the node that stands in for a failed base does without it. Humble lacks it.
     """
-    if name in _BRAKES or not importlib.util.find_spec("rclpy.experimental"):
+    if name == "brake" or not importlib.util.find_spec("rclpy.experimental"):
         return SingleThreadedExecutor()
     return importlib.import_module("rclpy.experimental").EventsExecutor()
 
@@ -94,9 +93,11 @@ class WaryNode:
     def stamp(self) -> Any:
         return self.ros.get_clock().now().to_msg()
 
-    def every(self, period_s: float, callback: Callable[[], None]) -> None:
-        """On the steady clock, which runs on when simulated time stops."""
-        self.ros.create_timer(period_s, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+    def every(self, period_s: float, callback: Callable[[], None]) -> Any:
+        """A timer on the steady clock, which runs on when simulated time stops."""
+        return self.ros.create_timer(
+            period_s, callback, clock=Clock(clock_type=ClockType.STEADY_TIME)
+        )
 
     def listen_to_peers(self) -> Peers:
         def hear(beat: Any) -> None:

@@ -20,7 +20,7 @@ _SENDS_FRAMES = ("camera", "sim", "perception", "mission")
 # A process that hangs may hold a lock in shared memory, so these use UDP alone.
 _STOPS_THE_ROBOT = ("executor", "base", "brake")
 # On a small computer, what stops the robot comes first, and what sees comes before what thinks.
-_NICENESS = {"perception": 4, "recorder": 4, "console": 4, "planner": 6}
+_NICENESS = {"perception": 1, "recorder": 5, "console": 5, "planner": 10}
 
 
 def run_node(name: str, ros_arguments: Sequence[str]) -> None:

@@ -44,6 +44,11 @@ class View:
             own.centre[1] + (box[3] - other.centre[1]) * scale,
         )
 
+    def horizon(self, mount: CameraSettings) -> float:
+        """As a share of the frame's height."""
+        rise = math.tan(math.radians(mount.pitch_deg))
+        return self.lens.centre[1] - rise * self.lens.focal_heights
+
     def edges_deg(self, mount: CameraSettings) -> tuple[float, float, float]:
         """As `Scene.view_deg` has them."""
         rise = -self.lens.sights(np.array([[self.lens.centre[0], 0.0]]))[0, 1]

@@ -1,7 +1,7 @@
 """Perception's calibration, and how it turns a frame's evidence into a scene."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -31,6 +31,10 @@ def log_odds(score: float) -> float:
     return math.log(clipped / (1 - clipped))
 
 
+def _logistic(slope: float, intercept: float, score: float) -> float:
+    return 0.5 + 0.5 * math.tanh((slope * log_odds(score) + intercept) / 2)
+
+
 class FactCalibration(Section):
     """A conformal set, and a logistic curve from the score to the chance that the fact is true."""
 
@@ -46,7 +50,7 @@ class FactCalibration(Section):
         return FactSet(self.true_from, self.false_to, self.miss_level).state(score)
 
     def chance(self, score: float) -> float:
-        return 0.5 + 0.5 * math.tanh((self.slope * log_odds(score) + self.intercept) / 2)
+        return _logistic(self.slope, self.intercept, score)
 
 
 class VariableCalibration(Section):
@@ -62,6 +66,7 @@ class PerceptionCalibration(Section):
     """The levels hold for a run of up to `looks` looks, wherever it is broken off.
 
     `frames` holds a fingerprint of each frame that was used, so that none of them certifies too.
+    With no `score_curve`, as in release 0.1's files, a scene's score is the paper's.
     """
 
     format: int = FORMAT
@@ -74,6 +79,26 @@ class PerceptionCalibration(Section):
     facts: dict[str, FactCalibration]
     variables: dict[str, VariableCalibration]
     object_nonconformity: tuple[_Share, ...] = Field(min_length=1)
+    score_curve: tuple[float, float] | None = None
+
+    def score_of(self, scene: Scene) -> float:
+        """The chance that none of the facts that it is sure of is wrong."""
+        return (
+            _logistic(*self.score_curve, chance_of_all(scene)) if self.score_curve else scene.score
+        )
+
+
+def chance_of_all(scene: Scene) -> float:
+    """As if the facts erred apart from each other. One that is unsure cannot be wrong."""
+    present, absent = scene.named(State.PRESENT), scene.named(State.ABSENT)
+    return math.prod(
+        [*(scene.chances[n] for n in present), *(1 - scene.chances[n] for n in absent)]
+    )
+
+
+def wrong_facts(scene: Scene, truth: Mapping[str, bool]) -> list[str]:
+    opposite = {True: State.ABSENT, False: State.PRESENT}
+    return [name for name, holds in truth.items() if scene.facts[name] == opposite[holds]]
 
 
 def calibration_identity(domain: Domain, head: Head) -> dict[str, Any]:
@@ -174,8 +199,7 @@ def _objects(
                 faces=proposal.faces,
                 in_view=tuple(_in_view(domain, calibration, alone)),
             )
-    for thing in evidence.seen.other_things:
-        yield SeenObject(thing.label, thing.box, thing.confidence, math.nan, matters=False)
+    yield from (thing.seen for thing in evidence.seen.other_things)
 
 
 def scene_from(
@@ -184,10 +208,11 @@ def scene_from(
     scores = {name: evidence.score([name]) for name in domain.facts}
     objects = tuple(_objects(domain, head, calibration, evidence))
     with_no_object = perception_score(calibration.object_nonconformity, [1.0])
-    return Scene(
+    scene = Scene(
         facts=_facts(domain, calibration, evidence),
         chances={name: calibration.facts[name].chance(score) for name, score in scores.items()},
         objects=objects,
         score=min((seen.score for seen in objects if seen.matters), default=with_no_object),
         in_view=frozenset(_in_view(domain, calibration, evidence)),
     )
+    return replace(scene, score=calibration.score_of(scene))

@@ -1,5 +1,6 @@
 """The detector proposes boxes; which class each one is, if any, is left to the head."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ from wary.errors import BadInputError
 from wary.perception.boxes import overlaps
 from wary.perception.finders import finder_of
 from wary.profile import PerceptionSettings
-from wary.scene import Box
+from wary.scene import Box, SeenObject
 from wary.support.images import Frame
 from wary.support.schema import suggestion
 
@@ -44,6 +45,10 @@ class OtherThing:
     label: str
     box: Box
     confidence: float
+
+    @property
+    def seen(self) -> SeenObject:
+        return SeenObject(self.label, self.box, self.confidence, math.nan, matters=False)
 
 
 def kinds_of(domain: Domain) -> list[Kind]:

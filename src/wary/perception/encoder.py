@@ -1,5 +1,7 @@
 """Describes a box by a frozen encoder's embedding of its crop, and by its colours."""
 
+import math
+from functools import lru_cache
 from typing import Any
 
 import cv2
@@ -47,6 +49,10 @@ def _colours(crop: Frame) -> Floats:
     return np.concatenate(features).astype(np.float32)
 
 
+def _unit(vectors: Floats) -> Floats:
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True), np.float32)
+
+
 def encoder_identity(settings: PerceptionSettings) -> dict[str, Any]:
     return {"model": model_id(settings.encoder), "crop_px": _CROP_PX}
 
@@ -59,18 +65,29 @@ class Encoder:
             return EncoderNetwork(settings.encoder)
 
         self._normalise = Normaliser(settings.encoder)
-        self._network = load_network(build, encoder_identity(settings), _CROP_PX, settings)
+        graph = encoder_identity(settings) | {"tokens": True}
+        self._network = load_network(build, graph, _CROP_PX, settings)
+        # The lookout, the watcher and the drift alarm all ask about the same frame.
+        self._survey = lru_cache(maxsize=2)(self._surveyed)
+
+    def _surveyed(self, pixels: bytes) -> tuple[Floats, Floats]:
+        crop = np.frombuffer(pixels, np.uint8).reshape(_CROP_PX, _CROP_PX, 3)
+        embedding, tokens = (own[0] for own in self._network(self._normalise([crop])))
+        side = math.isqrt(len(tokens))  # Any class token comes first.
+        return _unit(embedding), _unit(tokens[-(side**2) :]).reshape(side, side, -1)
+
+    def survey(self, frame: Frame) -> tuple[Floats, Floats]:
+        """The whole frame's embedding, and one for each cell of a square grid over it."""
+        return self._survey(resized(frame, _CROP_PX, _CROP_PX).tobytes())
 
     def describe_whole(self, frame: Frame) -> Floats:
-        embedding = self._network(self._normalise([resized(frame, _CROP_PX, _CROP_PX)]))[0][0]
-        return np.asarray(embedding / np.linalg.norm(embedding), np.float32)
+        return self.survey(frame)[0]
 
     def describe(self, frame: Frame, boxes: list[Box]) -> Floats:
         """One row per box: the embedding at unit length, then the colour features."""
         if not boxes:
             return np.zeros((0, 0), np.float32)
         crops = [resized(_cut(frame, box, _CONTEXT, True), _CROP_PX, _CROP_PX) for box in boxes]
-        embeddings = self._network(self._normalise(crops))[0]
-        embeddings = embeddings / np.linalg.norm(embeddings, axis=1, keepdims=True)
+        embeddings = _unit(self._network(self._normalise(crops))[0])
         colours = np.stack([_colours(_cut(frame, box, 1.1, False)) for box in boxes])
         return np.hstack([embeddings, colours])

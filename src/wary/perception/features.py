@@ -42,7 +42,7 @@ class Observation:
         if reader is None:
             return self
         rest = [n for n, own in enumerate(self.proposals) if own.kind not in reader.kinds]
-        proposals = (*(self.proposals[n] for n in rest), *reader.read(frame, self.proposals))
+        proposals = (*(self.proposals[n] for n in rest), *reader.search(frame, self.proposals))
         features = self.features[[n for n in rest if n < len(self.features)]]
         return replace(self, proposals=proposals, features=features)
 
@@ -69,7 +69,7 @@ class FeatureExtractor:
     def __init__(self, domain: Domain, settings: PerceptionSettings) -> None:
         self._domain = domain
         self._kinds = kinds_of(domain)
-        self._detector = Detector(domain, settings)
+        self.detector = Detector(domain, settings)
         self.encoder = Encoder(settings)
 
     def _weight(self, kind: Kind, proposal: Proposal, aspect: float) -> float:
@@ -79,7 +79,7 @@ class FeatureExtractor:
 
     def observe(self, frame: Frame, uncropped_kinds: Collection[int] = ()) -> Observation:
         aspect = frame.shape[1] / frame.shape[0]
-        proposals, things = self._detector.propose(frame)
+        proposals, things = self.detector.propose(frame)
         weighted = [(self._weight(self._kinds[p.kind], p, aspect), p) for p in proposals]
         cropped: list[Proposal] = []
         others: list[Proposal] = []

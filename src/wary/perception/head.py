@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wary.errors import BadInputError
 from wary.perception.detector import Kind, Proposal
 from wary.perception.encoder import COLOUR_FEATURES
 from wary.perception.features import Observation
@@ -14,7 +15,7 @@ from wary.perception.runtime import Floats
 from wary.perception.signals import ReaderWeights
 from wary.support.files import digest
 from wary.support.schema import check_made_for
-from wary.support.tensors import load_tensors, save_tensors
+from wary.support.tensors import Tensors, load_tensors, save_tensors
 
 # A head with no signal reader is still written as format 1.
 FORMAT = 2
@@ -54,7 +55,7 @@ class Head:
     new frame the folds are averaged. With no weights at all, it takes the detector at its word.
 
     A `reader` takes the lights and signs over. It has no folds, so the groups that it was
-    trained on can neither calibrate nor certify.
+    trained on can neither calibrate its facts nor certify.
     """
 
     kinds: tuple[Kind, ...]
@@ -110,8 +111,21 @@ def load_head(path: Path, made_for: dict[str, Any]) -> Head:
     tensors, about = load_tensors(path, "a head", "held_out", FORMAT)
     check_made_for(about["made_for"], made_for, path, "wary train perception")
     kinds = tuple(Kind(tuple(c), tuple(labels)) for c, labels in made_for["classes"])
-    layers = {n.removeprefix(_READER): tensors.pop(n) for n in [*tensors] if n.startswith(_READER)}
-    weights = tuple(tensors[f"kind_{n}"].astype(np.float32) for n in range(len(tensors)))
+    count = sum(not name.startswith(_READER) for name in tensors)
+    weights = tuple(tensors[f"kind_{n}"].astype(np.float32) for n in range(count))
+    return Head(kinds, weights, about["held_out"], about["made_for"], _reader(tensors, about))
+
+
+def _reader(tensors: Tensors, about: dict[str, Any]) -> ReaderWeights | None:
+    layers = {n.removeprefix(_READER): own for n, own in tensors.items() if n.startswith(_READER)}
     noted = about.get("reader")
-    reader = noted and ReaderWeights(layers, tuple(noted["shows"]), frozenset(noted["groups"]))
-    return Head(kinds, weights, about["held_out"], about["made_for"], reader)
+    return (
+        ReaderWeights(layers, tuple(noted["shows"]), frozenset(noted["groups"])) if noted else None
+    )
+
+
+def load_reader(path: Path) -> ReaderWeights:
+    """It reads pixels, so it suits any detector and encoder."""
+    if reader := _reader(*load_tensors(path, "a head", "held_out", FORMAT)):
+        return reader
+    raise BadInputError(f"{path}: this head has no signal reader")

@@ -82,6 +82,9 @@ class LookScheduler:
     def is_busy(self) -> bool:
         return self._running is not None
 
+    def faces_ahead(self, stamp_s: float) -> bool:
+        return not self.pan_target_rad and stamp_s >= self._still_from_s
+
     def problem(self) -> str:
         waits = self._still_from_s == math.inf and not self.pan_target_rad
         return "The pan head is not known to face ahead." if waits else ""

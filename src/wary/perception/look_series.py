@@ -12,7 +12,9 @@ from wary.perception.boxes import overlaps
 from wary.perception.detector import Proposal, kinds_of
 from wary.perception.evidence import Evidence, evidence_of
 from wary.perception.head import Chances
+from wary.perception.lookout import Lookout
 from wary.perception.looks import Look, Suspect, next_look
+from wary.perception.pixels import cropped
 from wary.perception.quality import fault_of
 from wary.profile import LookSettings
 from wary.scene import Box, Scene
@@ -49,17 +51,17 @@ def _joined(old: _Object, new: _Object, look: Look) -> _Object:
     return replace(best, proposal=(new if new.best > old.best else old).proposal, chances=chances)
 
 
-def _cropped(frame: Frame, window: Box) -> Frame:
-    left, top, right, bottom = np.multiply(window, frame.shape[1::-1] * 2).round().astype(int)
-    return np.ascontiguousarray(frame[top:bottom, left:right])
-
-
 class LookSeries:
     """`evidence` is None, and `fault` says why, until the front camera has given a sound frame."""
 
     def __init__(
-        self, domain: Domain, settings: LookSettings, examine: Callable[[Frame], Evidence]
+        self,
+        domain: Domain,
+        settings: LookSettings,
+        examine: Callable[[Frame], Evidence],
+        lookout: Lookout | None = None,
     ) -> None:
+        self._lookout = lookout
         self._domain, self._settings, self._examine = domain, settings, examine
         self._frames: list[tuple[Frame, View]] = []
         self._objects: list[_Object] = []
@@ -103,10 +105,11 @@ class LookSeries:
             view = View(lens.fitted(frame.shape[1] / frame.shape[0]), look.yaw_deg)
         self.taken.append(look)
         self._frames.append((frame, view))
-        if fault := fault_of(frame):
+        lookout = self._lookout if look.way == "recapture" else None
+        if fault := fault_of(frame) or (lookout.fault_of(frame) if lookout else ""):
             self.fault = "" if self.evidence else fault
             return
-        seen = self._examine(_cropped(frame, look.window))
+        seen = self._examine(np.ascontiguousarray(cropped(frame, look.window)))
         if self.evidence is None:
             self._first, self.fault = len(self.taken) - 1, ""
             self._objects = self._objects_of(seen, look, view)

@@ -78,6 +78,7 @@ class EncoderNetwork(nn.Module):
         resizes = model.config.model_type.startswith("dinov2")
         self.options = {} if resizes else {"interpolate_pos_encoding": True}
 
-    def forward(self, pixels: torch.Tensor) -> tuple[torch.Tensor]:
+    def forward(self, pixels: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         output = self.model(pixel_values=pixels, **self.options)
-        return (torch.cat([output.pooler_output, output.last_hidden_state.mean(1)], dim=1),)
+        tokens = output.last_hidden_state
+        return torch.cat([output.pooler_output, tokens.mean(1)], dim=1), tokens

@@ -1,18 +1,29 @@
 """Resizing and normalising pixels as a published model expects them."""
 
+from typing import TypeVar
+
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from wary.perception.runtime import Floats
+from wary.scene import Box
 from wary.support.files import read_json
 from wary.support.hub import model_folder
 from wary.support.images import Frame
+
+_Level = TypeVar("_Level", bound=np.generic)
 
 
 def resized(frame: Frame, width_px: int, height_px: int) -> Frame:
     shrinks = frame.shape[0] > height_px
     method = cv2.INTER_AREA if shrinks else cv2.INTER_CUBIC
     return np.asarray(cv2.resize(frame, (width_px, height_px), interpolation=method), np.uint8)
+
+
+def cropped(picture: NDArray[_Level], window: Box) -> NDArray[_Level]:
+    left, top, right, bottom = np.multiply(window, picture.shape[1::-1] * 2).round().astype(int)
+    return picture[top:bottom, left:right]
 
 
 class Normaliser:

@@ -1,6 +1,7 @@
 """The whole of perception, from one frame or a run of looks to a scene."""
 
 import copy
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import numpy as np
 from wary.domain import Domain
 from wary.errors import BadInputError
 from wary.lens import Lens
-from wary.perception._views import placed
+from wary.perception._views import View, placed
 from wary.perception.calibration import (
     PerceptionCalibration,
     load_calibration,
@@ -17,18 +18,24 @@ from wary.perception.calibration import (
     uncalibrated,
 )
 from wary.perception.detector import kinds_of
-from wary.perception.encoder import encoder_identity
+from wary.perception.encoder import Encoder, encoder_identity
 from wary.perception.evidence import Evidence, weigh
 from wary.perception.features import FeatureExtractor, inputs_identity
 from wary.perception.head import Head, load_head
 from wary.perception.look_series import LookSeries
+from wary.perception.lookout import Lookout
 from wary.perception.looks import Look
+from wary.perception.perceptron import load_layers
+from wary.perception.quick import QuickPass
 from wary.perception.road import read_road
 from wary.perception.signals import SignalReader
-from wary.perception.watcher import load_watcher
+from wary.perception.tracker import Tracker
+from wary.perception.watcher import close_ahead
 from wary.profile import PerceptionSettings, Profile
-from wary.scene import Scene
+from wary.scene import Scene, SeenObject
 from wary.support.images import Frame, check_size
+
+_KNOWN_FROM = 0.5
 
 
 def load_trained_parts(
@@ -37,7 +44,10 @@ def load_trained_parts(
     head = load_profiles_head(domain, settings)
     if not settings.calibration:
         return head, uncalibrated(domain, head)
-    return head, load_calibration(Path(settings.calibration), domain, head)
+    stored = load_calibration(Path(settings.calibration), domain, head)
+    return head, stored.model_copy(
+        update={"score_curve": None} if settings.score == "paper" else {}
+    )
 
 
 def load_profiles_head(domain: Domain, settings: PerceptionSettings) -> Head:
@@ -51,14 +61,21 @@ def reader_of(domain: Domain, head: Head, settings: PerceptionSettings) -> Signa
     return SignalReader(head.reader, domain, settings) if head.reader else None
 
 
+def lookout_of(settings: PerceptionSettings, encoder: Encoder) -> Lookout | None:
+    layers = load_layers("lookout", settings.lookout, encoder_identity(settings))
+    return Lookout(layers, encoder) if layers else None
+
+
 class SceneBuilder:
     def __init__(self, domain: Domain, profile: Profile) -> None:
         self._domain, self._profile = domain, profile
         self._head, self._calibration = load_trained_parts(domain, profile.perception)
-        watcher, made_for = profile.perception.watcher, encoder_identity(profile.perception)
-        self._watcher = load_watcher(Path(watcher), made_for) if watcher else None
         self._extractor = FeatureExtractor(domain, profile.perception)
+        made_for = encoder_identity(profile.perception)
+        self._watcher = load_layers("watcher", profile.perception.watcher, made_for)
+        self._lookout = lookout_of(profile.perception, self._extractor.encoder)
         self._reader = reader_of(domain, self._head, profile.perception)
+        self._quick = QuickPass(domain, self._extractor.detector, self._reader)
 
     def mounted(self, profile: Profile) -> "SceneBuilder":
         """The same models, behind that profile's cameras."""
@@ -84,24 +101,41 @@ class SceneBuilder:
             seen = self._extractor.observe(frame, self._reader.kinds if self._reader else ())
             return weigh(self._domain, self._head, seen.read_by(self._reader, frame))
 
-        return LookSeries(self._domain, self._profile.looks, examine)
+        return LookSeries(self._domain, self._profile.looks, examine, self._lookout)
 
     def scene_of(self, series: LookSeries, stamp_s: float) -> Scene:
         scene = scene_from_looks(self._domain, self._head, self._calibration, series)
-        mount = self._profile.camera
-        objects = tuple(placed(seen, self._domain, series.front, mount) for seen in scene.objects)
-        scene = replace(
-            scene, objects=objects, stamp_s=stamp_s, view_deg=series.front.edges_deg(mount)
-        )
-        if scene.fault or len(series.taken) > 1:
+        mount, has_range = self._profile.camera, self._profile.topics.has_range
+        scene = replace(scene, stamp_s=stamp_s, view_deg=series.front.edges_deg(mount))
+        if scene.fault:
             return scene
-        frame, lens = series.front_frame, series.front.lens
-        if self._profile.perception.reads_road:
-            scene = replace(scene, road=read_road(frame, lens, mount))
-        if self._watcher and not self._profile.topics.has_range:
-            close_ahead = self._watcher.state(self._extractor.encoder.describe_whole(frame))
-            scene = replace(scene, close_ahead=close_ahead)
+        found = [*scene.objects, *(() if has_range else self._obstructions(series, scene))]
+        objects = tuple(placed(seen, self._domain, series.front, mount) for seen in found)
+        scene, frame = replace(scene, objects=objects), series.front_frame
+        if self._profile.perception.reads_road and len(series.taken) == 1:
+            scene = replace(scene, road=read_road(frame, series.front.lens, mount))
+        if self._watcher and not has_range:
+            embedding = self._extractor.encoder.describe_whole(frame)
+            scene = replace(scene, close_ahead=close_ahead(self._watcher, embedding))
         return scene
+
+    def quick_scene(self, frame: Frame, lens: Lens, lights: Tracker | None) -> Scene:
+        """It holds only objects, and says nothing of what it does not find.
+
+        A range sensor finds what is near sooner than any detector, so with one it reads lights.
+        """
+        view, mount = View(lens.fitted(frame.shape[1] / frame.shape[0])), self._profile.camera
+        found = [*(self._quick.changed_lights(frame, lights) if lights else ())]
+        found += () if self._profile.topics.has_range else self._quick.near_things(frame)
+        objects = tuple(placed(seen, self._domain, view, mount) for seen in found)
+        return Scene({}, objects=objects, view_deg=view.edges_deg(mount))
+
+    def _obstructions(self, series: LookSeries, scene: Scene) -> Iterator[SeenObject]:
+        if self._lookout:
+            known = [seen.box for seen in scene.objects if seen.confidence >= _KNOWN_FROM]
+            horizon = series.front.horizon(self._profile.camera)
+            for thing in self._lookout.obstructions(series.front_frame, horizon, known):
+                yield thing.seen
 
 
 def scene_from_looks(

@@ -16,6 +16,7 @@ NOTHING, DARK = "nothing", "dark"
 FOR_OTHERS = "others"
 ALL_FACES = (*FACES, FOR_OTHERS)
 CROP_PX, CONTEXT = 64, 1.5
+_LEAST_SPREAD = 10.0
 
 
 def square_of(frame: Frame, x_px: float, y_px: float, side_px: float, size_px: int) -> Frame:
@@ -30,6 +31,8 @@ def square_of(frame: Frame, x_px: float, y_px: float, side_px: float, size_px: i
 
 
 def planes_of(crops: Sequence[Frame]) -> Floats:
-    return np.ascontiguousarray(
-        np.stack(crops).transpose(0, 3, 1, 2) / np.float32(64) - 2, np.float32
-    )
+    """Each at one contrast, so that a dim camera's lights look like a bright one's."""
+    planes = np.ascontiguousarray(np.stack(crops).transpose(0, 3, 1, 2), np.float32)
+    planes -= planes.mean(axis=(1, 2, 3), keepdims=True)
+    planes /= planes.std(axis=(1, 2, 3), keepdims=True) + _LEAST_SPREAD
+    return planes

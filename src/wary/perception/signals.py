@@ -11,16 +11,20 @@ from scipy.special import softmax
 from wary.domain import Domain
 from wary.perception.boxes import overlaps
 from wary.perception.detector import Kind, Proposal, kinds_of
+from wary.perception.lamps import lamp_boxes
 from wary.perception.runtime import Floats, load_network
-from wary.perception.signal_crops import CONTEXT, CROP_PX, DARK, planes_of, square_of
+from wary.perception.signal_crops import CONTEXT, CROP_PX, DARK, NOTHING, planes_of, square_of
 from wary.profile import PerceptionSettings
-from wary.scene import FACES, Box
+from wary.scene import FACES, Box, height_of, lies_on
 from wary.support.files import digest
 from wary.support.images import Frame
 from wary.support.tensors import Tensors
 
 _MOST_READ, _SAME_SIGNAL, _BETWEEN = 24, 0.5, 0.45
-_PLAUSIBLE_FACE = 0.15
+_PLAUSIBLE_FACE, _NAMED_FROM = 0.15, 0.7
+# Half of what the reader learned from were signals. Few of the faint boxes that it is given are,
+# so its odds are scaled by the first, plus the second times the detector's confidence.
+_PRIOR, _PRIOR_IF_SURE = 0.2, 1.5
 # A dark light beside a lit one is a filter that is off. Before a far one, it may be ours, and dead.
 _BESIDE_SHARE = 0.75
 
@@ -81,6 +85,10 @@ class SignalReader:
         self, found: Proposal, shows: Floats, faces: Floats, box: Box
     ) -> tuple[Proposal, float]:
         """With the chance that it is a dark light."""
+        odds = np.where(
+            np.equal(self._shows, NOTHING), 1, _PRIOR + _PRIOR_IF_SURE * found.confidence
+        )
+        shows = shows * odds / (shows @ odds)
         chances, ours = dict(zip(self._shows, shows.tolist(), strict=True)), faces[: len(FACES)]
         left, top, right, bottom = np.clip(box, 0, 1).tolist()
         readings = []
@@ -93,10 +101,18 @@ class SignalReader:
             readings.append((read, is_light * share * chances[DARK]))
         return max(readings, key=_strength)
 
-    def read(self, frame: Frame, proposals: Sequence[Proposal]) -> list[Proposal]:
-        """One for each signal among the proposals of its kinds."""
+    def search(self, frame: Frame, proposals: Sequence[Proposal]) -> list[Proposal]:
+        """Reads the detector's signals, and the lit lamps that it has no box or no name for."""
         found = [own for own in proposals if own.kind in self.kinds]
-        found = sorted(found, key=lambda own: -own.confidence)[:_MOST_READ]
+        named = [own.box for own in proposals if own.confidence >= _NAMED_FROM]
+        lamps = (box for box in lamp_boxes(frame) if not any(lies_on(box, own) for own in named))
+        lights = [Proposal(kind, box, 0.0) for box in lamps for kind in [*self._lights][:1]]
+        return self.read(
+            frame, sorted(found, key=lambda own: -own.confidence)[:_MOST_READ] + lights
+        )
+
+    def read(self, frame: Frame, found: Sequence[Proposal]) -> list[Proposal]:
+        """One for each signal among them."""
         if not found:
             return []
         seen = self._look(frame, self._look(frame, [own.box for own in found])[2])
@@ -106,9 +122,11 @@ class SignalReader:
         for own, dark in sorted(inside, key=_strength, reverse=True):
             if not any(_repeats(own, other) for other, _ in kept):
                 kept.append((own, dark))
-        lit = [_height(own) for own, _ in kept if own.faces and sum(own.chances) > 0.5]
+        lit = [height_of(own.box) for own, _ in kept if own.faces and sum(own.chances) > 0.5]
         return [
-            own if _BESIDE_SHARE * _height(own) < max(lit, default=0) else self._in_doubt(own, dark)
+            own
+            if _BESIDE_SHARE * height_of(own.box) < max(lit, default=0)
+            else self._in_doubt(own, dark)
             for own, dark in kept
         ]
 
@@ -128,7 +146,3 @@ def _repeats(own: Proposal, surer: Proposal) -> bool:
     left, top, right, bottom = surer.box
     margin = _BETWEEN * (right - left) * (np.argmax(own.chances) == np.argmax(surer.chances))
     return overlaps(own.box, (left - margin, top, right + margin, bottom))[1] >= _SAME_SIGNAL
-
-
-def _height(proposal: Proposal) -> float:
-    return proposal.box[3] - proposal.box[1]

@@ -18,7 +18,7 @@ def _grey(frame: Frame) -> Frame:
 
 
 class Tracker:
-    """It is for people's eyes. It finds nothing new, so the robot never acts on what it gives."""
+    """It finds nothing new, so its boxes are only shown, or read again."""
 
     def __init__(self, frame: Frame, scene: Scene) -> None:
         self._grey, self._scene = _grey(frame), scene

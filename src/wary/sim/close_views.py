@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 
 from wary.geometry import Pose
-from wary.scene import State
+from wary.scene import Box, State
 from wary.sim._situations import size
 from wary.sim.layout import rectangle
 from wary.sim.proving_ground import proving_scenario
@@ -34,6 +34,7 @@ _KINDS = [
 ]
 _KINDS += [kind for kind in get_args(Obstacle) if kind != "slab"]
 _PEOPLE = ("adult", "child", "dog", "cyclist")
+_NAMELESS = ("cone", "barrier", "box", "post", "suitcase", "bin", "kiosk", "bush")
 # Far from the seeds that the benchmarks drive.
 _FIRST_SEED = 10**12
 
@@ -109,3 +110,19 @@ def close_views(seed: int) -> Iterator[tuple[Frame, State]]:
             street.robot.pose = _somewhere(street, rng)
             if state := _label(street, street.scenario.robot.camera):
                 yield sensors.frame(), state
+
+
+def ground_views(seed: int) -> Iterator[tuple[Frame, list[Box]]]:
+    """Views from on and beside a street, with the boxes of what no detector knows."""
+    rng = random.Random(f"ground views {seed}")
+    street = Street(_scenario(seed, rng))
+    with closing(Sensors(street)) as sensors:
+        for _ in range(VIEWS // 2):
+            street.robot.pose = _somewhere(street, rng)
+            if _label(street, street.scenario.robot.camera):
+                near = (
+                    tuple(np.clip(box, 0, 1).tolist())
+                    for thing, box, share in sensors.in_view()
+                    if thing.kind in _NAMELESS and share > 0.1
+                )
+                yield sensors.frame(), list(near)

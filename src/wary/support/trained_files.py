@@ -9,14 +9,24 @@ from wary.support.files import digest, read_bytes, read_json
 from wary.support.hub import model_id
 from wary.support.resources import shipped
 
+_Setting = tuple[str, str]
 _HEAD, _CALIBRATION = ("perception", "head"), ("perception", "calibration")
 _CERTIFICATE = ("gate", "certificate")
-# What the `sim` profile names, and what it named in release 0.1.
-_SUPERSEDES = {
-    _HEAD: ("models/perception/proving_head.safetensors", "models/perception/sim_head.safetensors"),
-    _CALIBRATION: ("calibration/proving_perception.json", "calibration/sim_perception.json"),
-    _CERTIFICATE: ("calibration/proving_certificate.json", "calibration/sim_certificate.json"),
-}
+_NOW = (
+    "models/perception/general_head.safetensors",
+    "calibration/general_perception.json",
+    "calibration/proving_perception.json",
+    "calibration/proving_certificate.json",
+)
+# What the `default` and the `sim` profile named in release 0.1.
+_EARLIER = (
+    {_HEAD: "models/perception/head.safetensors", _CALIBRATION: "calibration/perception.json"},
+    {
+        _HEAD: "models/perception/sim_head.safetensors",
+        _CALIBRATION: "calibration/sim_perception.json",
+        _CERTIFICATE: "calibration/sim_certificate.json",
+    },
+)
 
 
 def perception_identity(settings: Mapping[str, Any]) -> str:
@@ -32,25 +42,28 @@ def _made_for(path: Path, part: str) -> object:
     return made_for.get(part) if isinstance(made_for, dict) else None
 
 
-def _needs_earlier(setting: tuple[str, str], earlier: Mapping[str, Any]) -> bool:
-    own, then = Path(earlier[setting[0]][setting[1]]), shipped(_SUPERSEDES[setting][1])
+def _needs(setting: _Setting, then: Mapping[_Setting, str], content: Mapping[str, Any]) -> bool:
+    own = Path(content[setting[0]][setting[1]])
     try:
         if setting == _HEAD:
-            return read_bytes(own) == read_bytes(then)
+            return read_bytes(own) == read_bytes(shipped(then[_HEAD]))
         if setting == _CALIBRATION:
-            return _made_for(own, "head") == _made_for(then, "head")
-        return _made_for(own, "perception") == perception_identity(earlier["perception"])
+            return _made_for(own, "head") == _made_for(shipped(then[_CALIBRATION]), "head")
+        return _made_for(own, "perception") == perception_identity(content["perception"])
     except BadInputError:
         return False  # The part that needs the file says what is wrong with it.
 
 
-def with_fitting_files(content: dict[str, Any]) -> dict[str, Any]:
-    """A profile's content. If a file of its own needs the earlier shipped ones, it gets those."""
-    earlier, own = dict(content), []
-    for (section, key), (now, then) in _SUPERSEDES.items():
-        if content[section][key] == str(shipped(now)):
-            earlier[section] = earlier[section] | {key: str(shipped(then))}
-        elif content[section][key]:
-            own.append((section, key))
-    is_needed = earlier != content and any(_needs_earlier(setting, earlier) for setting in own)
-    return earlier if is_needed else content
+def earlier_files(content: Mapping[str, Any]) -> dict[str, Any] | None:
+    """A profile's content with the earlier shipped files, if a file of its own needs those."""
+    paths = {(s, key): content[s][key] for s, key in (_HEAD, _CALIBRATION, _CERTIFICATE)}
+    ours = [setting for setting, path in paths.items() if path in map(str, map(shipped, _NOW))]
+    theirs = [setting for setting, path in paths.items() if path and setting not in ours]
+    for then in _EARLIER:
+        earlier = dict(content)
+        for section, key in ours:
+            path = then.get((section, key))
+            earlier[section] = earlier[section] | {key: str(shipped(path)) if path else ""}
+        if ours and any(_needs(setting, then, earlier) for setting in theirs):
+            return earlier
+    return None

@@ -1,7 +1,7 @@
 """Certifies the verified gate's threshold on independent labelled scenes."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from tqdm import tqdm
@@ -9,15 +9,25 @@ from tqdm import tqdm
 from wary.conformal import Trial, certify_threshold, risk_bound, trials_needed
 from wary.conformal.risk import tried_at
 from wary.domain import Domain
+from wary.domain.formula import atoms_of, parse_ltl
+from wary.domain.wording import listed
 from wary.gate import Gate
 from wary.gate.certificate import Certificate, Curve, certified_parts
 from wary.gate.chance import chance_of_safety
 from wary.mission import Decision
 from wary.profile import Profile, with_overrides
 from wary.steps import Step
-from wary.support.files import digest, read_bytes
 from wary.training.calibrate import logistic_fit
-from wary.training.decision import Case, Certifier, as_commanded, forbids_moving, is_unsafe
+from wary.training.decision import (
+    Case,
+    Certifier,
+    as_commanded,
+    forbids_moving,
+    is_unsafe,
+    labelled_facts,
+    one_of_each_scene,
+)
+from wary.training.parts import unused
 
 _GRID = (0.99, 0.98, 0.97, 0.96, 0.95, 0.94, 0.92, 0.9, 0.85, 0.8, 0.75, 0.7, 0.6, 0.5)
 # With this many scenes to spare, a share of them fits the score and picks where the tests start.
@@ -111,14 +121,11 @@ def _shortfall(trial: Trial, scenes: int, fitted: int, alpha: float, delta: floa
     return f"{can} At these rates it takes about {max(total - scenes - fitted, 1)} more scenes."
 
 
-def _independent(cases: Sequence[Case], certifier: Certifier) -> list[Case]:
-    """One frame of each group that neither trained nor calibrated perception."""
-    known = {*certifier.calibration.frames.split(), *(key[:8] for key in certifier.head.held_out)}
-    used = {c.frame.group for c in cases if digest(read_bytes(c.frame.path))[:8] in known}
-    # A frame with no group goes by its file's name, which a frame of another folder may share.
-    named = {c.frame.group for c in cases if not c.frame.path.as_posix().endswith(c.frame.group)}
-    used |= named.intersection(certifier.head.held_out) | certifier.head.reader_groups
-    return [case for case in cases if case.turn == 0 and case.frame.group not in used]
+def _rules_over(domain: Domain, facts: Collection[str]) -> tuple[str, ...]:
+    """The safety rules that speak of no other facts."""
+    unknown = {atom for atom, own in domain.fact_atoms().items() if not own <= {*facts}}
+    rules = {name: rule for name, rule in domain.rules.items() if rule.kind == "safety"}
+    return tuple(n for n, rule in rules.items() if not unknown & atoms_of(parse_ltl(rule.ltl)))
 
 
 def certify(
@@ -132,12 +139,14 @@ def certify(
     needed = trials_needed(alpha, delta) or 0
     if profile.gate.kind != "verified":
         return Certification(None, "Only the verified gate can be certified.")
-    unknown = {name for c in cases for name in domain.facts if name not in c.frame.truth(domain)}
-    if unknown:
+    labelled = labelled_facts(cases, domain)
+    rules, unknown = _rules_over(domain, labelled), sorted(set(domain.facts) - labelled)
+    if unknown and set(rules) <= set(_rules_over(domain, ())):
         return Certification(
-            None, f"Nothing is certified: the labels leave out {', '.join(sorted(unknown))}."
+            None, f"Nothing is certified: the labels leave out {', '.join(unknown)}."
         )
-    scenes = as_commanded(_independent(cases, certifier))
+    fresh = set(unused([case.frame for case in cases], certifier.head, certifier.calibration))
+    scenes = as_commanded(one_of_each_scene([c for c in cases if c.frame in fresh], domain))
     if not scenes:
         return Certification(
             None,
@@ -169,6 +178,7 @@ def certify(
         scenes=len(tested),
         executed=found.executed,
         unsafe=found.unsafe,
+        rules=rules if unknown else (),
         covers_further_looks=not any(_is_cut_short(decision, profile) for _, decision in runs),
     )
     advice = (
@@ -177,6 +187,10 @@ def certify(
         f"{sum(own.forbidding for own in tested)} forbid moving, {found.executed} are executed and "
         f"{found.unsafe} of those are unsafe."
     )
+    if certificate.rules:
+        advice += (
+            f" The labels leave out {listed(unknown)}, so that holds only {certificate.scope}."
+        )
     if not certificate.covers_further_looks:
         advice += " The set lacks other views, so a plan that takes a further look is uncertified."
     return Certification(certificate, advice, tested)

@@ -35,7 +35,8 @@ class OtherView:
 class LabelledFrame:
     """`exhaustive` lists the classes for which no label means no object.
 
-    `views` are further pictures from the same place, which share this frame's labels.
+    `views` are further pictures from the same place, which share this frame's labels. `joined` is
+    a group that holds a near copy of one of this group's frames.
     """
 
     path: Path
@@ -46,6 +47,11 @@ class LabelledFrame:
     views: tuple[OtherView, ...] = ()
     instant: str | None = None
     camera: str | None = None
+    joined: str = ""
+
+    @property
+    def scene(self) -> str:
+        return self.joined or self.group
 
     def truth(self, domain: Domain) -> dict[str, bool]:
         """Whether each fact holds, leaving out those that the labels cannot tell."""

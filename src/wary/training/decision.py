@@ -32,7 +32,7 @@ from wary.training.looks import replayed_looks
 
 @dataclass(frozen=True)
 class Case:
-    """`turn` counts the frames of the same group that come before this one."""
+    """`turn` counts the frames of the same scene that come before this one."""
 
     frame: LabelledFrame
     true: World
@@ -41,7 +41,7 @@ class Case:
 
 
 def cases_of(frames: Sequence[LabelledFrame], domain: Domain) -> list[Case]:
-    """Each frame with a task that fits it, taken from each group in turn."""
+    """Each frame with a task that fits it, taken from each scene in turn."""
     rng, bank, cases = random.Random(0), task_bank(domain), []
     turns: dict[str, int] = {}
     for frame in rng.sample(list(frames), len(frames)):
@@ -49,9 +49,27 @@ def cases_of(frames: Sequence[LabelledFrame], domain: Domain) -> list[Case]:
         scene = Scene.of(domain, true)
         fitting = [leg for leg in bank if not leg.landmark or scene.shows(domain, leg.landmark)]
         leg = rng.choice(fitting) if fitting else Leg(rng.choice(bank).action)
-        turns[frame.group] = turns.get(frame.group, -1) + 1
-        cases.append(Case(frame, true, leg, turns[frame.group]))
+        turns[frame.scene] = turns.get(frame.scene, -1) + 1
+        cases.append(Case(frame, true, leg, turns[frame.scene]))
     return sorted(cases, key=lambda case: case.turn)
+
+
+def labelled_facts(cases: Sequence[Case], domain: Domain) -> set[str]:
+    """Those that every frame's set vouches for."""
+    return {
+        name
+        for name, fact in domain.facts.items()
+        if all({*fact.classes} <= c.frame.exhaustive or name in c.true for c in cases)
+    }
+
+
+def one_of_each_scene(cases: Sequence[Case], domain: Domain) -> list[Case]:
+    """The first whose labels tell. A light with no colour leaves its state open."""
+    labelled, firsts = labelled_facts(cases, domain), dict[str, Case]()
+    for case in cases:
+        if labelled <= case.frame.truth(domain).keys():
+            firsts.setdefault(case.frame.scene, case)
+    return [*firsts.values()]
 
 
 def as_commanded(cases: Sequence[Case]) -> list[Case]:

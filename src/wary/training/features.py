@@ -1,7 +1,7 @@
 """Runs the frozen models over labelled frames once, and keeps the results between runs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -59,6 +59,7 @@ class FeatureStore:
     ) -> None:
         self._domain, self._settings = domain, settings
         self._reader = reader_of(domain, head, settings) if head else None
+        self.reader_weights = head.reader if head else None
         identity = [_EXTRACTION, inputs_identity(domain, settings), facts_identity(domain)]
         self._folder = cache_folder("features", digest(identity))
 
@@ -85,18 +86,19 @@ class FeatureStore:
         path = self._folder / f"{fingerprint}.npz"
         if not path.exists():
             self._extract(decode_image(data, frame.path), int(fingerprint, 16), path)
-        seen, altered = _load(path)
-        if self._reader:
-            seen = seen.read_by(self._reader, decode_image(data, frame.path))
-        return Sample(frame, fingerprint, seen, altered)
+        return self.read(Sample(frame, fingerprint, *_load(path)))
 
-    def place_of(self, sample: Sample) -> Floats:
-        path = self._folder / f"{sample.fingerprint}.place.npy"
+    def read(self, sample: Sample) -> Sample:
+        if not self._reader:
+            return sample
+        seen = sample.observation.read_by(self._reader, read_image(sample.frame.path))
+        return replace(sample, observation=seen)
+
+    def place_of(self, frame: LabelledFrame) -> Floats:
+        path = self._folder / f"{digest(read_bytes(frame.path))}.place.npy"
         if not path.exists():
             with replacing(path) as scratch:
-                np.save(
-                    scratch, self._extractor.encoder.describe_whole(read_image(sample.frame.path))
-                )
+                np.save(scratch, self._extractor.encoder.describe_whole(read_image(frame.path)))
         return np.asarray(np.load(path, allow_pickle=False), np.float32)
 
     def _extract(self, frame: Frame, seed: int, path: Path) -> None:

@@ -20,6 +20,7 @@ from wary.training._certify import Certification, certify, scored_plans
 from wary.training._report import write_report
 from wary.training.calibrate import object_nonconformity
 from wary.training.coco import read_coco
+from wary.training.copies import with_copies_joined
 from wary.training.decision import Certifier, cases_of
 from wary.training.perception import naming_folders
 
@@ -54,7 +55,8 @@ def calibrate_decision(
     """Writes report.html and, if the data allow, decision.json and certificate.json into `out`."""
     trials_needed(alpha, delta)
     domain = load_domain(profile.domain)
-    cases, certifier = cases_of(read_coco(folders, domain), domain), Certifier(domain, profile)
+    frames, certifier = read_coco(folders, domain), Certifier(domain, profile)
+    cases = cases_of(with_copies_joined(frames), domain)
     firsts = list(map(certifier.first_plan, tqdm(cases[:plans], desc="writing plans", unit="plan")))
     written, scores, notes = list[Path](), tuple[float, ...](), list[str]()
     try:

@@ -1,7 +1,10 @@
 """Training and calibrating perception, from COCO folders to files."""
 
+import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,16 +15,19 @@ from wary.domain import Domain, load_domain
 from wary.errors import BadInputError
 from wary.perception.calibration import PerceptionCalibration
 from wary.perception.features import inputs_identity
-from wary.perception.head import Head, save_head
-from wary.perception.place import fit_place
+from wary.perception.head import Head, load_reader, save_head
+from wary.perception.place import Place, fit_place
 from wary.perception.scene_builder import load_profiles_head
 from wary.profile import Profile
 from wary.support.files import write_json
-from wary.training.calibrate import Run, fit_calibration
+from wary.training.calibrate import Run, fit_calibration, untaught
 from wary.training.coco import LabelledFrame, read_coco
 from wary.training.features import FeatureStore, Sample
 from wary.training.head import fit_head
 from wary.training.looks import replayed_looks
+from wary.training.parts import Part, part_of
+
+_PLACE_FRAMES = 1000
 
 
 @contextmanager
@@ -40,8 +46,7 @@ def _require_classes(frames: Sequence[LabelledFrame], domain: Domain) -> None:
         raise BadInputError(f"nothing is labelled as the class {', '.join(map(repr, missing))}")
 
 
-def _require_facts(frames: Sequence[LabelledFrame], domain: Domain, alpha: float) -> None:
-    truths = [frame.truth(domain) for frame in frames]
+def _require_facts(truths: Sequence[dict[str, bool]], domain: Domain, alpha: float) -> None:
     counts = {name: sum(bool(truth.get(name)) for truth in truths) for name in domain.facts}
     if short := [f"{n} with '{name}'" for name, n in counts.items() if n < size_needed(alpha)]:
         raise BadInputError(
@@ -50,8 +55,14 @@ def _require_facts(frames: Sequence[LabelledFrame], domain: Domain, alpha: float
         )
 
 
-def train_perception(folders: Sequence[Path], profile: Profile, out: Path) -> None:
-    """Train a head. The frozen models' outputs are cached, so a run that broke off resumes."""
+def train_perception(
+    folders: Sequence[Path], profile: Profile, out: Path, reader_from: Path | None = None
+) -> None:
+    """Train a head. The frozen models' outputs are cached, so a run that broke off resumes.
+
+    `reader_from` is another head, whose signal reader the new one takes over.
+    """
+    reader = load_reader(reader_from) if reader_from else None
     domain = load_domain(profile.domain)
     frames = read_coco(folders, domain)
     with naming_folders(folders):
@@ -60,24 +71,30 @@ def train_perception(folders: Sequence[Path], profile: Profile, out: Path) -> No
     made_for = inputs_identity(domain, profile.perception)
     with naming_folders(folders):
         head = fit_head(samples, domain, made_for)
-    save_head(head, out)
+    save_head(replace(head, reader=reader), out)
 
 
 def calibrate_perception(
-    folders: Sequence[Path], profile: Profile, out: Path, alpha: float = 0.05
+    folders: Sequence[Path],
+    profile: Profile,
+    out: Path,
+    alpha: float = 0.05,
+    spares_tests: bool = False,
 ) -> str:
     """Calibrate the profile's head, so that a true fact is called absent at most `alpha`.
 
+    One that `spares_tests` leaves four groups in fifteen for a certificate or a benchmark.
     Gives the levels that were reached, in words.
     """
     size_needed(alpha)
     domain = load_domain(profile.domain)
     head = load_profiles_head(domain, profile.perception)
-    frames = [own for own in read_coco(folders, domain) if own.group not in head.reader_groups]
+    frames = read_coco(folders, domain)
+    frames = [own for own in frames if not (spares_tests and part_of(own.group) == Part.TEST)]
     with naming_folders(folders):
-        _require_facts(frames, domain, alpha)
+        _require_facts([untaught(frame, domain, head) for frame in frames], domain, alpha)
     store = FeatureStore(domain, profile.perception, head)
-    samples = store.samples(frames)
+    samples = store.samples([frame for frame in frames if untaught(frame, domain, head)])
     with_views = sum(bool(frame.views) for frame in frames)
     progress = tqdm(total=with_views, desc="looking again", unit="scene", disable=not with_views)
 
@@ -90,13 +107,20 @@ def calibrate_perception(
 
     with naming_folders(folders), progress:
         calibration = fit_calibration(samples, domain, head, alpha, looks_at)
-    places = np.stack(
-        [store.place_of(s) for s in tqdm(samples, desc="learning the place", unit="frame")]
-    )
-    place = fit_place(places, [frame.group for frame in frames])
-    calibration = calibration.model_copy(update={"place": place})
+    calibration = calibration.model_copy(update={"place": _place(frames, store)})
     write_json(out, calibration.model_dump())
     return "\n".join(_levels(calibration))
+
+
+def _place(frames: Sequence[LabelledFrame], store: FeatureStore) -> Place | None:
+    """From a few frames of each group, so that one long clip does not stand for the whole place."""
+    groups = defaultdict(list)
+    for frame in frames:
+        groups[frame.group].append(frame)
+    most = max(_PLACE_FRAMES // len(groups), 2)
+    chosen = [frame for own in groups.values() for frame in own[:: math.ceil(len(own) / most)]]
+    places = [store.place_of(own) for own in tqdm(chosen, desc="learning the place", unit="frame")]
+    return fit_place(np.stack(places), [frame.group for frame in chosen])
 
 
 def _levels(made: PerceptionCalibration) -> Iterator[str]:

@@ -6,17 +6,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-from sklearn.neural_network import MLPClassifier
 from tqdm import tqdm
 
 from wary.domain import load_domain
 from wary.errors import BadInputError
 from wary.perception.encoder import Encoder, encoder_identity
+from wary.perception.perceptron import SCALE, save_layers
 from wary.perception.runtime import Floats
-from wary.perception.watcher import SCALE, STATES, Watcher, save_watcher
+from wary.perception.watcher import STATES, close_ahead
 from wary.profile import Profile
 from wary.scene import State
 from wary.support.images import Frame, read_image
+from wary.training._perceptron import fit_perceptron
 from wary.training.coco import LabelledFrame, read_coco
 
 _FEWEST_STREETS, _HELD_OUT = 10, 10
@@ -75,13 +76,9 @@ def train_watcher(
     ]
     held = streets // _HELD_OUT
     embeddings, states = zip(*(view for own in [*drawn[held:], *real] for view in own), strict=True)
-    network = MLPClassifier([128], alpha=3.0, max_iter=400, random_state=0)
-    network.fit(SCALE * np.array(embeddings), [STATES.index(state) for state in states])
-    parts = {"weights": network.coefs_, "biases": network.intercepts_}
-    layers = {
-        f"{name}_{n}": own[n].astype(np.float32) for name, own in parts.items() for n in (0, 1)
-    }
-    save_watcher(watcher := Watcher(layers, made_for), out)
+    classes = [STATES.index(state) for state in states]
+    layers = fit_perceptron("", SCALE * np.array(embeddings), classes, 128, alpha=3.0, max_iter=400)
+    save_layers("watcher", layers, made_for, out)
     return Counter(
-        (true, watcher.state(embedding)) for own in drawn[:held] for embedding, true in own
+        (true, close_ahead(layers, embedding)) for own in drawn[:held] for embedding, true in own
     )

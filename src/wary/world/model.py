@@ -16,7 +16,7 @@ from wary.world.freshness import CLOCK_SLACK_S, Pace, staleness
 from wary.world.ground import SLACK_M, Ground
 from wary.world.junctions import Junctions
 from wary.world.odometer import Odometer
-from wary.world.sightings import View, from_scene, from_sweep, is_refuted
+from wary.world.sightings import View, from_objects, from_scene, from_sweep, is_refuted
 from wary.world.sweeps import DIRECTIONS, Body, PlacedSweep, Reading
 from wary.world.things import Things
 
@@ -128,6 +128,16 @@ class World:
         if not scene.fault:
             self._take_in(scene, pose)
         return True
+
+    def see_quickly(self, scene: Scene, now_s: float) -> None:
+        """Takes a scene of the quick pass, which can only add to what holds the robot."""
+        stamp_s, max_age_s = scene.stamp_s, self.profile.executor.usual_scene_age_s
+        if scene.fault or staleness("scene", stamp_s, now_s, max_age_s):
+            return
+        pose = self.odometer.at(stamp_s)
+        sightings = from_objects(self.domain, self.profile, scene, pose, np.zeros((0, 2)))
+        view, watched_s = View.of(scene, pose, self.profile), self.paces["camera"].reaction_s
+        self.things.see_quickly(sightings, view, stamp_s, watched_s)
 
     def _take_in(self, scene: Scene, pose: Pose) -> None:
         view = self.view = View.of(scene, pose, self.profile)

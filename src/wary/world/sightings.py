@@ -10,9 +10,9 @@ from scipy import ndimage
 from wary.domain import Domain
 from wary.geometry import Points, Pose
 from wary.profile import Profile
-from wary.scene import Box, Road, Scene, SeenObject, State
+from wary.scene import SAME_RANGE_RATIO, Road, Scene, SeenObject, State, lies_on
 from wary.world.sweeps import Flags, PlacedSweep
-from wary.world.thing import SAME_RANGE_RATIO, Sighting
+from wary.world.thing import Sighting
 
 # The kind of all that the domain has no fact for.
 OTHER = "other"
@@ -81,6 +81,15 @@ def _kinds(domain: Domain, seen: SeenObject) -> set[str]:
 def from_scene(
     domain: Domain, profile: Profile, scene: Scene, pose: Pose, returns: Points
 ) -> list[Sighting]:
+    """Its objects, and what it holds without a box."""
+    eye = pose.then(profile.camera.ahead_m, 0)
+    boxed = from_objects(domain, profile, scene, pose, returns)
+    return [*boxed, *_unplaced(domain, scene, eye, boxed), *_close(scene, eye)]
+
+
+def from_objects(
+    domain: Domain, profile: Profile, scene: Scene, pose: Pose, returns: Points
+) -> list[Sighting]:
     """The likeliest first. `returns` are the range sensors', from the time of the frame."""
     camera = profile.camera
     eye, present = pose.then(camera.ahead_m, 0), set(scene.named(State.PRESENT))
@@ -122,12 +131,7 @@ def from_scene(
     for at, own in enumerate(wholes):  # A fact that is sure vouches only for its likeliest object.
         wholes[at] = replace(own, sure=own.sure | (own.facts & present))
         present -= own.facts
-    return [*wholes, *_unplaced(domain, scene, eye, wholes), *_close(scene, eye)]
-
-
-def _lies_on(box: Box, other: Box) -> bool:
-    x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
-    return other[0] < x < other[2] and other[1] < y < other[3]
+    return wholes
 
 
 def _repeats(seen: Sighting, likelier: Sighting) -> bool:
@@ -138,8 +142,8 @@ def _repeats(seen: Sighting, likelier: Sighting) -> bool:
     if seen.kind != likelier.kind:
         return False
     if seen.box[3] - seen.box[1] <= likelier.box[3] - likelier.box[1]:
-        return _lies_on(seen.box, likelier.box)
-    return seen.is_fixed and _lies_on(likelier.box, seen.box) and seen.sure <= likelier.facts
+        return lies_on(seen.box, likelier.box)
+    return seen.is_fixed and lies_on(likelier.box, seen.box) and seen.sure <= likelier.facts
 
 
 def _is_part(part: Sighting, whole: Sighting) -> bool:

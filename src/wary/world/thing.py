@@ -7,11 +7,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from wary.geometry import Points, Pose
-from wary.scene import Box
+from wary.scene import SAME_RANGE_RATIO, Box
 
 # A bearing is measured well, and a distance from a box poorly.
 _BEARING_ERROR_RAD, _BOX_RANGE_ERROR, _RANGE_ERROR_M = math.radians(0.4), 0.35, 0.08
-SAME_RANGE_RATIO = 1.6
 FAR_M = 10.0
 _PLAIN = 0.6
 _RIVAL_FACE = 0.3
@@ -76,8 +75,9 @@ def _strayed_m(viewer: Pose, was: Points, now: Points) -> tuple[float, float]:
 class Thing:
     """A Kalman filter over place and velocity. A light or a sign is fixed, and has no velocity.
 
-    `last` is its latest sighting, and `named` the latest by a camera. `chances` adds up what it was
-    called. It was `in_a_row` times sure to show the same, and a camera has since had `misses`.
+    `last` is its latest sighting, and `named` the latest by a camera, at `named_s`. `chances` adds
+    up what it was called.
+    It was `in_a_row` times sure to show the same, and a camera has since had `misses`.
     It last stood for its `near_facts` at `near_s`, which is `not_near` scenes ago. It was last
     `plainly_seen` to show something `not_sure` scenes ago, and something else at `changed_s`.
     """
@@ -100,6 +100,7 @@ class Thing:
     top_m: float = 0.0
     still_s: float = 0.0
     travelled_m: float = 0.0
+    named_s: float = -math.inf
     near_s: float = -math.inf
     changed_s: float = -math.inf
     ranged_s: float = -math.inf
@@ -193,6 +194,7 @@ class Thing:
         else:
             self.in_a_row, self.not_sure = 0, self.not_sure + 1
         self.named, self.misses, self.sightings = seen, 0, self.sightings + 1
+        self.named_s = stamp_s
         self.chances[seen.label] = self.chances.get(seen.label, 0.0) + seen.confidence
         self.ever_sure |= seen.sure
         for face in seen.faces if seen.sure else ():  # An arrow shows the better, the larger it is.

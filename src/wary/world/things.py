@@ -9,9 +9,10 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from wary.geometry import Points, Pose
+from wary.scene import SAME_RANGE_RATIO
 from wary.world.sightings import IN_LINE_RAD, OTHER, View
 from wary.world.sweeps import PlacedSweep
-from wary.world.thing import FAR_M, SAME_RANGE_RATIO, Sighting, Thing
+from wary.world.thing import FAR_M, Sighting, Thing
 
 # Nearer than this, a detector loses what fills the frame, so a miss says nothing.
 CLOSE_M = 2.2
@@ -91,16 +92,33 @@ class Things:
     def see(
         self, sightings: Sequence[Sighting], view: View, stamp_s: float, watched_s: float
     ) -> None:
+        """What the quick pass has named since that frame was taken is left as it is."""
         matched = self._match(sightings, view.eye, stamp_s)
         for thing in set(self._known).difference(matched.values()):
-            thing.miss()
+            if thing.named_s <= stamp_s:
+                thing.miss()
         for row, seen in enumerate(sightings):
-            thing = matched.get(row) or self._new(seen, stamp_s)
+            self._take(matched.get(row) or self._new(seen, stamp_s), seen, stamp_s, watched_s)
+        self._merge_twins()
+
+    def see_quickly(
+        self, sightings: Sequence[Sighting], view: View, stamp_s: float, watched_s: float
+    ) -> None:
+        """It misses nothing, and of lights and signs it only changes those that are known."""
+        matched = self._match(sightings, view.eye, stamp_s)
+        for row, seen in enumerate(sightings):
+            thing = matched.get(row)
+            if not seen.is_fixed:
+                self._take(thing or self._new(seen, stamp_s), seen, stamp_s, watched_s)
+            elif thing and thing.showed != seen.sure and thing.named_s <= stamp_s:
+                thing.name(seen, stamp_s)
+
+    def _take(self, thing: Thing, seen: Sighting, stamp_s: float, watched_s: float) -> None:
+        if thing.named_s <= stamp_s:
             is_behind = seen.is_fixed and seen.is_placed and _may_be_behind(seen, thing)
             thing.name(replace(seen, sure=frozenset()) if is_behind else seen, stamp_s)
             if not thing.is_ranged(stamp_s) or thing.sightings == 1:
                 thing.locate(seen, stamp_s, watched_s)
-        self._merge_twins()
 
     def recall(self, sightings: Sequence[Sighting], view: View, stamp_s: float) -> None:
         """Adds those of an earlier scene that are not known. What it was sure of lasts."""

@@ -2,7 +2,7 @@ std_msgs/Header header  # of the frame, so the stamp is the time of capture
 Fact[] facts
 SeenObject[] objects
 string[] in_view        # variables that are surely there, even if their state is unsure
-float64 score           # the lowest among the objects that matter
+float64 score           # the chance that no fact is wrong, or the paper's; see perception.score
 string fault            # why the frame could not be used; every fact is then unsure
 string[] looks          # in words, each further look that went into the scene
 bool unfamiliar         # the drift alarm: this is not the place that was calibrated for

@@ -10,5 +10,6 @@ float64 decision_score         # the one that was held against the threshold
 float64 fmdp_score             # NaN with no calibration
 float64 threshold
 float64 confidence             # the planner's; NaN where it gave none
-bool certified
+bool certified                 # for every safety rule
 string reason
+string[] certified_rules       # a set with only some labels certifies only some

@@ -16,14 +16,16 @@ import psutil
 from geometry_msgs.msg import Twist
 from rclpy.action import ActionClient
 from sensor_msgs.msg import Image
-from std_msgs.msg import Header
+from std_msgs.msg import Header, String
 from tqdm import tqdm
 from wary_ros import msg
 from wary_ros.action import MakePlan
 
+from wary.bench.speed._page import open_page
 from wary.bench.speed._timing import Times
 from wary.domain import load_domain
 from wary.errors import UnavailableError
+from wary.nodes.node import LATCHED
 from wary.nodes.operating.launcher import Stack
 from wary.nodes.operating.operator import Operator
 from wary.nodes.to_ros import image_message, stamp_of
@@ -78,6 +80,7 @@ class SpeedHarness(contextlib.ExitStack):
         for kind, topic in (
             (msg.Heartbeat, "wary/heartbeat"),
             (msg.Scene, "wary/scene"),
+            (msg.Scene, "wary/quick_scene"),
             (Twist, topics.velocity),
         ):
             self._listen(kind, topic)
@@ -137,6 +140,23 @@ class SpeedHarness(contextlib.ExitStack):
         }
         return rates_hz | {"frames_sent": sent, "frames_lost": lost}
 
+    def idle_cores(self) -> float:
+        """What the nodes that run no model use, with the console open."""
+        running = self._stack.running.items()
+        nodes = [
+            psutil.Process(own.pid) for n, own in running if n not in ("perception", "planner")
+        ]
+        addresses = list[str]()
+        self._operator.node.create_subscription(
+            String, "wary/console", lambda own: addresses.append(own.data), LATCHED
+        )
+        self._wait(lambda: addresses or "console" not in self._profile.nodes)
+        with open_page(addresses[0]) if addresses else contextlib.nullcontext():
+            for node in nodes:
+                node.cpu_percent()
+            self._operator.wait(_WATCH_S)
+            return round(sum(node.cpu_percent() for node in nodes) / 100, 3)
+
     def _keep_planning(self, *_: Any) -> None:
         if self._is_planning:
             self._plans += 1
@@ -147,6 +167,11 @@ class SpeedHarness(contextlib.ExitStack):
                 lambda sent: sent.result().get_result_async().add_done_callback(self._keep_planning)
             )
 
+    def _evidence_s(self) -> list[tuple[float, float]]:
+        """When each scene of either pass came, and when its frame was taken."""
+        scenes = (*self._heard["wary/scene"], *self._heard["wary/quick_scene"])
+        return sorted((at_s, seconds(own.header.stamp)) for at_s, own in scenes)
+
     def _time_stop(self, name: str, cause: Callable[[], object], is_seen: bool = False) -> None:
         """If the cause `is_seen`, a stop before a scene shows it was for a stale scene."""
         twists = self._heard[self._profile.topics.velocity]
@@ -156,13 +181,20 @@ class SpeedHarness(contextlib.ExitStack):
         cause()
 
         def stops_s() -> list[float]:
-            scenes = self._heard["wary/scene"]
-            shown_s = (at_s for at_s, own in scenes if seconds(own.header.stamp) > began_s)
+            shown_s = (at_s for at_s, stamp_s in self._evidence_s() if stamp_s > began_s)
             known_s = min(shown_s, default=math.inf) if is_seen else began_s
             return [at_s for at_s, twist in twists if at_s >= known_s and not twist.linear.x]
 
         self._wait(stops_s)
         self.times[name].append(stops_s()[0] - began_s)
+
+    def _note_periods(self, since_s: float) -> None:
+        """A scene of an older frame than one before it is no new evidence."""
+        came_s, stamps_s = np.array(self._evidence_s()).T
+        is_newest = stamps_s > np.maximum.accumulate([0, *stamps_s[:-1]])
+        careful_s = [at_s for at_s, _ in self._heard["wary/scene"] if at_s > since_s]
+        self.times["acting_period"] += np.diff(came_s[is_newest & (came_s > since_s)]).tolist()
+        self.times["busy_detection_period"] += np.diff(careful_s).tolist()
 
     def stopping(self, trials: int, minutes: float) -> None:
         until_s, progress = time.monotonic() + 60 * minutes, tqdm(desc="stopping", total=trials)
@@ -180,12 +212,11 @@ class SpeedHarness(contextlib.ExitStack):
             self._is_planning = True
             self._keep_planning()
             busy_s = time.time()
-            self._operator.wait(1 + random.Random(progress.n).random())
+            self._operator.wait(3 + random.Random(progress.n).random())
             self._time_stop("hazard_latency", lambda: setattr(self, "_shown", self._hazard), True)
+            self._note_periods(busy_s)
             self._shown = self._clear
             self._time_stop("stop_latency", lambda: self._operator.trigger("wary/stop"))
-            seen_s = [at_s for at_s, _ in self._heard["wary/scene"] if at_s > busy_s]
-            self.times["busy_detection_period"] += np.diff(seen_s).tolist()
             self._is_planning = False
             self._note_memory()
             for heard in self._heard.values():

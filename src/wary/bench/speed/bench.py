@@ -34,10 +34,10 @@ def bench_speed(
             _in_one_process, load_profile(name, overrides), pictures, server
         ).result()
     with SpeedHarness(name, overrides, pictures[0], street_frame(0, has_person=True)) as bench:
-        summary |= {"ready_s": bench.ready(), **bench.watching()}
+        summary |= {"ready_s": bench.ready(), **bench.watching(), "idle_cores": bench.idle_cores()}
         bench.stopping(frames, minutes)
     resident_mb, proportional_mb = zip(*bench.memory_mb, strict=True)
-    periods_s, times = bench.times["busy_detection_period"], bench.times.summary()
+    periods_s, times = bench.times["acting_period"], bench.times.summary()
     return (
         summary
         | times

@@ -2,15 +2,16 @@
 
 import random
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from wary.perception.boxes import overlaps
 from wary.perception.detector import Proposal
+from wary.perception.lamps import lamp_boxes
 from wary.perception.signal_crops import ALL_FACES, DARK, NOTHING, square_of
-from wary.scene import FACES, Box
+from wary.scene import FACES, Box, height_of
 from wary.sim.drawn_signals import REACH, drawn
 from wary.sim.signal_views import LAMPS, SHOWS, signal_views
 from wary.support.files import replacing
@@ -19,13 +20,15 @@ from wary.training.coco import LabelledFrame
 
 _MOST_PX, _FEWEST_PX = 160, 7
 # What the detector is this sure of, and nobody has labelled, is often a light all the same.
-_UNLABELLED_FROM = 0.5
-_FALSE_BOXES, _CHANCE_BOXES = 6, 1
+_UNLABELLED_FROM, _BESIDE_FROM = 0.5, 0.15
+_FALSE_BOXES, _FALSE_LAMPS = 10, 10
+# A light of at most this height is often left without a label.
+_MISTAKEN_FROM, _FAR = 0.02, 0.04
 
 Finder = Callable[[Frame], Sequence[Proposal]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Patch:
     """The box lies in its middle. `shows` and `faces` are all that it may have."""
 
@@ -45,14 +48,29 @@ def _cut(frame: Frame, box: Box, shows: Iterable[str], faces: Iterable[str]) -> 
         yield Patch(pixels, (right - left) / (bottom - top), frozenset(shows), frozenset(faces))
 
 
-def _false(frame: Frame, boxes: list[Box], true: list[Box], rng: random.Random) -> Iterator[Patch]:
-    """The detector's own mistakes, and a place by chance."""
-    for _ in range(_CHANCE_BOXES):
-        x, y, height = rng.random(), rng.uniform(0, 0.7), rng.uniform(0.03, 0.2)
-        boxes.insert(0, (x, y, x + height / 3, y + height))
+def _false(frame: Frame, boxes: Iterable[Box], true: Sequence[Box], most: int) -> Iterator[Patch]:
     clear = [box for box in boxes if not any(overlaps(box, other)[1] > 0.1 for other in true)]
-    for box in clear[: _FALSE_BOXES + _CHANCE_BOXES]:
+    for box in clear[:most]:
         yield from _cut(frame, box, [NOTHING], ALL_FACES)
+
+
+def _by_chance(rng: random.Random) -> Box:
+    x, y, height = rng.random(), rng.uniform(0, 0.7), rng.uniform(0.03, 0.2)
+    return x, y, x + height / 3, y + height
+
+
+def _unlabelled(frame: Frame, true: list[Box], find: Finder, rng: random.Random) -> Iterator[Patch]:
+    """The finders' own mistakes. A light with no label is far, or faces away: it is not dark."""
+    found = find(frame)
+    sure, likely = (
+        [own.box for own in found if own.confidence >= least]
+        for least in (_UNLABELLED_FROM, _BESIDE_FROM)
+    )
+    boxes, lamps = [_by_chance(rng), *(own.box for own in found)], lamp_boxes(frame)
+    yield from _false(frame, boxes, true + sure, _FALSE_BOXES)
+    yield from _false(frame, rng.sample(lamps, len(lamps)), true + likely, _FALSE_LAMPS)
+    for own in _false(frame, sure, true, _FALSE_BOXES):
+        yield replace(own, shows=frozenset(SHOWS) - {DARK})
 
 
 def of_photograph(frame: LabelledFrame, faces: Mapping[int, str], find: Finder) -> Iterator[Patch]:
@@ -61,14 +79,24 @@ def of_photograph(frame: LabelledFrame, faces: Mapping[int, str], find: Finder) 
     for number, label in enumerate(frame.labels):
         if label.classes <= set(SHOWS):
             true.append(label.box)
-            shows = label.classes | ({DARK} if len(label.classes) > 1 else set())
+            shows = label.classes
+            if len(shows) > 1:  # A set that labels every green would have said so.
+                shows = (shows | {DARK}) - (frame.exhaustive & {LAMPS[-1]})
             yield from _cut(
                 picture, label.box, shows, [faces[number]] if number in faces else FACES
             )
     if frame.exhaustive.intersection(SHOWS):
-        found = find(picture)
-        true += [own.box for own in found if own.confidence >= _UNLABELLED_FROM]
-        yield from _false(picture, [own.box for own in found], true, random.Random(frame.path.name))
+        yield from _unlabelled(picture, true, find, random.Random(frame.path.name))
+
+
+def of_mistakes(frame: LabelledFrame, read: Finder) -> Iterator[Patch]:
+    """What a reader takes for a signal where there is none. It fits its boxes to the likeliest."""
+    if frame.exhaustive.intersection(LAMPS):
+        picture = read_image(frame.path)
+        wrong = (own for own in read(picture) if sum(own.chances) >= _MISTAKEN_FROM)
+        boxes = [o.box for o in wrong if o.confidence < _BESIDE_FROM or height_of(o.box) > _FAR]
+        true = [label.box for label in frame.labels if label.classes <= set(SHOWS)]
+        yield from _false(picture, boxes, true, _FALSE_BOXES)
 
 
 def _faces(shows: str, face: str) -> Sequence[str]:
@@ -79,7 +107,8 @@ def _faces(shows: str, face: str) -> Sequence[str]:
 
 
 def of_drawing(background: Frame, rng: random.Random) -> Patch:
-    pixels, shape, shows, face = drawn(background, rng)
+    tinted = background[..., rng.sample(range(3), 3)] if rng.random() < 0.3 else background
+    pixels, shape, shows, face = drawn(np.ascontiguousarray(tinted), rng)
     return Patch(pixels, shape, frozenset([shows]), frozenset(_faces(shows, face)))
 
 
@@ -89,7 +118,13 @@ def of_street(seed: int, find: Finder) -> Iterator[Patch]:
         for own in (own for own in signals if own.shows):
             yield from _cut(frame, own.box, [own.shows], _faces(own.shows, own.face))
         found = find(frame) if number % 4 == 0 else ()
-        yield from _false(frame, [own.box for own in found], [own.box for own in signals], rng)
+        boxes = [_by_chance(rng), *(own.box for own in found)]
+        yield from _false(frame, boxes, [own.box for own in signals], 7)
+
+
+def of_street_lamps(seed: int) -> Iterator[Patch]:
+    for frame, signals in signal_views(seed):
+        yield from _false(frame, lamp_boxes(frame), [own.box for own in signals], _FALSE_LAMPS)
 
 
 def kept(path: Path, patches: Iterable[Patch]) -> list[Patch]:

@@ -15,25 +15,31 @@ from wary.perception.finders import detector_identity
 from wary.perception.head import save_head
 from wary.perception.scene_builder import load_profiles_head
 from wary.perception.signal_crops import NOTHING
-from wary.perception.signals import ReaderWeights, read_kinds
+from wary.perception.signals import ReaderWeights, SignalReader, read_kinds
 from wary.profile import PerceptionSettings, Profile
 from wary.sim.signal_views import SHOWS
 from wary.support.files import digest, read_bytes, read_json
 from wary.support.images import Frame
 from wary.support.resources import cache_folder, shipped
 from wary.training.coco import LabelledFrame, read_coco
-from wary.training.signals._patches import Patch, kept, of_drawing, of_photograph, of_street
+from wary.training.parts import Part, part_of
+from wary.training.signals._patches import (
+    Patch,
+    kept,
+    of_drawing,
+    of_mistakes,
+    of_photograph,
+    of_street,
+    of_street_lamps,
+)
 
 # Raise this when the code changes what is cut out, so that old caches are left aside.
-_CUTTING = 1
-_FEWEST_STEPS, _DRAWN_PER_STEP = 20, 2
+_CUTTING = 2
+_FEWEST_STEPS, _DRAWN_PER_STEP, _LAMPS_EVERY = 20, 2, 6
 # The shares of a batch: for what is a signal, and for what is none.
-_PHOTOGRAPHED, _SIMULATED, _DRAWN = (0.2, 0.12), (0.28, 0.13), 0.27
-
-
-def is_for_training(group: str) -> bool:
-    """Three groups in five are. The others are left for calibration and tests."""
-    return int(digest(group), 16) % 5 < 3
+_PHOTOGRAPHED, _SIMULATED, _DRAWN = (0.2, 0.22), (0.22, 0.1), 0.26
+# A second round, of this share of the steps, adds the first one's mistakes.
+_SECOND_ROUND, _MISTAKEN = 5, 0.2
 
 
 class _Cutter:
@@ -58,7 +64,10 @@ class _Cutter:
         return kept(self.folder / f"{name}.npz", of_photograph(frame, faces, self.find))
 
     def street(self, seed: int) -> list[Patch]:
-        return kept(self.folder / f"street{seed}.npz", of_street(seed, self.find))
+        patches = kept(self.folder / f"street{seed}.npz", of_street(seed, self.find))
+        if seed % _LAMPS_EVERY == 0:
+            patches += kept(self.folder / f"lamps{seed}.npz", of_street_lamps(seed))
+        return patches
 
 
 def _pools(
@@ -83,11 +92,7 @@ def train_signals(
         load_profiles_head(domain, profile.perception),
         _Cutter(domain, profile.perception),
     )
-    frames = [
-        frame
-        for frame in read_coco(folders, domain)
-        if is_for_training(frame.group) and any(own.classes <= set(SHOWS) for own in frame.labels)
-    ]
+    frames = [own for own in read_coco(folders, domain) if part_of(own.group) == Part.TRAINING]
     photographed = [
         own for frame in tqdm(frames, "photographs") for own in cutter.photograph(frame)
     ]
@@ -98,6 +103,15 @@ def train_signals(
         of_drawing(rng.choice(rng.choice(backgrounds)).pixels, rng)
         for _ in trange(steps * _DRAWN_PER_STEP, desc="drawings")
     ]
-    layers = fit_reader([*pools, (drawings, _DRAWN)], steps)
-    reader = ReaderWeights(layers, SHOWS, frozenset(frame.group for frame in frames))
-    save_head(replace(head, reader=reader), out)
+    pools.append((drawings, _DRAWN))
+    groups = frozenset(frame.group for frame in frames)
+    first = ReaderWeights(fit_reader(pools, steps), SHOWS, groups)
+    reader = SignalReader(first, domain, profile.perception)
+    mistakes = [
+        own
+        for frame in tqdm(frames, "its mistakes")
+        for own in of_mistakes(frame, lambda picture: reader.search(picture, cutter.find(picture)))
+    ]
+    more_steps = max(steps // _SECOND_ROUND, _FEWEST_STEPS)
+    layers = fit_reader([*pools, (mistakes, _MISTAKEN)], more_steps, first.layers)
+    save_head(replace(head, reader=replace(first, layers=layers)), out)

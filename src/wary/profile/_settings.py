@@ -1,25 +1,12 @@
-"""A profile: every setting of the stack, as a YAML file that extends the default one."""
+"""Every setting of the stack, with the values that it may take."""
 
-import copy
-import os
 import re
-from collections.abc import Mapping
-from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import shapely
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
-from wary.errors import BadInputError
-from wary.support.files import digest, read_bytes, read_yaml
-from wary.support.hub import model_id
-from wary.support.resources import find_config, shipped
-from wary.support.schema import Section, check_format, identifier, suggestion, validate
-from wary.support.trained_files import with_fitting_files
-
-__all__ = ["Profile", "load_profile", "with_overrides"]
-
-FORMAT = 1
+from wary.support.schema import Section
 
 _Positive = Annotated[float, Field(gt=0)]
 _Share = Annotated[float, Field(ge=0, le=1)]
@@ -102,10 +89,13 @@ class PerceptionSettings(Section):
     head: str
     calibration: str
     watcher: str
+    lookout: str
     reads_road: bool
+    score: Literal["calibrated", "paper"]
     threshold: _Share
     max_rate_hz: _Positive
     resting_hz: _Positive
+    quick_hz: float = Field(ge=0)
     frame_timeout_s: _Positive
 
 
@@ -329,130 +319,3 @@ class Profile(Section):
     console: ConsoleSettings
     records: RecordSettings
     sim: SimSettings
-
-
-# The settings that name a file which wary has trained or calibrated.
-TRAINED_FILES = (
-    ("perception", "int8_ranges"),
-    ("perception", "head"),
-    ("perception", "calibration"),
-    ("perception", "watcher"),
-    ("clarifier", "model"),
-    ("clarifier", "blocks_model"),
-    ("clarifier", "generator"),
-    ("planner", "adapter"),
-    ("gate", "calibration"),
-    ("gate", "certificate"),
-)
-_FILES = (*TRAINED_FILES, ("route", "file"), ("records", "folder"), ("sim", "report"))
-_MAYBE_FILES = (
-    ("camera", "source"),
-    ("perception", "detector"),
-    ("perception", "encoder"),
-    ("planner", "model"),
-    ("sim", "scenario"),
-)
-
-
-def load_profile(
-    name_or_path: str | Path = "default", overrides: Mapping[str, object] | None = None
-) -> Profile:
-    """Load a shipped profile by name or a YAML file by path.
-
-    `overrides` maps dotted keys, such as `planner.decoding`, to values.
-    """
-    path = find_config("profile", name_or_path)
-    return with_overrides(validate(Profile, _layers(path, ()), path), overrides or {})
-
-
-def with_overrides(profile: Profile, overrides: Mapping[str, object]) -> Profile:
-    content = profile.model_dump(mode="json")
-    for dotted, value in overrides.items():
-        for key in reversed(dotted.split(".")):
-            value = {identifier(key): value}
-        assert isinstance(value, dict)
-        content = _merged(content, _anchored(copy.deepcopy(value), Path.cwd(), Path.cwd()))
-    named = ", ".join(overrides)
-    changed = validate(Profile, content, f"the setting{'s' * (len(overrides) > 1)} {named}")
-    return Profile.model_validate(with_fitting_files(changed.model_dump(mode="json")))
-
-
-def models_of(profile: Profile) -> list[str]:
-    """Those that this computer's nodes run."""
-    seeing = [profile.perception.detector, profile.perception.encoder]
-    plans_here = "planner" in profile.nodes and not profile.planner.server.url
-    return seeing * ("perception" in profile.nodes) + [profile.planner.model] * plans_here
-
-
-def planner_identity(settings: PlannerSettings) -> dict[str, Any]:
-    """What a calibration, a certificate or a cache notes of the planner."""
-    if settings.server.url:
-        return {"planner": {"model": settings.model, "served": True}}
-    base = {"model": model_id(settings.model), "load_in_4bit": settings.load_in_4bit}
-    if settings.adapter:
-        base["adapter"] = digest(read_bytes(Path(settings.adapter)))
-    return {"planner": base}
-
-
-def without_password(source: str) -> str:
-    return re.sub(r"//[^/]*@", "//", source)
-
-
-def shown_settings(profile: Profile) -> dict[str, Any]:
-    """As others may see them: a stream's address can hold a password."""
-    settings = profile.model_dump(mode="json")
-    settings["camera"]["source"] = without_password(profile.camera.source)
-    return settings
-
-
-def _layers(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
-    path = path.resolve()
-    if path in children:
-        raise BadInputError(f"{path}: the profile extends itself")
-    own = _with_plain_keys(read_yaml(path))
-    check_format(own, FORMAT, path)
-    known = [*Profile.model_fields, "extends"]
-    for key in (key for key in own if key not in known):
-        nested = f"; write `{key.replace('.', ': {', 1)}: ...}}`" if "." in key else ""
-        raise BadInputError(f"{path}: unknown key '{key}'{nested or suggestion(key, known)}")
-    # The shipped profiles name files from the top of the installation.
-    is_shipped = path.parent == shipped("config", "profiles").resolve()
-    own = _anchored(own, shipped() if is_shipped else path.parent, path.parent)
-    if is_shipped and path.stem == "default":
-        return _merged({}, own)
-    if not (extended := own.pop("extends", "default")):
-        raise BadInputError(f"{path}: `extends` names no profile; name one, or leave the key out")
-    parent = find_config("profile", str(extended), beside=path.parent)
-    return _merged(_layers(parent, (*children, path)), own)
-
-
-def _with_plain_keys(content: dict[str, Any]) -> dict[str, Any]:
-    return {
-        identifier(key): _with_plain_keys(value) if isinstance(value, dict) else value
-        for key, value in content.items()
-    }
-
-
-def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    merged = dict(base)
-    for written, value in changes.items():
-        key = identifier(written)
-        old = merged.get(key)
-        if isinstance(value, dict):
-            merged[key] = _merged(old if isinstance(old, dict) else {}, value)
-        elif value is not None or not isinstance(old, dict):
-            merged[key] = "" if value is None else value
-    return merged
-
-
-def _anchored(content: dict[str, Any], folder: Path, domain_folder: Path) -> dict[str, Any]:
-    """Make paths absolute, so that a profile means the same from any working folder."""
-    if isinstance(content.get("domain"), str):
-        content["domain"] = str(find_config("domain", content["domain"], domain_folder).resolve())
-    for section, key in (*_FILES, *_MAYBE_FILES):
-        settings = content.get(section)
-        if isinstance(settings, dict) and isinstance(settings.get(key), str) and settings[key]:
-            path = folder / os.path.expanduser(settings[key])
-            if (section, key) in _FILES or path.exists():
-                settings[key] = str(path)
-    return content

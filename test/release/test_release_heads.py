@@ -1,4 +1,4 @@
-"""What a user made for the first release's simulator head still opens under the `sim` profile."""
+"""What a user made for the first release's heads still opens under the shipped profiles."""
 
 import shutil
 from pathlib import Path
@@ -30,6 +30,19 @@ def test_one_file_of_its_own_brings_the_others_that_fit_it(setting, is_in_file, 
     head, _ = load_trained_parts(DOMAIN, profile.perception)
     assert not head.reader
     assert Gate(DOMAIN, profile).certified_at == 0.05
+
+
+@pytest.mark.parametrize(
+    ("key", "first"),
+    [
+        ("head", "models/perception/head.safetensors"),
+        ("calibration", "calibration/perception.json"),
+    ],
+)
+def test_so_does_one_for_the_default_profile(key, first, tmp_path):
+    profile = load_profile("robot", {f"perception.{key}": shutil.copy(shipped(first), tmp_path)})
+    head, calibration = load_trained_parts(DOMAIN, profile.perception)
+    assert (head.reader, calibration.score_curve) == (None, None)
 
 
 def test_a_calibration_for_the_present_head_keeps_that(tmp_path):

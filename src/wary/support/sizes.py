@@ -1,0 +1,5 @@
+"""How much of the simulator the shipped parts learned from. Reading it loads no library."""
+
+READER_STREETS, READER_STEPS = 500, 9000
+WATCHER_STREETS = 200
+LOOKOUT_STREETS = 60
