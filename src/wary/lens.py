@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
 from wary.geometry import Points
@@ -44,6 +43,8 @@ class Lens:
         bent = (np.asarray(shares, float) - self.centre) / (self.focal_widths, self.focal_heights)
         if not any(self.distortion):
             return np.asarray(bent, float)
+        import cv2  # Every node has lenses, and few need its 30 MB.
+
         undo = cv2.fisheye.undistortPoints if self.is_fisheye else cv2.undistortPoints
         flat = undo(bent.reshape(-1, 1, 2), np.eye(3), np.array(self.distortion))
         return np.asarray(flat, float).reshape(bent.shape)
@@ -51,10 +52,13 @@ class Lens:
     def shares(self, sights: Points) -> Points:
         """Where in the picture each line of sight falls."""
         bent, coefficients = np.asarray(sights, float).reshape(-1, 1, 2), np.array(self.distortion)
-        if self.is_fisheye and any(self.distortion):
-            bent = np.asarray(cv2.fisheye.distortPoints(bent, np.eye(3), coefficients), float)
-        elif any(self.distortion):
-            rays, still = np.dstack([bent, np.ones((len(bent), 1))]), np.zeros(3)
-            bent = np.asarray(cv2.projectPoints(rays, still, still, np.eye(3), coefficients)[0])
+        if any(self.distortion):
+            import cv2
+
+            if self.is_fisheye:
+                bent = np.asarray(cv2.fisheye.distortPoints(bent, np.eye(3), coefficients), float)
+            else:
+                rays, still = np.dstack([bent, np.ones((len(bent), 1))]), np.zeros(3)
+                bent = np.asarray(cv2.projectPoints(rays, still, still, np.eye(3), coefficients)[0])
         scaled = bent.reshape(np.shape(sights)) * (self.focal_widths, self.focal_heights)
         return np.asarray(scaled + self.centre, float)

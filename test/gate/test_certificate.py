@@ -21,6 +21,7 @@ from wary.perception import read_image
 from wary.perception.encoder import Encoder
 from wary.perception.place import DriftAlarm, fit_place
 from wary.profile import load_profile
+from wary.scene import SeenObject
 from wary.support.files import digest
 from wary.training._certify import CaseResult, Certification, _shortfall
 from wary.training.coco import Label, LabelledFrame, read_coco
@@ -172,6 +173,17 @@ def test_a_certificate_from_single_frames_does_not_cover_a_further_look(gate_wit
     path.write_text(json.dumps(stored | {"covers_further_looks": False}))
     assert judged(gate_with()).certified
     assert not judged(gate_with(), looks=("zoomed in",)).certified
+
+
+def test_one_that_left_out_signals_that_disagree_does_not_cover_them(gate_with, tmp_path):
+    def lights(*colours):
+        box = (0.4, 0.2, 0.5, 0.4)
+        return tuple(SeenObject(own, box, 1, 1, True, sure=(own,)) for own in colours)
+
+    stored = json.loads((path := tmp_path / "certificate.json").read_text())
+    path.write_text(json.dumps(stored | {"covers_rival_signals": False}))
+    assert judged(gate_with(), objects=lights("green_light", "green_light")).certified
+    assert not judged(gate_with(), objects=lights("green_light", "red_light")).certified
 
 
 def test_no_scene_that_trained_or_calibrated_perception_certifies(tmp_path):

@@ -7,7 +7,7 @@ from typing import Any
 from wary.command import Leg
 from wary.domain import Domain
 from wary.logic.verification import rules_in_force
-from wary.motion.run import MOVING, TO_THE_LINE
+from wary.motion.status import MOVING, TO_THE_LINE
 from wary.profile import Profile
 from wary.records.from_ros import command_of, or_none
 

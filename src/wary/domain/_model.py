@@ -1,6 +1,7 @@
 """The schema of a domain file. docs/domains.md explains each key."""
 
 import re
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
@@ -183,6 +184,11 @@ class Domain(Section):
 
     def variable_of(self, fact: str) -> Variable | None:
         return next((v for v in self.variables.values() if fact in v.cycle), None)
+
+    def has_rivals(self, facts: Iterable[str]) -> bool:
+        """Whether both a state that permits and one that forbids are among them."""
+        own = set(facts)
+        return any(v.permits in own and own & {*v.forbids} for v in self.variables.values())
 
     def line_facts(self) -> frozenset[str]:
         return frozenset(name for name, fact in self.facts.items() if fact.marks_line)

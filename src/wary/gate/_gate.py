@@ -79,6 +79,9 @@ class Gate:
             return (), "uncertified, as this place does not look like the one calibrated for"
         if scene.looks and not own.covers_further_looks:
             return (), "uncertified, as it took a further look"
+        shown = (fact for seen in scene.objects for fact in seen.sure)
+        if not own.covers_rival_signals and self._domain.has_rivals(shown):
+            return (), "uncertified, as the signals in view disagree"
         words = f"certified at {100 * own.alpha:g}%"
         if own.rules:
             return own.rules, f"{words} {own.scope}, and for no other"

@@ -49,6 +49,7 @@ class Certificate(Section):
     executed: int
     unsafe: int
     covers_further_looks: bool = True
+    covers_rival_signals: bool = True
     rules: tuple[str, ...] = ()
 
     @property

@@ -14,6 +14,7 @@ from wary.motion._rules import Rules
 from wary.motion.course import Course, SeenCourse
 from wary.motion.follower import Follower
 from wary.motion.path import Path
+from wary.motion.status import MOVING, TO_THE_LINE
 from wary.motion.supervisor import (
     ARRIVED_M,
     Limit,
@@ -33,9 +34,6 @@ _LINGER_S = 0.4
 # One who has left the path is out of the picture this much later.
 _LEAVING_S = 3.0
 _IF_CLEAR = " If the way is free, run `wary clear`."
-
-MOVING = "Moving: "
-TO_THE_LINE = f"{MOVING}up to the line."
 
 Ending = Literal["done", "blocked", "failed", "refused", "cancelled", "shadow"]
 

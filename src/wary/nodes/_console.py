@@ -26,7 +26,7 @@ from wary.profile import Profile
 from wary.support.images import encode_image
 
 _REPLY_S = 2.0
-_PICTURE_PX = 960
+_PICTURE_PX = 640
 _SERVICES = ("arm", "arm_uncertified", "shadow", "stop")
 
 _Reply = concurrent.futures.Future[tuple[bool, str]]

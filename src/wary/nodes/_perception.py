@@ -6,6 +6,7 @@ import time
 from functools import cache, partial
 from typing import Any
 
+import cv2
 from sensor_msgs.msg import CameraInfo, Image
 from std_msgs.msg import String
 from wary_ros import msg
@@ -47,6 +48,7 @@ class PerceptionNode(WaryNode):
     def __init__(self, profile: Profile) -> None:
         self._domain, topics, looks = load_domain(profile.domain), profile.topics, profile.looks
         self._scene_builder = SceneBuilder(self._domain, profile)
+        cv2.setNumThreads(1)  # Or the quick pass would wait for threads of the careful one.
         super().__init__("perception", profile)
         self._worker = Worker(self, _CAREFUL_NICENESS)
         self._scheduler = LookScheduler(self._scene_builder, profile)

@@ -1,5 +1,6 @@
 """Starts one node from its ROS parameters, and spins it until a signal ends it."""
 
+import ctypes
 import gc
 import importlib
 import os
@@ -16,6 +17,7 @@ from wary.profile import Profile
 from wary.support.signals import note_endings
 
 _SIGNAL_S, _LAST_WORDS_S = 0.1, 0.3
+_M_ARENA_MAX = -8
 _SENDS_FRAMES = ("camera", "sim", "perception", "mission")
 # A process that hangs may hold a lock in shared memory, so these use UDP alone.
 _STOPS_THE_ROBOT = ("executor", "base", "brake")
@@ -30,6 +32,8 @@ def run_node(name: str, ros_arguments: Sequence[str]) -> None:
 
 
 def _spin(name: str, profile: Profile, ros_arguments: Sequence[str]) -> None:
+    # Left alone, glibc gives each thread a heap, and each heap keeps room for whole frames.
+    ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 2)
     configure_dds(
         profile.network,
         sends_frames=name in _SENDS_FRAMES,

@@ -19,7 +19,7 @@ from wary.support.schema import Section, versioned
 
 # A frame is stretched to the nearest of a few shapes, as each is compiled on its own.
 _CAREFUL_PX = ((352, 480), (480, 480), (640, 480), (832, 480))
-_QUICK_PX = ((224, 288), (256, 256), (288, 224), (352, 192))
+_QUICK_PX = ((224, 288), (256, 256), (288, 224), (320, 192))
 _QUICK_SQUARE_PX = 320
 # Some models have COCO's classes under Pascal VOC's names.
 _COCO_NAMES = {

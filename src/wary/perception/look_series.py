@@ -24,7 +24,7 @@ from wary.support.images import Frame
 _NEW_WEIGHT = 0.7
 _SAME_OBJECT = 0.4
 _CUT_OFF = 0.01
-_DOUBTFUL = 0.08
+_DOUBTFUL, _LIKELY = 0.08, 0.5
 
 
 @dataclass(frozen=True)
@@ -140,6 +140,11 @@ class LookSeries:
                 objects.append(_Object(moved, chances, number, there, 1 - float(chances[0])))
         return objects
 
+    def _is_road_user(self, own: _Object) -> bool:
+        classes = kinds_of(self._domain)[own.proposal.kind].classes
+        marks = (self._domain.facts[name].classes for name in self._domain.line_facts())
+        return not any({*marking} & {*classes} for marking in marks)
+
     def _merged(self, found: list[_Object], look: Look, view: View) -> list[_Object]:
         merged, unmatched = [], dict(enumerate(found))
         for old in sorted(self._objects, key=lambda own: own.chances[0]):
@@ -150,11 +155,16 @@ class LookSeries:
                 and overlaps(new.proposal.box, old.proposal.box)[1] > _SAME_OBJECT
             ]
             there = view.sees(old.proposal.box, self.front)
-            if alike:
-                new = unmatched.pop(max(alike, key=lambda at: unmatched[at].best))
+            new = unmatched.pop(max(alike, key=lambda at: unmatched[at].best)) if alike else None
+            is_covered = look.way == "recapture" or (
+                there and lies_within(there, look.window, _CUT_OFF)
+            )
+            # A detector misses a road user far more often than it makes a likely one up.
+            stands = self._is_road_user(old) and old.chances[0] < 1 - _LIKELY
+            if new and not (stands and new.chances[0] > old.chances[0]):
                 merged.append(_joined(old, new, look))
-            elif look.way == "recapture" or (there and lies_within(there, look.window, _CUT_OFF)):
-                merged.append(_with_background(old, _NEW_WEIGHT))
-            else:
+            elif stands or not is_covered:
                 merged.append(old)
+            else:
+                merged.append(_with_background(old, _NEW_WEIGHT))
         return merged + [_with_background(new, 1 - _NEW_WEIGHT) for new in unmatched.values()]

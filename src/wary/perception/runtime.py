@@ -1,5 +1,6 @@
 """Runs a frozen network with OpenVINO or PyTorch, with the same numbers from both."""
 
+import ctypes
 import logging
 import warnings
 from collections.abc import Callable, Sequence
@@ -68,6 +69,7 @@ def _with_openvino(
         with replacing(graph) as new_graph, replacing(weights) as new_weights:
             openvino.serialize(converted, str(new_graph), str(new_weights))
     core = openvino.Core()
+    core.set_property({"ENABLE_MMAP": False})  # Each shape would keep its own map of the weights.
     # Left alone, OpenVINO would use bf16 on some processors, and the scores would differ.
     settings = {"INFERENCE_PRECISION_HINT": "f32", "ENABLE_CPU_PINNING": False}
     settings |= {"INFERENCE_NUM_THREADS": 1} if has_one_thread else {}
@@ -76,7 +78,10 @@ def _with_openvino(
     def compiled(shape: tuple[int, ...]) -> Any:
         model = core.read_model(graph, weights)
         model.reshape(list(shape))  # A fixed shape runs a quarter faster.
-        return core.compile_model(model, "CPU", settings)
+        network = core.compile_model(model, "CPU", settings)
+        del model
+        ctypes.CDLL(None).malloc_trim(0)  # Compiling leaves several times the model's size behind.
+        return network
 
     def run(batch: Floats) -> list[Floats]:
         network = compiled((1, *batch.shape[1:]))

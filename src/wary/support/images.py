@@ -95,7 +95,7 @@ def encode_image(frame: Frame, kind: str, max_side_px: int | None = None) -> byt
     """`kind` is jpeg, or png, which loses nothing."""
     image, file = Image.fromarray(frame), io.BytesIO()
     if max_side_px:
-        image.thumbnail((max_side_px, max_side_px), Image.Resampling.BILINEAR)
+        image.thumbnail((max_side_px, max_side_px), Image.Resampling.BILINEAR, reducing_gap=1)
     image.save(file, kind, quality=85, compress_level=1)
     return file.getvalue()
 

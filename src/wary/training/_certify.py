@@ -178,6 +178,7 @@ def certify(
         scenes=len(tested),
         executed=found.executed,
         unsafe=found.unsafe,
+        covers_rival_signals=not any(domain.has_rivals(case.true) for case in cases),
         rules=rules if unknown else (),
         covers_further_looks=not any(_is_cut_short(decision, profile) for _, decision in runs),
     )
@@ -191,6 +192,8 @@ def certify(
         advice += (
             f" The labels leave out {listed(unknown)}, so that holds only {certificate.scope}."
         )
+    if not certificate.covers_rival_signals:
+        advice += " Labels do not say which of two signals is ours, so such scenes are uncertified."
     if not certificate.covers_further_looks:
         advice += " The set lacks other views, so a plan that takes a further look is uncertified."
     return Certification(certificate, advice, tested)

@@ -64,10 +64,10 @@ def labelled_facts(cases: Sequence[Case], domain: Domain) -> set[str]:
 
 
 def one_of_each_scene(cases: Sequence[Case], domain: Domain) -> list[Case]:
-    """The first whose labels tell. A light with no colour leaves its state open."""
+    """The first whose labels tell. They do not if a light has no colour, or two disagree."""
     labelled, firsts = labelled_facts(cases, domain), dict[str, Case]()
     for case in cases:
-        if labelled <= case.frame.truth(domain).keys():
+        if labelled <= case.frame.truth(domain).keys() and not domain.has_rivals(case.true):
             firsts.setdefault(case.frame.scene, case)
     return [*firsts.values()]
 
