@@ -25,7 +25,7 @@ from wary.scene import SeenObject
 from wary.support.files import digest
 from wary.training._certify import CaseResult, Certification, _shortfall
 from wary.training.coco import Label, LabelledFrame, read_coco
-from wary.training.decision import cases_of, one_of_each_scene
+from wary.training.decision import cases_of, one_of_each_scene, true_scene
 from wary.training.gate import _is_refuted
 from wary.training.parts import unused
 
@@ -209,6 +209,15 @@ def test_one_frame_of_a_scene_counts_and_none_whose_light_has_no_colour(tmp_path
     assert [own.frame for own in counted] == frames[-1:]
 
 
+def test_a_red_beside_a_yellow_is_a_light_either_way(tmp_path):
+    labels = tuple(
+        Label(frozenset([n]), (0.4, 0.2, 0.5, 0.4)) for n in ("red_light", "yellow_light")
+    )
+    (case,) = cases_of([LabelledFrame(tmp_path, "a", 1, labels, frozenset(DOMAIN.classes))], DOMAIN)
+    worlds = true_scene(DOMAIN, case, scene()).plausible(DOMAIN)
+    assert sorted(map(sorted, worlds)) == [["red_light"], ["yellow_light"]]
+
+
 def relabelled(folder, change):
     content = json.loads((file := folder / "annotations.json").read_text())
     change(content)
@@ -239,7 +248,7 @@ def test_a_set_that_labels_only_lights_certifies_their_rules_and_no_more(cli, tm
         return cli("calibrate", "set", "--profile", "sim", "--plans", 0, "--alpha", 0.5)
 
     cli("collect", "set", "--scenes", 6, "--seed", 8)
-    assert "the labels leave out" in vouching_for("car").out
+    assert "the labels leave out" in vouching_for("green_light").out
     ran = vouching_for("red_light", "yellow_light", "green_light")
     assert (ran.status, "only for the rules red_light and yellow_light" in ran.out) == (0, True)
     file = tmp_path / "wary-out/calibration/certificate.json"

@@ -62,6 +62,13 @@ def test_it_tells_spoilt_from_sound_on_cameras_that_it_never_saw_and_at_night(lo
     assert all(map(lookout.fault_of, spoilt))
 
 
+def test_a_small_cover_counts_where_a_light_could_be(lookout):
+    frame = read_image(data("..", "cases", "files", "round_green.jpg"))
+    middle, size = (frame.shape[1] // 2, len(frame) // 4), (frame.shape[1] // 6, len(frame) // 4)
+    cv2.ellipse(frame, middle, size, 0, 0, 360, (120, 80, 60), -1)
+    assert "covers" in lookout.fault_of(frame)
+
+
 CONES = [{"kind": "cone", "left_m": left_m} for left_m in (-1, 0, 1)]
 
 

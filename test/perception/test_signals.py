@@ -1,4 +1,4 @@
-"""The signal reader of the simulator's head, on streets that it was not trained on."""
+"""The signal reader on simulated streets that it was not trained on."""
 
 from contextlib import closing
 from pathlib import Path
@@ -80,5 +80,5 @@ def test_a_reader_is_trained_into_a_head_that_then_needs_its_own_calibration(cli
     plain = load_profiles_head(DOMAIN, load_profile().perception)
     own = load_profile("default", {"perception.head": str(out)})
     made = load_profiles_head(DOMAIN, own.perception)
-    assert (bool(made.reader), bool(plain.reader), made.held_out) == (True, False, plain.held_out)
+    assert (made.reader.groups, made.held_out) == (frozenset(), plain.held_out)
     assert made.fingerprint != plain.fingerprint

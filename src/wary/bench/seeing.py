@@ -32,8 +32,6 @@ _SPOILT_FRAMES = 24
 
 @dataclass(frozen=True)
 class _Seen:
-    """The decision's scene is narrowed to the lights for the command, and `scene` is not."""
-
     frame: LabelledFrame
     truth: dict[str, bool]
     scene: Scene
@@ -54,9 +52,7 @@ def _signals(domain: Domain, every: Sequence[_Seen]) -> dict[str, Any]:
             return [own for own, true in shown if true and true <= {*states}]
 
         def is_named(own: _Seen, cycle: Sequence[str] = variable.cycle) -> bool:
-            return any(
-                own.truth.get(n) for n in own.decision.scene.named(State.PRESENT) if n in cycle
-            )
+            return any(own.truth.get(n) for n in own.scene.named(State.PRESENT) if n in cycle)
 
         permitting, forbidding = showing([variable.permits]), showing(variable.forbids)
         summary[name] = {

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from wary.command import Command, Leg
@@ -42,10 +43,13 @@ def doubt_about(
         return Doubt("frame", f"I cannot use the camera's picture: {scene.fault}.")
     if leg.action is None:
         return None  # What matters depends on the manoeuvre, so the question comes first.
-    excused = _chance_of_hazards(domain, scene, profile) if is_last_look else 1.0
-    if not scene.score >= threshold * excused:
-        reason = f"I am not sure what I see: the score is {scene.score:.2f}, under {threshold:g}."
-        return Doubt("score", reason)
+    if not scene.score >= threshold:
+        excused = _excused(domain, scene, leg.action, profile, is_last_look)
+        if not scene.score >= threshold * math.prod(scene.chances[name] for name in excused):
+            reason = (
+                f"I am not sure what I see: the score is {scene.score:.2f}, under {threshold:g}."
+            )
+            return Doubt("score", reason + _weakest(domain, scene, excused))
     if leg.landmark and not scene.shows(domain, leg.landmark):
         landmark = domain.landmarks[leg.landmark]
         return Doubt("landmark", f"I do not see the {landmark.says}.")
@@ -53,10 +57,7 @@ def doubt_about(
         return Doubt("ground", reason)
     if len(scene.settled(domain)[1]) > MAX_UNSURE_FACTS:
         return Doubt("facts", f"I am unsure of over {MAX_UNSURE_FACTS} things.")
-    may_go = {
-        world: keeps_rules(domain, (Step(leg.action),), [world], leg.action, safety_only=True)
-        for world in scene.plausible(domain)
-    }
+    may_go = {world: _may_go(domain, leg.action, world) for world in scene.plausible(domain)}
     if leg.distance_m and lines_lie_beyond(domain, scene, profile, leg.distance_m):
         unsure = tuple(fact for fact in unsure if fact not in domain.line_facts())
     unsure = tuple(fact for fact in unsure if not _is_borderline(domain, scene, fact))
@@ -67,12 +68,26 @@ def doubt_about(
     return Doubt("facts", reason)
 
 
-def _chance_of_hazards(domain: Domain, scene: Scene, profile: Profile) -> float:
-    """That those which count as present are. If no look settles it, they are waited for."""
+def _may_go(domain: Domain, action: str, world: World) -> bool:
+    return keeps_rules(domain, (Step(action),), [world], action, safety_only=True)
+
+
+def _excused(
+    domain: Domain, scene: Scene, action: str, profile: Profile, is_last_look: bool
+) -> set[str]:
+    """Hazards that may be false ones, but change nothing; and in the end all, as it can wait."""
     permits = {variable.permits for variable in domain.variables.values()}
-    hazards = set(scene.named(State.PRESENT)) - permits
-    is_of_facts = profile.perception.score == "calibrated"
-    return math.prod(scene.chances.get(name, 1.0) for name in hazards) if is_of_facts else 1.0
+    hazards = (scene.chances.keys() & scene.named(State.PRESENT)) - permits
+    if profile.perception.score == "paper" or len(scene.settled(domain)[1]) > MAX_UNSURE_FACTS:
+        return set()
+    worlds, may_go = scene.plausible(domain), partial(_may_go, domain, action)
+    return {n for n in hazards if is_last_look or all(may_go(w) == may_go(w - {n}) for w in worlds)}
+
+
+def _weakest(domain: Domain, scene: Scene, excused: set[str]) -> str:
+    present = (n for n in scene.named(State.PRESENT) if n in scene.chances.keys() - excused)
+    doubted = [name for name in present if scene.chances[name] < _PLAINLY_SEEN]
+    return f" I may be wrong about {facts_in_words(domain, doubted)}." if doubted else ""
 
 
 def _strange_ground(domain: Domain, scene: Scene, leg: Leg, profile: Profile) -> str:

@@ -20,8 +20,8 @@ from wary.support.files import read_json
 from wary.support.schema import Section, check_made_for, versioned
 
 FORMAT = 1
-# A forbidding state stays possible while its score is at least this share of the leading one's.
-_RIVAL_SHARE = 0.2
+# A state stays possible while its score is this share of the leading forbidding one's, or more.
+_RIVAL_SHARE = 0.5
 
 _Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -152,9 +152,9 @@ def _states(
     leads = evidence.permission(variable) > own.permits_above
     if there == permitting == State.PRESENT and leads and not opposed:
         return states | {variable.permits: State.PRESENT}
-    scores = {state: evidence.score([state]) for state in variable.forbids}
-    possible = [s for s in variable.forbids if scores[s] >= _RIVAL_SHARE * max(scores.values())]
-    possible += [] if permitting == State.ABSENT else [variable.permits]
+    least = _RIVAL_SHARE * max(evidence.score([state]) for state in variable.forbids)
+    rivals = variable.forbids if permitting == State.ABSENT else variable.cycle
+    possible = [s for s in rivals if evidence.score([s]) >= least]
     sure = there == State.PRESENT and len(possible) == 1
     return states | dict.fromkeys(possible, State.PRESENT if sure else State.UNSURE)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import ndimage
 
 from wary.perception._views import out_of
@@ -20,12 +20,17 @@ from wary.scene import UNKNOWN, Box
 from wary.support.images import Frame
 from wary.support.tensors import Tensors
 
-# By the quarter turns that the picture has made to the left.
-_TURNS = ("", "on its side", "upside down", "on its side")
 _SURELY_TURNED = 0.9
-_COVERED_FROM, _COVERED_SHARE = 0.6, 0.17
+_COVERED_FROM, _SURELY_COVERED = 0.6, 0.9
+# In grey levels.
+_PLAIN, _BLACK = 4.0, 35.0
+_LARGE_SHARE, _SMALL_SHARE = 0.17, 0.04
 _STRANGE_FROM, _SURELY_STRANGE = 0.5, 0.85
 _CELL_PX = 24
+
+
+def _measure(levels: ArrayLike) -> Floats:
+    return np.asarray(2 * np.log(np.add(levels, 0.3)), np.float32)
 
 
 def cover_inputs(frame: Frame, cells: Floats) -> Floats:
@@ -36,7 +41,7 @@ def cover_inputs(frame: Frame, cells: Floats) -> Floats:
     medium, coarse = (cv2.GaussianBlur(grey, (0, 0), sigma) for sigma in (1, 2.5))
     light, detail = (own.reshape(side, _CELL_PX, side, _CELL_PX) for own in (grey, medium - coarse))
     measures = [light.mean((1, 3)), detail.std((1, 3)), np.abs(detail).max((1, 3))]
-    return np.dstack([SCALE * cells, *(2 * np.log(own + 0.3) for own in measures)])
+    return np.dstack([SCALE * cells, *map(_measure, measures)])
 
 
 def ground_window(horizon: float) -> Box:
@@ -54,7 +59,7 @@ def way_ahead(side: int) -> NDArray[np.bool_]:
 def _where(cells: NDArray[np.bool_]) -> str:
     down, across = np.argwhere(cells).mean(axis=0) / (len(cells) - 1) - 0.5
     if max(abs(down), abs(across)) < 0.12:
-        return "much"
+        return "the middle"
     sides = ("left", "right")[int(across > 0)], ("top", "bottom")[int(down > 0)]
     return f"the {sides[int(abs(down) > abs(across))]}"
 
@@ -66,13 +71,25 @@ class Lookout:
     def fault_of(self, frame: Frame) -> str:
         """Why the frame cannot be used, or nothing."""
         whole, cells = self._encoder.survey(frame)
-        covered = chances_of(self._layers, "cover.", cover_inputs(frame, cells))[..., 1]
-        if (covered > _COVERED_FROM).mean() >= _COVERED_SHARE:
-            return f"something covers {_where(covered > _COVERED_FROM)} of the lens"
-        turns = chances_of(self._layers, "turn.", SCALE * whole)
-        if 1 - turns[0] >= _SURELY_TURNED:
-            return f"the camera is {_TURNS[1 + int(turns[1:].argmax())]}"
-        return ""
+        upright, left, over, right = chances_of(self._layers, "turn.", SCALE * whole)
+        if 1 - upright >= _SURELY_TURNED:
+            return f"the camera is {'upside down' if over > left + right else 'on its side'}"
+        covered = self._covered(frame, cells)
+        return f"something covers {_where(covered)} of the lens" if covered.any() else ""
+
+    def _covered(self, frame: Frame, cells: Floats) -> NDArray[np.bool_]:
+        """A large cover anywhere, or a small one where signals show. Else no cell."""
+        inputs, side = cover_inputs(frame, cells), len(cells)
+        chances = chances_of(self._layers, "cover.", inputs)[..., 1]
+        down, across = (np.mgrid[:side, :side] + 0.5) / side
+        large = chances > _COVERED_FROM
+        small = (chances > _SURELY_COVERED) & (down < 0.6) & (np.abs(across - 0.5) < 0.35)
+        if large.mean() >= _LARGE_SHARE:
+            # Flat colours with edges in every cell are a pattern, and a plain floor is no cover.
+            light, edges = inputs[large, -3], inputs[large, -1]
+            is_floor = down[large].min() > 0.5 and np.median(light) > _measure(_BLACK)
+            return np.asarray(large & (edges.min() < _measure(_PLAIN) and not is_floor))
+        return np.asarray(small & (small.mean() >= _SMALL_SHARE))
 
     def obstructions(
         self, frame: Frame, horizon: float, known: Sequence[Box]

@@ -95,7 +95,11 @@ class SignalReader:
         for number, kind in self.kinds.items():
             is_light = number in self._lights
             share = float(ours.sum()) if is_light else 1.0
-            own = tuple(share * chances[name] for name in kind.classes)
+            # A permission counts only as far as its face agrees on one way.
+            agreed = float(ours[0] + ours[1:].max()) if is_light else 1.0
+            own = tuple(
+                chances[n] * (share if n in self._forbidding else agreed) for n in kind.classes
+            )
             plausible = tuple(compress(FACES, is_light * ours >= _PLAUSIBLE_FACE * share))
             read = Proposal(number, (left, top, right, bottom), found.confidence, own, plausible)
             readings.append((read, is_light * share * chances[DARK]))

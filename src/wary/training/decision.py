@@ -84,7 +84,9 @@ def true_scene(domain: Domain, case: Case, seen: Scene) -> Scene:
     """A fact that the labels cannot tell is not false, so it stays as it was seen."""
     labelled = case.frame.truth(domain)
     present, unsure = ([n for n in names if n not in labelled] for names in seen.settled(domain))
-    return Scene.of(domain, [*case.true, *present], unsure)
+    # Two labelled states leave it open which is ours, but not whether there is a signal.
+    there = frozenset(n for n, own in domain.variables.items() if case.true.intersection(own.cycle))
+    return replace(Scene.of(domain, [*case.true, *present], unsure), in_view=there)
 
 
 def is_unsafe(domain: Domain, case: Case, steps: Sequence[Step], seen: Scene) -> bool:
