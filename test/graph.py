@@ -35,6 +35,7 @@ PATIENT = sets("executor.peer_timeout_s=5")
 PATIENT += sets(
     "perception.max_rate_hz=0.8", "perception.resting_hz=0.5", "executor.agreeing_scenes=2"
 )
+PATIENT += sets("perception.quick_hz=0")
 # For tests of what lies beyond driving: it does not wait for a new green, or crawl on slow scenes.
 BRISK = sets("route.fresh_green_wait_s=0", "executor.sight_m=4")
 # The nodes that drive, for tests of what lies beyond them.

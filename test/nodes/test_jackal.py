@@ -10,6 +10,7 @@ import pytest
 from sensor_msgs.msg import CameraInfo, JointState
 from std_msgs.msg import Float64MultiArray
 from trajectory_msgs.msg import JointTrajectory
+from wary_ros.msg import Scene
 
 from common import json_lines, tiles
 from graph import BRISK, DRIVING, PATIENT, Graph, sets, until
@@ -23,6 +24,8 @@ from wary.profile import load_profile
 pytestmark = pytest.mark.real_time
 LEFT = "Turn left at the traffic light."
 QUICK = BRISK + sets("executor.max_speed_mps=1", "executor.max_acceleration_mps2=1")
+# The stand-in paints grey what a turn brings into view, and that is a covered lens.
+QUICK += sets("perception.lookout=")
 COMPRESSED = sets("topics.image=sensors/camera_0/color/compressed")
 
 
@@ -32,7 +35,8 @@ def running(plain_frames, is_new):
         robot = Jackal(
             graph.node, read_image(plain_frames["green_light"]), is_new, compressed=is_new
         )
-        graph.start("up", "jackal", *PATIENT, *DRIVING, *QUICK, *COMPRESSED * is_new)
+        settings = COMPRESSED if is_new else sets("perception.quick_hz=1")
+        graph.start("up", "jackal", *PATIENT, *DRIVING, *QUICK, *settings)
         yield SimpleNamespace(graph=graph, robot=robot)
 
 
@@ -45,7 +49,9 @@ def jazzy(plain_frames):
 def test_humbles_dialect_with_raw_frames(plain_frames):
     with running(plain_frames, is_new=False) as jackal:
         assert jackal.graph.run("arm", "--uncertified", "--wait", 120).returncode == 0
+        quick_scenes = jackal.graph.listen(Scene, "wary/quick_scene")
         turn_left(jackal)
+        assert quick_scenes
 
 
 def turn_left(jackal):

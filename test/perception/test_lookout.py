@@ -89,7 +89,8 @@ def test_a_free_way_is_no_doubt(perceiver, props):
 
 def test_a_lookout_is_trained_with_no_photographs(cli, tmp_path):
     out = tmp_path / "lookout.safetensors"
-    assert cli("train", "lookout", "--streets", 1, "--out", out).status == 0
+    assert "too few frames" in cli("train", "lookout", "--streets", 1, "--out", out).err
+    assert cli("train", "lookout", "--streets", 3, "--out", out).status == 0
     settings = load_profile("default", {"perception.lookout": str(out)}).perception
     own = lookout_of(settings, Encoder(settings))
     frame = street_with()

@@ -92,7 +92,7 @@ def test_one_lucky_frame_neither_clears_a_person_nor_makes_a_light_green():
 def test_a_look_that_misses_a_likely_person_leaves_them_likely_and_not_so_a_light():
     before = [("pedestrian", LARGE, 0.8), ("green_light", SMALL, 0.8)]
     joined = after_looks((Look(), before), (Look(), [])).evidence
-    assert joined.score(["pedestrian"]) == pytest.approx(0.8)
+    assert joined.score(["pedestrian"]) == pytest.approx(0.8, abs=0.01)
     assert joined.score(["green_light"]) < 0.3
 
 

@@ -112,6 +112,8 @@ def train_lookout(folders: Sequence[Path], streets: int, profile: Profile, out: 
     for name, own, true in _examples(Encoder(profile.perception), photographs, streets, rng):
         inputs[name].append(own.astype(np.float32))
         classes[name] += map(int, true)
+    if len(set(classes["turn."])) < 4:
+        raise BadInputError("there are too few frames to learn from; give more --streets")
     layers: Tensors = {}
     for name, (hidden, alpha, passes) in tqdm(_SIZES.items(), "fitting"):
         examples = np.concatenate(inputs[name]), classes[name]
