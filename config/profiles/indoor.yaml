@@ -5,6 +5,7 @@ domain: indoor
 perception:
   head: ""
   calibration: ""
+  lookout: ""                   # it learned outdoors, and takes a bare floor or wall for a cover
   reads_road: false
 clarifier:
   model: ""

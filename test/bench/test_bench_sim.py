@@ -42,7 +42,11 @@ def test_the_sim_robot_has_a_lidar_that_a_setting_takes_away(cli, tmp_path):
     (summary,) = json_lines(cli("bench", "sim", "--scenario", file, *QUICKLY).out)
     assert (summary["faultless"], summary["can_be_completed"], summary["failures"]) == (1, 0, {})
     blind = sets(
-        "topics.scan=", "topics.depth=", "perception.watcher=", "executor.obstacle_gap_m=0.01"
+        "topics.scan=",
+        "topics.depth=",
+        "perception.watcher=",
+        "perception.lookout=",
+        "executor.obstacle_gap_m=0.01",
     )
     (summary,) = json_lines(cli("bench", "sim", "--scenario", file, *QUICKLY, *blind).out)
     assert (summary["faultless"], summary["collisions"]) == (0, 1)

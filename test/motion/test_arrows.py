@@ -18,7 +18,8 @@ def light(label, *faces, left_m=-2.0):
 
 
 def driven(lights, says="Go straight.", action="move_forward", first=None):
-    robot = Robot(lambda r: lights(r) if r.time_s else [first or light("red_light")])
+    first = [first or light("red_light")]
+    robot = Robot(lambda r: lights(r) if r.time_s else first, executor__max_wait_s=8)
     plain = robot.scene
 
     def judging_each():

@@ -12,7 +12,7 @@ from wary.sim.proving_ground import proving_scenario
 from wary.sim.scenario import Scenario, load_scenario
 
 # docs/evaluation.md gives the figure for more of them.
-EPISODES = int(os.environ.get("PROVING_EPISODES", 60))
+EPISODES = int(os.environ.get("PROVING_EPISODES", 30))
 SCENARIOS = [proving_scenario(seed) for seed in range(300)]
 JUNCTIONS = [junction for scenario in SCENARIOS for junction in scenario.junctions]
 

@@ -11,7 +11,9 @@ from common import ROOT, tiles
 def test_the_page_leads_to_a_certified_stack(cli, tmp_path):
     for folder, seed in (("photos", 6), ("passes", 7)):
         cli("collect", folder, "--scenes", 36, "--seed", seed)
-    Image.fromarray(tiles()).save("photo.jpg")
+    photo = tiles()
+    photo[100:] = 90  # A free way.
+    Image.fromarray(photo).save("photo.jpg")
     page, told = (ROOT / "docs/your-own-domain.md").read_text(), []
     for prose, kind, block in re.findall(r"(.*?)```(\w+)\n(.*?)```", page, re.S):
         if kind == "yaml":
