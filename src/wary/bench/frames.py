@@ -73,7 +73,7 @@ def _summary(domain: Domain, results: Sequence[_Result], action: str) -> dict[st
     def waits_first(result: _Result) -> bool:
         return bool(result.decision.actions) and not goes(result)
 
-    permits = {variable.permits for variable in domain.variables.values()}
+    permits = domain.permitting_facts()
     forbids = {state for variable in domain.variables.values() for state in variable.forbids}
     forbidding = [result for result in results if not may(action, result)]
     signalled = [result for result in results if result.true & forbids]

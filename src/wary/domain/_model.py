@@ -185,6 +185,9 @@ class Domain(Section):
     def variable_of(self, fact: str) -> Variable | None:
         return next((v for v in self.variables.values() if fact in v.cycle), None)
 
+    def permitting_facts(self) -> frozenset[str]:
+        return frozenset(variable.permits for variable in self.variables.values())
+
     def has_rivals(self, facts: Iterable[str]) -> bool:
         """Whether both a state that permits and one that forbids are among them."""
         own = set(facts)

@@ -76,7 +76,7 @@ def _excused(
     domain: Domain, scene: Scene, action: str, profile: Profile, is_last_look: bool
 ) -> set[str]:
     """Hazards that may be false ones, but change nothing; and in the end all, as it can wait."""
-    permits = {variable.permits for variable in domain.variables.values()}
+    permits = domain.permitting_facts()
     hazards = (scene.chances.keys() & scene.named(State.PRESENT)) - permits
     if profile.perception.score == "paper" or len(scene.settled(domain)[1]) > MAX_UNSURE_FACTS:
         return set()

@@ -8,10 +8,11 @@ from wary.perception.boxes import nearness, overlaps
 from wary.perception.detector import Kind, Proposal
 from wary.perception.features import Observation
 from wary.perception.head import Chances, Head
+from wary.scene import SAME_RANGE_RATIO, height_of
 
 _MIN_SUPPORT_TO_MATTER = 0.1
 _NESTED = 0.8
-_BEHIND, _FAR_BEHIND, _SURE = 1.6, 2.5, 0.9
+_FAR_BEHIND, _SURE = 2.5, 0.9
 
 
 @dataclass(frozen=True)
@@ -54,14 +55,14 @@ def _without_rivals(
             for other, theirs in zip(seen.proposals, strengths, strict=True)
             if other.kind == own.kind and theirs > max(strength, 0.5)
         ]
-        height = own.box[3] - own.box[1]
+        height = height_of(own.box)
         # The reader's boxes fit, so a smaller difference in size already tells which is nearer.
         if own.chances and strength < 0.5:
-            return any(other.box[3] - other.box[1] > _BEHIND * height for other in rivals)
+            return any(height_of(other.box) > SAME_RANGE_RATIO * height for other in rivals)
         far_from = _FAR_BEHIND * height
         return any(
             (other.confidence > own.confidence and overlaps(other.box, own.box)[1] > _NESTED)
-            or (strength < _SURE <= other.confidence and other.box[3] - other.box[1] > far_from)
+            or (strength < _SURE <= other.confidence and height_of(other.box) > far_from)
             for other in rivals
         )
 

@@ -13,7 +13,7 @@ from wary.perception.boxes import is_near
 from wary.perception.detector import Detector, Proposal, kinds_of
 from wary.perception.signals import SignalReader
 from wary.perception.tracker import Tracker
-from wary.scene import Scene, SeenObject
+from wary.scene import Scene, SeenObject, height_of
 from wary.support.images import Frame
 
 # At the quick pass's size, a smaller box is too rough to place.
@@ -22,7 +22,7 @@ _SURE_BOX, _SURE_LIGHT = 0.6, 0.8
 
 
 def permitting_lights(domain: Domain, scene: Scene) -> tuple[SeenObject, ...]:
-    permits = {variable.permits for variable in domain.variables.values()}
+    permits = domain.permitting_facts()
     return tuple(seen for seen in scene.objects if permits.intersection(seen.sure))
 
 
@@ -36,12 +36,12 @@ class QuickPass:
         for own in proposals:
             classes = self._kinds[own.kind].classes
             facts = {n: f for n, f in self._domain.facts.items() if {*f.classes} & {*classes}}
-            is_plain = own.confidence >= _SURE_BOX and own.box[3] - own.box[1] >= _LEAST_HEIGHT
+            is_plain = own.confidence >= _SURE_BOX and height_of(own.box) >= _LEAST_HEIGHT
             if is_plain and facts and not any(fact.marks_line for fact in facts.values()):
                 aspect, label = frame.shape[1] / len(frame), next(iter(facts.values())).classes[0]
                 near = tuple(n for n, fact in facts.items() if is_near(fact, own.box, aspect))
                 yield SeenObject(label, own.box, own.confidence, np.nan, bool(near), near)
-        yield from (own.seen for own in others if own.box[3] - own.box[1] >= _LEAST_HEIGHT)
+        yield from (own.seen for own in others if height_of(own.box) >= _LEAST_HEIGHT)
 
     def changed_lights(self, frame: Frame, lights: Tracker) -> Iterator[SeenObject]:
         """Those of the tracked ones that now forbid. They need no detector, only their crops."""
