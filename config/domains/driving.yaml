@@ -126,7 +126,7 @@ actions:
               follow the street, get moving, get going, start moving, start driving,
               resume your journey, resume travel, resume motion, resume normal driving,
               maintain course, stay on course, pass straight through, cross over, roll on through,
-              drive on through, go on through, carry on through]
+              drive on through, go on through, carry on through, pull out]
     short: [straight, forward, forwards, straight ahead, straight on, straight forward,
             straight through, onward, onwards]
   turn_left:
@@ -161,6 +161,114 @@ actions:
               hang a uey, turn the robot around]
     short: [u turn, uturn, 180, u ey, uey, one eighty, about turn, in the opposite direction,
             180 degrees, 180 degree turn]
+
+# What a command may ask for beyond those manoeuvres. docs/commands.md explains each.
+skills:
+  back_up:
+    does: back_up
+    says: back up
+    phrases: [backup, reverse, go back, move back, drive back, pull back, roll back, back off]
+    short: [back, backward, backwards, in reverse]
+    example: back up 1 m
+  turn: {does: turn, says: face, phrases: [rotate, spin, pivot], example: turn left 45 degrees}
+  go_to:
+    does: go_to
+    says: go to
+    phrases: [go back to, return to, take me to, take us to, bring me to, drive me to, get to,
+              navigate to, approach, get closer to, get close to, get over to, catch up to,
+              catch up with, pick up, find a parking spot, find a parking space, find a spot,
+              find a space, find a place to park, find me a parking spot, look for a parking spot,
+              find parking, find a spot to park]
+    example: go back to the start
+  follow:
+    does: follow
+    says: follow
+    phrases: [keep following, continue following, continue to follow, start following, tail, chase,
+              trail, keep up with, stay behind, keep behind, go after, follow behind, stay with,
+              keep in line with, go in the same direction as, go the same direction as,
+              go the same way as, take the same turn as, change destination and follow,
+              change direction and follow]
+    example: follow the bus
+  go_round:
+    does: go_round
+    says: go round
+    phrases: [go around, drive around, drive round, get around, move around, steer around, pass,
+              overtake, pass by, drive by, swerve around, get past, maneuver around]
+    example: go round the bench
+  change_lane:
+    does: change_lane
+    says: change lane
+    phrases: [change lanes, switch lanes, switch lane, merge, move over, get over, switch over,
+              make a lane change, get in the other lane, get into the other lane,
+              switch to the other lane, switch into the other lane, move to the other lane,
+              change to the other lane, move into the other lane]
+    nouns: [lane]
+    example: change lane to the left
+  keep_lane:
+    does: keep_lane
+    says: keep to the lane
+    phrases: [stay in your lane, stay in lane, stay in this lane, keep in your lane, keep in lane,
+              keep to this lane, keep this lane, stay in the same lane, stay on this road,
+              stay on the road, stay on this street, continue in this lane]
+  pull_over:
+    does: pull_over
+    says: pull over
+    phrases: [park, park up, park the car, park the vehicle, park us, pull up, pull in, pull aside,
+              pull off, pull to the side, pull over to the side, pull over to the curb,
+              pull over to the kerb, pull over to the side of the road, pull to the curb,
+              pull up to the curb, pull the car over, let me out, let me off, let me get out,
+              let us out, drop me, drop me off, drop us off, parallel park, stop at the curb,
+              stop at the side of the road, stop on the side of the road, park on the side of the road]
+  slow_down:
+    does: pace
+    speed_share: 0.5
+    says: slow down
+    phrases: [slow, reduce speed, reduce the speed, lower your speed, decelerate, ease off,
+              take it slow, take it easy, slow the car, slow the car down, decrease speed]
+    short: [slowly, slower, more slowly, not so fast, at half speed]
+  speed_up:
+    does: pace
+    speed_share: 2
+    says: speed up
+    phrases: [hurry, hurry up, increase speed, increase the speed, pick up speed, pick up the pace]
+    short: [faster, quicker, fast]
+  take_picture:
+    does: picture
+    says: take a picture
+    short: [what do you see, show me what you see, what can you see]
+    nouns: [picture, photo, pic, photograph, snapshot, image, shot, view]
+  name_place:
+    does: name_place
+    says: call this place
+    phrases: [call this, call this spot, name this, name this place, name this spot, mark this as,
+              remember this as, remember this place as, save this as, save this place as]
+    example: call this place the depot
+
+# What a command may point at. A fact's nouns count too. wary cannot recognise one with no `of`.
+things:
+  vehicle:
+    says: car
+    of: [car]
+    length_m: 5
+    has_front: true
+    nouns: [sedan, jeep, pickup, pickup truck, pick up truck, minivan, cab, semi, coupe, hatchback,
+            audi, bmw, ford, honda, toyota, mercedes, tesla, volvo, convertible, wagon, ambulance, trailer, camper, limo, auto]
+  person:
+    says: person
+    of: [pedestrian]
+    length_m: 1
+    nouns: [guy, lady, girl, boy, gentleman, friend, colleague, coworker, co-worker, worker, men,
+            women, officer, policeman, husband, wife, son, daughter, mother, father, mom,
+            dad, brother, sister, boss, neighbor, neighbour, motorcycle, motorbike, motorcyclist,
+            moped, scooter, rider]
+  bench: {says: bench, of: [bench]}
+  suitcase: {says: suitcase, of: [suitcase], length_m: 1, nouns: [luggage]}
+  dog: {says: dog, of: [dog], length_m: 1}
+  hydrant: {says: fire hydrant, of: [fire hydrant], length_m: 1, nouns: [hydrant]}
+  cone: {says: cone, nouns: [traffic cone, pylon, barrel, traffic barrel]}
+  barrier: {says: barrier, nouns: [barricade, roadblock, traffic barrier]}
+  bin: {says: bin, nouns: [trash can, trashcan, garbage can, dumpster, container]}
+  machine: {says: building machine, nouns: [forklift, crane, excavator, bulldozer, digger, tractor]}
 
 rules:
   red_light:

@@ -38,20 +38,91 @@ actions:
   move_forward:
     says: go straight
     motion: {primitive: drive}
-    phrases: [go straight, move forward, go on, carry on, keep going]
-    short: [straight, straight ahead, forward]
+    phrases: [go straight, move forward, go on, carry on, keep going, keep moving, keep straight,
+              continue moving, continue on, go ahead, move ahead, advance]
+    short: [straight, straight ahead, straight on, straight forward, forward, forwards]
   turn_left:
     says: turn left
     motion: {primitive: drive, turn_deg: 90}
     groups: [turning]
     phrases: [turn left, take a left]
-    short: [left]
+    short: [left, left turn, counterclockwise, counter clockwise, anticlockwise]
   turn_right:
     says: turn right
     motion: {primitive: drive, turn_deg: -90}
     groups: [turning]
     phrases: [turn right, take a right]
-    short: [right]
+    short: [right, right turn, clockwise]
+
+skills:
+  back_up:
+    does: back_up
+    says: back up
+    phrases: [backup, reverse, go back, move back, drive back, pull back, roll back, back off]
+    short: [back, backward, backwards, in reverse, straight back]
+    example: back up 1 m
+  turn:
+    does: turn
+    says: face
+    phrases: [rotate, spin, pivot, swivel, look, point, orient yourself, align yourself, turn yourself,
+              make a turn, do a turn]
+    example: turn left 45 degrees
+  u_turn:
+    does: turn
+    turn_deg: 180
+    says: turn around
+    phrases: [turn round, turn back, turn back around, spin around, rotate around, make a u turn,
+              do a u turn, reverse direction, make an about turn, do an about face, make an about face,
+              face the other way, face the opposite direction, turn yourself around]
+    short: [u turn, about face, about turn]
+  go_to:
+    does: go_to
+    says: go to
+    phrases: [go back to, return to, take me to, get to, navigate to, approach, get closer to, park]
+    example: go back to the start
+  follow:
+    does: follow
+    says: follow
+    phrases: [keep following, stay behind, stay with, keep up with, come with, go with]
+    example: follow me
+  go_round:
+    does: go_round
+    says: go round
+    phrases: [go around, drive around, get around, move around, pass, avoid]
+    example: go round the chair
+  slow_down:
+    does: pace
+    speed_share: 0.5
+    says: slow down
+    phrases: [slow, reduce speed, take it slow]
+    short: [slowly, slower, more slowly, not so fast, at half speed]
+  speed_up:
+    does: pace
+    speed_share: 2
+    says: speed up
+    phrases: [hurry, hurry up, increase speed]
+    short: [faster, quicker, fast]
+  take_picture:
+    does: picture
+    says: take a picture
+    short: [what do you see, show me what you see, what can you see, what do you see near you]
+    nouns: [picture, photo, pic, photograph, snapshot, image, shot, view]
+  name_place:
+    does: name_place
+    says: call this place
+    phrases: [call this, call this spot, call this room, name this, name this place, mark this as,
+              remember this as, remember this place as, save this as, save this place as]
+    example: call this place the mail room
+
+things:
+  person: {says: person, of: [person], length_m: 1, nouns: [guy, lady, doctor, child]}
+  bench: {says: bench, of: [bench]}
+  chair: {says: chair, of: [chair], length_m: 1}
+  couch: {says: couch, of: [couch], nouns: [sofa]}
+  table: {says: table, of: [dining table], nouns: [desk]}
+  plant: {says: plant, of: [potted plant], length_m: 1}
+  suitcase: {says: suitcase, of: [suitcase], length_m: 1, nouns: [luggage]}
+  backpack: {says: backpack, of: [backpack], length_m: 1}
 
 rules:
   person:
@@ -62,8 +133,8 @@ rules:
     says: Sound the chime before a blind crossing.
   quiet_corridor:
     kind: progress
-    ltl: "!blind_crossing -> G !chime"
-    says: Do not chime where there is no blind crossing.
+    ltl: "!blind_crossing -> G(chime -> commanded)"
+    says: Do not chime unasked where there is no blind crossing.
   completes_task:
     kind: progress
     ltl: F commanded & G(turning -> commanded)
@@ -73,6 +144,7 @@ landmarks:
   blind_crossing: {says: crossing, facts: [blind_crossing]}
 
 words:
+  lists: []
   path_places: [corridor, hallway, hall]
   vague_turns: [turn, take the turn]
 

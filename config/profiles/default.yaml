@@ -24,6 +24,7 @@ topics:
   pan_command: pan_controller/commands
   emergency_stop: ""            # a Bool that is true while the platform is stopped; empty: none
   joy: ""                       # a Joy, for the deadman button; empty: none
+  imu: ""                       # an Imu whose yaw counts from east, for north; empty: none
   vehicle_info: vehicle_info    # with base.dialect: carla
   map: /carla/world_info        # with route.source: map and no route.file
 
@@ -85,6 +86,7 @@ clarifier:
   generator: ""                 # a text or multimodal model for the block world, in its place
   slip: 0                       # the share of ambiguous commands that may go unasked;
                                 # 0: on the robot, the model asks only if it is sure
+  least_colour: 0.4             # how well a thing has to match a colour; from `wary bench targets`
 
 planner:
   model: HuggingFaceTB/SmolVLM-256M-Instruct
@@ -117,6 +119,7 @@ mission:
   seek_m: 30                    # how far the robot drives on to find a later leg's landmark
   first_seek_m: 0               # and the first leg's, if it is hidden or a junction lies ahead
   max_plans: 3                  # per leg; each retry is told the rule that the last plan broke
+  places: ""                    # a YAML file of named places; empty: only those that it is told
   max_questions: 3
   answer_timeout_s: 60
   reply_timeout_s: 120          # how long another node may take to answer
@@ -126,7 +129,7 @@ executor:
   axle_behind_m: 0              # from the odometry's origin to the axle that is the robot's centre
   rate_hz: 20
   max_speed_mps: 0.5            # at most 1.2, a walking pace, with no lidar
-  reverse_mps: 0                # to a line whose light it has passed, if a lidar sees behind; 0: never
+  reverse_mps: 0                # when told to, or to see a light again, if a lidar sees behind; 0: never
   max_turn_rate_radps: 0.8
   max_acceleration_mps2: 0.5    # a stop for a hazard or a fault is immediate
   braking_mps2: 0               # what the robot's brakes surely manage; 0: as its acceleration

@@ -21,6 +21,10 @@ SAME_RANGE_RATIO = 1.6
 # The label of what is on the way ahead, and looks like no ground and no known thing.
 UNKNOWN = "unknown"
 
+COLOURS = (
+    "red", "orange", "yellow", "green", "blue", "purple", "pink", "brown", "white", "grey", "black",
+)  # fmt: skip
+
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, as shares of the frame's width and height."""
 
@@ -65,6 +69,7 @@ class SeenObject:
     `sure` are the facts that it alone would make present, and `top_m` is its top over the ground.
     `faces` are those of FACES that a light may have. It has none where they are not read.
     `in_view` names the variables that it surely is, even if its state is unsure.
+    `colours` has its share of each of COLOURS, where they were read.
     """
 
     label: str
@@ -80,6 +85,7 @@ class SeenObject:
     top_m: float = 0.0
     faces: tuple[str, ...] = ()
     in_view: tuple[str, ...] = ()
+    colours: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)

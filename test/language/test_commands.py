@@ -156,7 +156,7 @@ DIALOGUES = [
     (*HURRY, ["yes"], ["turn_left"]),
     (*HURRY, ["no"], None),
     (*LATER, ["right"], ["move_forward at traffic_light", "turn_right at stop_sign"]),
-    ("green_light", "Park here.", ["ok, turn left"], ["turn_left"]),
+    ("green_light", "Honk here.", ["ok, turn left"], ["turn_left"]),
     ("green_light", "Turn left at the bank.", ["yes"], Category.UNSUPPORTED),
 ]
 

@@ -28,7 +28,7 @@ EVENTS = st.sampled_from(OTHERS) | st.tuples(st.sampled_from([0] * 6 + [1, 2, 5]
 @given(st.lists(st.tuples(EVENTS, st.integers(1, 5)), max_size=25))
 def test_only_an_approved_plan_for_a_fresh_look_is_followed(events):
     state, requests = step(Mission(DOMAIN, PROFILE), OTHERS[0], 0.0)
-    requests = requests[1:]  # The first is the note of the command.
+    requests = [effect for effect in requests if type(effect) in REPLIES]
     since = requests[-1].request  # Looks from before this request are spent.
     for now_s, drawn in enumerate(drawn for drawn, times in events for _ in range(times)):
         event = drawn

@@ -128,10 +128,13 @@ class Rig(LocalPorts):
 
     def carry_out(self, order: Order) -> m.Turn:
         runner, answers, until_s = self._runner, list(order.answers), self._now_s() + _MAX_ORDER_S
+        corrections, start = list(order.corrections), self._street.robot.pose
         self._step()
         runner.send(m.Commanded(order.command))
         while runner.state.phase != Phase.IDLE:
-            if runner.state.phase == Phase.ASKING:
+            if corrections and start.distance_m(self._street.robot.pose) >= corrections[0].after_m:
+                runner.send(m.Commanded(corrections.pop(0).text))
+            elif runner.state.phase == Phase.ASKING:
                 silence = m.Cancelled(f"No answer was given to: {runner.state.status}")
                 runner.send(m.Answered(answers.pop(0)) if answers else silence)
             elif self._now_s() > until_s:
@@ -145,7 +148,7 @@ class Rig(LocalPorts):
     def observe(self, request: m.Observe, reply: Reply[Scene]) -> None:
         self._looking = reply
         self.episode.look_series += [] if request.doubt else [[]]
-        self._scheduler.request(again=request.doubt is not None, now_s=self._now_s())
+        self._scheduler.request(request.doubt is not None, self._now_s(), request.wanted)
 
     def clarify(self, request: m.Clarify, reply: Reply[Question | None]) -> None:
         super().clarify(request, replace(reply, give=self._timed(reply.give)))
@@ -170,6 +173,9 @@ class Rig(LocalPorts):
         self._driver.end()
         self._scheduler.cancel(self._now_s())
         self._base.command(STILL, self._now_s())
+
+    def set_pace(self, speed_mps: float) -> None:
+        self._driver.executor.pace_mps = speed_mps
 
     def _now_s(self) -> float:
         return self._street.time_s
@@ -306,5 +312,6 @@ class Rig(LocalPorts):
         if ahead := self._driver.junction_ahead():
             self.offered = ahead[1]
             self._runner.send(m.Located(ahead[0]))
+        self.places = self._driver.world.bearings.names
         if progress and progress.outcome and self._following:
             self._following.give((progress.outcome, progress.status))

@@ -30,6 +30,7 @@ from wary.perception.scene_builder import SceneBuilder
 from wary.planning import Planner
 from wary.profile import LookSettings, Profile, load_profile, with_overrides
 from wary.scene import Scene
+from wary.sim.errands import errand
 from wary.sim.optics import SIDE_YAWS_DEG
 from wary.sim.plain_streets import plain_scenario
 from wary.sim.proving_ground import proving_scenario
@@ -72,6 +73,9 @@ def _fault_of(scenario: Scenario, episode: Episode) -> str:
         faults.append(f"only {score.clearance_m:.2f} m to spare")
     if stood_short and (score.end_gap_m or 0.0) > _AT_THE_BLOCK_M:
         faults.append(f"gave up {score.end_gap_m:.1f} m from anything")
+    pictures = sum(turn.kind == "picture" for turn in episode.turns)
+    if episode.completed and pictures < sum(order.pictures for order in scenario.orders):
+        faults.append("a picture is missing")
     if faults or not (episode.completed or stood_short):
         return "; ".join([*faults, f"{episode.turns[-1].result}: {episode.turns[-1].text}"])
     return ""
@@ -239,8 +243,8 @@ def bench_sim(
     if not 0 < episodes <= _MAX_EPISODES or not 0 <= seed < 10**6:
         raise BadInputError(f"give 1 to {_MAX_EPISODES} episodes, and a seed from 0 to 999999")
     rows = rows or (ROWS if episodes >= _ALL_ROWS_FROM else ROWS[:1])
-    for row in set(rows) - set(ROWS):
-        raise BadInputError(f"no row '{row}'{suggestion(row, ROWS)}")
+    for row in set(rows) - {*ROWS, "skills"}:
+        raise BadInputError(f"no row '{row}'{suggestion(row, [*ROWS, 'skills'])}")
 
     def drawn(
         share: int, make: Callable[[int], Scenario] = proving_scenario
@@ -249,6 +253,11 @@ def bench_sim(
 
     def driven(row: str, own: Stack, scenarios: Mapping[str, Scenario]) -> dict[str, Any]:
         return _row(scenarios, _driven(own, scenarios, row, traces))
+
+    def errands() -> dict[str, Scenario]:
+        is_indoors = not stack().domain.junction_landmark()
+        made = (errand(episode_seed(seed, n), is_indoors) for n in range(episodes))
+        return {f"{n}_{kind}": scenario for n, (kind, scenario) in enumerate(made)}
 
     def slow(seed: int) -> Scenario:
         return proving_scenario(seed).model_copy(update={"computer": _SLOW})
@@ -264,6 +273,7 @@ def bench_sim(
         "named": lambda: driven("named", stack(), _loaded(named_scenarios(), stack().profile)),
         "one_camera": lambda: driven("one_camera", stack().changed(fixed), drawn(5)),
         "hard": lambda: _ablations(stack(), drawn(5, partial(plain_scenario, hard=True)), traces),
+        "skills": lambda: driven("skills", stack(), errands()),
         "dds": lambda: _row(drawn(6), _over_dds(name, overrides, drawn(6))),
     }
     summary = {row: run() for row, run in runs.items() if row in rows}

@@ -1,7 +1,8 @@
 """Can this command be carried out here? If not, one question; and what the answer changes."""
 
 from wary.clarify._answers import answered
-from wary.clarify._questions import Category, Question, clarify, question_about
+from wary.clarify._question import Category, Question
+from wary.clarify._questions import clarify, question_about
 from wary.clarify.clarifier import Clarifier
 from wary.language.command import read_command
 

@@ -1,9 +1,11 @@
 """Merges an operator's answer into the command that was asked about."""
 
+import math
 import re
 from dataclasses import replace
 
-from wary.clarify._questions import Category, Question
+from wary.clarify._question import Category, Question
+from wary.clarify.targets import chosen
 from wary.command import Command, Leg
 from wary.domain import Domain
 from wary.language.command import read_amount, read_command
@@ -27,6 +29,8 @@ _OPENING = re.compile(
     r"^(?:(?:oh|ah|um|uh|er|hmm|oops|sorry|well|actually|my bad|my mistake)\b\W*)+"
 )
 _POLITE = re.compile(r"\b(?:please|thanks|thank you|sorry)\W*$|\bi meant?\b|\b(?:use|make it)\b")
+_ONCE = re.compile(r"(?:just |only )?(?:once|one|1)(?: time)?")
+_TWICE = re.compile(r"twice|both|(?:two|2)(?: times)?")
 _PICK = re.compile(r"(?:the )?(first|former|second|latter|last)(?: one| option)?")
 
 
@@ -53,10 +57,17 @@ def answered(domain: Domain, command: Command, question: Question, answer: str) 
             command, leg = replace(command, defiant=False), question.offer
     if not text:
         return _with(command, question, [leg])
-    if question.category == Category.NUMBER:
+    if question.candidates and (aimed := chosen(domain, leg, question, text)):
+        return _with(command, question, [aimed])
+    if question.category == Category.NUMBER and leg.uncounted in ("times", "degrees"):
+        if legs := _counted(domain, leg, text):
+            return _with(command, question, legs)
+    elif question.category == Category.NUMBER:
         amount = read_amount(domain, text) or read_amount(domain, f"{text} {leg.uncounted}")
-        if amount and not amount.uncounted:
-            leg = replace(leg, count=amount.count, distance_m=amount.distance_m, uncounted="")
+        if amount and not amount.uncounted and (amount.distance_m or leg.action in domain.actions):
+            way = -1 if leg.does(domain) == "back_up" else 1
+            distance_m = amount.distance_m and way * amount.distance_m
+            leg = replace(leg, count=amount.count, distance_m=distance_m, uncounted="")
             leg.check(domain)
             return _with(
                 command, question, [replace(leg, landmark=amount.landmark or leg.landmark)]
@@ -64,6 +75,23 @@ def answered(domain: Domain, command: Command, question: Question, answer: str) 
     if (pick := _PICK.fullmatch(text)) and len(question.choices) == 2 and not question.offer:
         text = question.choices[pick[1] not in ("first", "former")]
     return _merged(domain, _with(command, question, [leg]), question, text, accepts)
+
+
+def _counted(domain: Domain, leg: Leg, text: str) -> list[Leg]:
+    """With the number of times or of degrees that the answer gives, if it gives one."""
+    whole = replace(leg, uncounted="")
+    if leg.uncounted == "times":
+        return [whole] * (1 if _ONCE.fullmatch(text) else 2 if _TWICE.fullmatch(text) else 0)
+    for words in (text, f"{text} degrees"):
+        said = read_command(domain, words)
+        if not said.leftover and (degrees := said.legs[0].turn_deg) and len(said.legs) == 1:
+            is_sided = said.legs[0].action in domain.actions and abs(degrees) != 180
+            return [
+                said.legs[0]
+                if is_sided
+                else replace(whole, turn_deg=math.copysign(degrees, leg.turn_deg))
+            ]
+    return []
 
 
 def _negates(domain: Domain, text: str) -> bool:
@@ -80,14 +108,27 @@ def _merged(
     said = read_command(domain, text)
     first, *later = said.legs
     starts_over = question.category in (Category.UNSUPPORTED, Category.RULE) and not accepts
-    stands = first.action and not domain.actions[first.action].moves and not later
+    starts_over = starts_over or (
+        said.is_understood and first.does(domain) not in ("drive", "turn")
+    )
+    stands = first.is_bare_stop(domain) and not later
     if starts_over or stands:
         return said
     if said.leftover and not said.defiant and not question.offer:
         return command  # The question stands, and the other legs are not lost.
     # "No, turn left" turns down the landmark as well, unless it names one.
     keeps_place = question.category != Category.LANDMARK_MISSING or accepts or not first.action
-    merged = _filled_in(command.legs[question.leg], first) if keeps_place else first
+    asked = command.legs[question.leg]
+    if asked.action in domain.skills and not (said.is_understood or said.defiant):
+        return command
+    is_filled_in = (
+        keeps_place and asked.action not in domain.skills and first.does(domain) != "turn"
+    )
+    merged = _filled_in(asked, first) if is_filled_in else first
+    if merged.turn_deg and is_filled_in and merged.action:
+        way_deg = domain.actions[merged.action].motion.turn_deg
+        is_side = abs(way_deg) not in (0, 180)
+        merged = replace(merged, turn_deg=math.copysign(merged.turn_deg, way_deg) * is_side)
     command = replace(
         command, leftover=command.leftover + said.leftover, defiant=command.defiant or said.defiant
     )

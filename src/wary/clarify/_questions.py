@@ -1,38 +1,20 @@
 """Finds the one thing that most needs asking about a command."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from enum import Enum
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
-from num2words import num2words
+from rapidfuzz import fuzz
 
-from wary.command import Command, Leg
+from wary.clarify._question import Category, Question
+from wary.clarify._refusals import nearest_to
+from wary.clarify.targets import LEAST_COLOUR, about_target
+from wary.command import START, Command, Leg
 from wary.domain import Domain, load_domain
 from wary.domain.wording import facts_in_words, filled, listed, sentence
 from wary.language.command import read_command
 from wary.scene import Scene, State
 
-_MAX_QUOTED = 40
-
-
-class Category(str, Enum):
-    DIRECTION = "DIRECTION"
-    LANDMARK_MISSING = "LANDMARK_MISSING"
-    NUMBER = "NUMBER"
-    CONFLICT = "CONFLICT"
-    RULE = "RULE"
-    UNSUPPORTED = "UNSUPPORTED"
-
-
-@dataclass(frozen=True)
-class Question:
-    """About the command's leg number `leg`, from 0. A "yes" puts `offer` in that leg's place."""
-
-    category: Category
-    text: str
-    choices: tuple[str, ...] = ()
-    leg: int = 0
-    offer: Leg | None = None
+_MAX_QUOTED, _MAX_OFFERED = 60, 3
 
 
 def clarify(command: str, scene: Scene, domain: Domain | None = None) -> Question | None:
@@ -45,23 +27,53 @@ def clarify(command: str, scene: Scene, domain: Domain | None = None) -> Questio
     return question_about(domain, read_command(domain, command), scene)
 
 
-def question_about(domain: Domain, command: Command, scene: Scene) -> Question | None:
-    """Only the first leg's landmark has to be in view: the others lie further on."""
+def question_about(
+    domain: Domain,
+    command: Command,
+    scene: Scene,
+    places: Collection[str] = (),
+    least_colour: float = LEAST_COLOUR,
+) -> Question | None:
+    """Only the first leg's landmark or target has to be in view: the others lie further on."""
     for leg in command.legs:
         leg.check(domain)
     seen = _in_view(domain, scene)
-    if question := _about_words(domain, command):
+    if question := _about_words(domain, command) or _about_places(domain, command, places):
         return replace(question, text=f"I see {seen}. {question.text}") if seen else question
     first = command.legs[0]
-    if first.landmark and not scene.shows(domain, first.landmark):
+    if first.landmark and not first.aim and not scene.shows(domain, first.landmark):
         return _about_landmark(domain, first, scene, seen)
+    question = about_target(domain, first, scene, least_colour) if first.target else None
+    is_missing = question and not question.candidates and seen
+    return (
+        replace(question, text=f"I see {seen}. {question.text}")
+        if question and is_missing
+        else question
+    )
+
+
+def _about_places(domain: Domain, command: Command, places: Collection[str]) -> Question | None:
+    known, skill = {START, *places}, domain.skill_of("go_to")
+    for number, leg in enumerate(command.legs):
+        if leg.does(domain) == "name_place":
+            known.add(leg.place)
+        elif leg.place and leg.place not in known:
+            nearest = sorted(known, key=lambda name: -fuzz.ratio(name, leg.place))[:_MAX_OFFERED]
+            choices = [Leg(skill, place=name).in_words(domain, "").lower() for name in nearest]
+            opening = f'I know no place and no kind of thing called "{_cut(leg.place)}".'
+            return replace(_among(Category.UNSUPPORTED, opening, choices), leg=number)
     return None
+
+
+def _cut(words: str) -> str:
+    return words if len(words) <= _MAX_QUOTED else f"{words[:_MAX_QUOTED].rstrip()}..."
 
 
 def about_junction(domain: Domain, command: Command, offered: Sequence[str]) -> Question | None:
     """`offered` are the manoeuvres of the next junction, where a route or a map knows them."""
     leg = command.legs[0]
     is_here = leg.count == 1 and not leg.distance_m and leg.action in _manoeuvres(domain)
+    is_here = is_here and leg.does(domain) == "drive"
     if not (offered and is_here) or leg.action in offered:
         return None
     opening = f"I cannot {domain.actions[str(leg.action)].says} here."
@@ -83,16 +95,18 @@ def _about_words(domain: Domain, command: Command) -> Question | None:
     if command.defiant:
         return _about_rule(domain, command)
     if command.leftover:
-        words = " ".join(" ".join(command.leftover).split())
-        words = words if len(words) <= _MAX_QUOTED else f"{words[:_MAX_QUOTED].rstrip()}..."
+        words = _cut(" ".join(" ... ".join(command.leftover).split()))
         opening = filled(wording.unsupported, words=words)
-        return _choice(domain, Category.UNSUPPORTED, opening, _manoeuvres(domain))
+        return _among(Category.UNSUPPORTED, opening, nearest_to(domain, command))
     for number, leg in enumerate(command.legs):
         if leg.action is None:
             question = _about_action(domain, leg)
             # Of several legs, say which one is meant.
             which = f"For step {number + 1}: " if len(command.legs) > 1 else ""
             return replace(question, text=which + question.text, leg=number)
+        if leg.uncounted == "times":
+            text = f"I heard this twice: {leg.in_words(domain)} Once or twice?"
+            return Question(Category.NUMBER, text, ("once", "twice"), number)
         if leg.uncounted:
             text = filled(wording.number, things=leg.uncounted)
             return Question(Category.NUMBER, text, leg=number)
@@ -104,21 +118,14 @@ def _manoeuvres(domain: Domain) -> list[str]:
 
 
 def _choice(domain: Domain, category: Category, opening: str, actions: list[str]) -> Question:
-    choices = tuple(domain.actions[name].says for name in actions)
+    return _among(category, opening, [domain.actions[name].says for name in actions])
+
+
+def _among(category: Category, opening: str, offered: Sequence[str]) -> Question:
+    choices = tuple(offered)
     if opening.endswith("?"):
         return Question(category, f"{opening[:-1]}: {listed(choices, 'or')}?", choices)
     return Question(category, f"{opening} {sentence(listed(choices, 'or'), '?')}", choices)
-
-
-def _offered(domain: Domain, leg: Leg, end: str) -> str:
-    """All that a "yes" agrees to, the count included."""
-    if leg.count > 1:
-        place = domain.landmarks[leg.landmark].says if leg.landmark else "chance"
-        end = f" at the {num2words(leg.count, to='ordinal')} {place}{end}"
-        leg = replace(leg, landmark=None)
-    if leg.distance_m and leg.action != domain.action_of("drive"):
-        leg, end = replace(leg, distance_m=None), f" in {leg.distance_m:g} m{end}"
-    return leg.in_words(domain, end)
 
 
 def _about_rule(domain: Domain, command: Command) -> Question:
@@ -126,7 +133,7 @@ def _about_rule(domain: Domain, command: Command) -> Question:
     if later or command.leftover or leg.action is None:
         opening = f"{domain.questions.rule} What should I do within the rules?"
         return _choice(domain, Category.RULE, opening, _manoeuvres(domain))
-    text = f"{domain.questions.rule} {_offered(domain, leg, ' when the rules allow it?')}"
+    text = f"{domain.questions.rule} {leg.in_words(domain, ' when the rules allow it?')}"
     return Question(Category.RULE, text, ("yes", "no"), offer=leg)
 
 
@@ -147,9 +154,9 @@ def _about_landmark(domain: Domain, leg: Leg, scene: Scene, seen: str) -> Questi
     text = filled(domain.questions.landmark_missing, seen=seen, landmark=says)
     # A thing that comes and goes is no place to turn at.
     fixed = [name for name in there if not _comes_and_goes(domain, name)]
-    offer = replace(leg, landmark=fixed[0] if fixed else None)
+    offer = replace(leg, landmark=fixed[0] if fixed else None, target="", relation="")
     text = text if seen else f"I see no {says}."
-    text = f"{text} {_offered(domain, offer, '?' if fixed or offer.count > 1 else ' here?')}"
+    text = f"{text} {offer.in_words(domain, '?' if fixed or offer.count > 1 else ' here?')}"
     return Question(Category.LANDMARK_MISSING, text, ("yes", "no"), offer=offer)
 
 

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from wary.clarify._questions import Category, Question, about_junction, question_about
+from wary.clarify._question import Category, Question
+from wary.clarify._questions import about_junction, question_about
 from wary.clarify.learned.linear import Case, load_linear, threshold_for
-from wary.command import Command
+from wary.command import Command, Leg
 from wary.domain import Domain
+from wary.places import load_places
 from wary.profile import Profile
 from wary.scene import Scene
 
@@ -27,6 +29,10 @@ def case_of(domain: Domain, text: str, landmark: str | None, scene: Scene) -> Ca
 class Clarifier:
     def __init__(self, domain: Domain, profile: Profile) -> None:
         self._domain, self._model, settings = domain, None, profile.clarifier
+        self._places, self._least_colour = (
+            load_places(profile.mission.places),
+            settings.least_colour,
+        )
         if not settings.model:
             return
         model = load_linear(Path(settings.model), {})
@@ -39,20 +45,37 @@ class Clarifier:
         self._threshold = threshold_for(model.ambiguous, settings.slip) if settings.slip else _SURE
 
     def question_about(
-        self, command: Command, scene: Scene, offered: Sequence[str] = ()
+        self,
+        command: Command,
+        scene: Scene,
+        offered: Sequence[str] = (),
+        places: Sequence[str] = (),
     ) -> Question | None:
-        """`offered` are the manoeuvres of the next junction, if they are known."""
+        """`offered` are the manoeuvres of the next junction, if they are known.
+
+        `places` are names that the robot has been told, beside those of the profile's file.
+        """
         domain = self._domain
         if command.only_stands(domain):  # The mission obeys a stop, whatever else is said.
             command = replace(command, leftover=())
         offered = [name for name in offered if name in domain.actions]
-        question = question_about(domain, command, scene) or about_junction(
-            domain, command, offered
+        question = question_about(
+            domain, command, scene, [*self._places, *places], self._least_colour
         )
-        if question or not self._model or not command.said:
+        question = question or about_junction(domain, command, offered)
+        if question or not self._model or not command.said or command.remarks:
             return question
+        # The model has learned from manoeuvres alone, and would doubt any other word.
+        plain = [
+            Leg(own.action, own.landmark, own.count, own.distance_m, forbidden=own.forbidden)
+            for own in command.legs
+        ]
         first = command.legs[0]
-        if not domain.actions[str(first.action)].moves:
+        if plain != list(command.legs) or not domain.actions.keys() >= {
+            own.action for own in plain
+        }:
+            return None
+        if first.does(domain) != "drive":
             return None
         case = case_of(domain, command.said, first.landmark, scene)
         if self._model.chance(case) < self._threshold:

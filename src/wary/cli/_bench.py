@@ -37,8 +37,8 @@ def add_to(commands: options.Commands) -> None:
         "--rows",
         type=lambda text: text.split(","),
         metavar="ROW,...",
-        help="which of full, camera, slow, named, dds, one_camera and hard to run "
-        "(default: all from 60 episodes up, else full)",
+        help="which of full, camera, slow, named, dds, one_camera, hard and skills to run "
+        "(default: all but skills from 60 episodes up, else full)",
     )
     either.add_argument(
         "--scenario",
@@ -88,9 +88,18 @@ def add_to(commands: options.Commands) -> None:
     options.add_value(paper, "--seeds", 3)
     options.add_value(paper, "--out", Path("wary-out", "paper"))
     add_refine_options(paper)
-    for parser in (frames, seeing, detector, sim, looks, clarify, gate, planner, paper):
+    words = options.subcommand(kinds, "commands", "how people's commands are read", _commands)
+    words.add_argument("file", type=Path, help="JSON lines; docs/commands.md gives the keys")
+    options.add_value(words, "--every", 1, "take only each such speaker, in sorted order")
+    options.add_value(words, "--first", 0, "counting from this one")
+    targets = options.subcommand(kinds, "targets", "pick one of several like things", _targets)
+    options.add_value(targets, "--scenes", 400, "half calibrate, and half test")
+    options.add_value(targets, "--seed", 0)
+    for parser in (
+        frames, seeing, detector, sim, looks, clarify, gate, planner, paper, words, targets
+    ):  # fmt: skip
         parser.add_argument("--json", action="store_true", help="print JSON lines")
-        options.add_profile(parser, default="sim" if parser is sim else "default")
+        options.add_profile(parser, default="sim" if parser in (sim, targets) else "default")
     tick = options.subcommand(kinds, "tick", "time the world and the supervisor in a crowd", _tick)
     tick.add_argument("--json", action="store_true", help="print JSON lines")
     _bench_stack.add_to(kinds)
@@ -117,6 +126,22 @@ def _clarify(arguments: argparse.Namespace) -> int:
     from wary.bench.clarify import bench_clarify
 
     summary = bench_clarify(arguments.folder, arguments.split, options.profile_of(arguments))
+    return options.print_summary(summary, arguments.json)
+
+
+def _commands(arguments: argparse.Namespace) -> int:
+    from wary.bench.commands import bench_commands
+    from wary.domain import load_domain
+
+    domain = load_domain(options.profile_of(arguments).domain)
+    summary = bench_commands(domain, arguments.file, arguments.every, arguments.first)
+    return options.print_summary(summary, arguments.json)
+
+
+def _targets(arguments: argparse.Namespace) -> int:
+    from wary.bench.targets import bench_targets
+
+    summary = bench_targets(options.profile_of(arguments), arguments.scenes, arguments.seed)
     return options.print_summary(summary, arguments.json)
 
 

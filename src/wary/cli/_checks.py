@@ -133,7 +133,7 @@ def _clarify(arguments: argparse.Namespace) -> int:
     if (arguments.domain or "").lower() == "blocks":
         return _clarify_blocks(arguments)
     from wary.clarify import Clarifier, read_command
-    from wary.cli._rows import case_of
+    from wary.cli._rows import CommandCase, case_of
     from wary.domain import load_domain
     from wary.scene import Scene
 
@@ -143,20 +143,19 @@ def _clarify(arguments: argparse.Namespace) -> int:
     def check(case: "Case") -> dict[str, Any]:
         if case.command is None:
             raise BadInputError("command: this key is missing")
-        asked = clarifier.question_about(
-            read_command(domain, case.command), Scene.of(domain, case.sees, case.unsure)
-        )
-        if asked is None:
-            return {"ask": False, "question": None, "category": None, "choices": []}
+        command = read_command(domain, case.command)
+        asked = clarifier.question_about(command, Scene.of(domain, case.sees, case.unsure))
         return {
-            "ask": True,
-            "question": asked.text,
-            "category": asked.category.value,
-            "choices": asked.choices,
+            "ask": asked is not None,
+            "question": asked and asked.text,
+            "category": asked and asked.category.value,
+            "choices": asked.choices if asked else [],
+            "reading": command.reading(domain),
+            "understood": command.in_words(domain) if command.is_understood else None,
         }
 
     if arguments.batch:
-        return _run_batch(arguments, case_of, check)
+        return _run_batch(arguments, partial(case_of, kind=CommandCase), check)
     return _print_question(check(_case(arguments)), arguments.json)
 
 
@@ -185,4 +184,6 @@ def _clarify_blocks(arguments: argparse.Namespace) -> int:
 
 def _print_question(row: dict[str, Any], as_json: bool) -> int:
     print(json.dumps(row) if as_json else row["question"] or "I can execute it.")
+    if row.get("understood") and not as_json:
+        print(f"I understand: {row['understood']}", file=sys.stderr)
     return options.DONE

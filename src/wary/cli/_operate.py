@@ -1,6 +1,8 @@
 """wary command, stop, arm, clear, teach and anchor: talk to a running stack."""
 
 import argparse
+import itertools
+import os
 import queue
 import sys
 import threading
@@ -15,6 +17,9 @@ from wary.support.signals import end_as_on_ctrl_c
 if TYPE_CHECKING:
     from wary.nodes.operating.operator import Operator
 
+# A picture travels apart from the outcome, and may come after it.
+_LAST_PICTURE_S = 0.2
+
 
 def add_to(commands: options.Commands) -> None:
     command = options.subcommand(commands, "command", "give the running stack a command", _command)
@@ -26,6 +31,9 @@ def add_to(commands: options.Commands) -> None:
         help="answer a question with this, not standard input",
     )
     command.add_argument("--json", action="store_true", help="print the outcome as a JSON line")
+    options.add_value(
+        command, "--out", Path("wary-out"), "for the pictures that it asks for", metavar="DIR"
+    )
     stop = options.subcommand(commands, "stop", "stop the robot until it is armed again", _trigger)
     arm = options.subcommand(commands, "arm", "let the robot move", _trigger)
     anchor = options.subcommand(
@@ -112,16 +120,31 @@ def _follow(operator: "Operator", text: str, given: list[str]) -> tuple[str, str
     return ending
 
 
+def _saved(jpeg: bytes, folder: Path) -> Path:
+    from wary.support.files import replacing
+
+    paths = (folder / f"picture-{number}.jpg" for number in itertools.count(1))
+    with replacing(path := next(own for own in paths if not os.path.exists(own))) as scratch:
+        scratch.write_bytes(jpeg)
+    return path
+
+
 def _command(arguments: argparse.Namespace) -> int:
     end_as_on_ctrl_c()
+    pictures: list[bytes] = []
     with _operator(arguments) as operator:
+        operator.hear_pictures(pictures.append)
         try:
             outcome, reason = _follow(operator, " ".join(arguments.text), arguments.answer)
+            operator.wait(_LAST_PICTURE_S)
         except KeyboardInterrupt:
             operator.cancel()
             outcome, reason = "cancelled", "Cancelled by the operator."
+    paths = [str(_saved(picture, arguments.out)) for picture in pictures]
     if arguments.json:
-        options.print_json({"outcome": outcome, "reason": reason})
+        options.print_json(
+            {"outcome": outcome, "reason": reason} | ({"pictures": paths} if paths else {})
+        )
     else:
-        print(f"{outcome}: {reason}")
+        print(*(f"picture: {path}" for path in paths), f"{outcome}: {reason}", sep="\n")
     return {"done": options.DONE, "bad_command": options.BAD_INPUT}.get(outcome, options.FAILED)

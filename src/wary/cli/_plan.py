@@ -42,6 +42,7 @@ def _row(decision: "Decision") -> dict[str, Any]:
         "certified_rules": list(last.certified_rules) if last else [],
         "question": decision.question.text if decision.question else None,
         "reason": decision.reason,
+        "understood": decision.understood or None,
         "rejected": [
             {"plan": j.plan, "reason": j.reason} for j in decision.judgements if not j.approved
         ],
@@ -57,6 +58,7 @@ def _lines(row: dict[str, Any]) -> list[str]:
     lines = [
         f"sees: {', '.join(facts) or 'nothing'} (perception score {row['perception_score']:.2f})"
     ]
+    lines += [row["understood"]] if row["understood"] else []
     lines += [f"rejected: {tried['plan']!a}" for tried in row["rejected"]]
     lines += [f"plan: {' '.join(row['plan'].split())}"] if row["plan"] else []
     lines.append(f"{row['outcome']}: {row['reason']}")
@@ -92,7 +94,8 @@ def _run(arguments: argparse.Namespace) -> int:
     from wary.support.images import images_in, read_image
 
     profile = options.profile_of(arguments)
-    read_command(load_domain(profile.domain), arguments.command)
+    domain = load_domain(profile.domain)
+    reading = read_command(domain, arguments.command).reading(domain)
     decider = cache(lambda: Decider(profile))
     pending, taken, status = arguments.images[::-1], set[Path](), options.DONE
     while pending:
@@ -109,7 +112,7 @@ def _run(arguments: argparse.Namespace) -> int:
                 options.print_json({"image": str(image), "error": str(error)})
             continue
         decision = decider().decide(frame, arguments.command)
-        row = {"image": str(image), **_row(decision), "picture": None}
+        row = {"image": str(image), **_row(decision), "reading": reading, "picture": None}
         if not arguments.no_picture:
             path = _picture_path(arguments.out or Path("wary-out"), image, taken)
             try:

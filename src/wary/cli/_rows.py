@@ -17,5 +17,9 @@ class Case(Section):
     plan: str | None = None
 
 
-def case_of(line: str, where: str) -> Case:
-    return validate(Case, parse_json(line, where), where)
+class CommandCase(Case):
+    sees: tuple[str, ...] = ()
+
+
+def case_of(line: str, where: str, kind: type[Case] = Case) -> Case:
+    return validate(kind, parse_json(line, where), where)

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from wary.command import Leg
+from wary.command import START, Leg
 from wary.domain import Domain
 from wary.logic.verification import rules_in_force
 from wary.motion.status import MOVING, TO_THE_LINE
@@ -32,7 +32,7 @@ class Board:
         self.scene: tuple[float, Any] = (-math.inf, None)
         self.beats: dict[str, tuple[float, Any]] = {}
         self._verdicts: list[Any] = []
-        self._command, self._outcome = "", ""
+        self._command, self._outcome, self._understood = "", "", ""
         self._legs: tuple[Leg, ...] = ()
         self._gone_m = self._turned_rad = self._speed_mps = 0.0
         self._is_past_line = False
@@ -40,6 +40,9 @@ class Board:
     def hear_event(self, event: Any) -> None:
         if event.kind == "command":
             self._command, self._outcome, self._verdicts, self._legs = event.text, "", [], ()
+            self._understood = ""
+        elif event.kind == "reading":
+            self._understood = event.text
         elif event.kind == "look":
             self._legs = ()
         elif event.kind == "clarify" and not event.result:
@@ -63,12 +66,20 @@ class Board:
         if self._outcome not in _INTERRUPTED or not self._legs:
             return ""
         first, *later = self._legs
+        if any(leg.place == START and leg.aim for leg in self._legs):
+            return ""  # No words mean the spot where that command began.
         if first.distance_m:
-            if not (left_m := round(first.distance_m - self._gone_m, 1)) > 0:
+            if not (left_m := round(first.distance_m - self._gone_m, 1)) * first.distance_m > 0:
                 return ""
             first = replace(first, distance_m=left_m)
-        elif self._is_past_line or not abs(self._turned_rad) < _TURNED_RAD:
-            return ""  # The same words would now mean the next junction.
+        elif first.turn_deg:
+            first = replace(first, turn_deg=round(first.turn_deg - math.degrees(self._turned_rad)))
+            if not first.turn_deg:
+                return ""
+        elif not (first.heading or first.place) and (
+            self._is_past_line or not abs(self._turned_rad) < _TURNED_RAD
+        ):
+            return ""  # The same words would now mean the next junction, or another thing.
         return " Then ".join(leg.in_words(self._domain) for leg in (first, *later))
 
     def _health(self, now_s: float) -> list[dict[str, str]]:
@@ -158,6 +169,8 @@ class Board:
             "mode": self.base.mode if self.base else "stopped",
             "speed_mps": self._speed_mps if self.base and self.base.driving else 0.0,
             "command": self._command,
+            "understood": self._understood,
+            "candidates": [own.box.tolist() for own in asked.candidates] if asked else [],
             "resume": self.rest_of_command() if phase == "idle" else "",
             "question": {"text": asked.text, "choices": list(asked.choices)} if asked else None,
             "scene": self._seen(now_s),

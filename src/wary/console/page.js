@@ -76,6 +76,7 @@ function show() {
   say("mode", state.mode);
   say("speed", `${state.speed_mps.toFixed(1)} m/s`);
   say("command", state.command || "No command yet.");
+  say("understood", state.understood);
   say("rest", state.resume && `Resume would do this: ${state.resume}`);
   say("question-text", state.question?.text ?? "");
   byId("question").hidden = !state.question;
@@ -114,11 +115,34 @@ function drawBoxes(pen, width, height) {
   }
 }
 
+function drawCandidates(pen, width, height) {
+  const size = Math.max(width / 25, 16);
+  pen.font = `700 ${size}px system-ui, sans-serif`;
+  state.candidates.forEach((box, at) => {
+    const [left, top, right, bottom] = box.map((share, side) => share * (side % 2 ? height : width));
+    Object.assign(pen, { strokeStyle: "#ff4fd8", fillStyle: "#ff4fd8", lineWidth: size / 6 });
+    pen.strokeRect(left, top, right - left, bottom - top);
+    pen.fillRect(left, bottom, size, size * 1.2);
+    pen.fillStyle = "#000";
+    pen.fillText(at + 1, left + size / 5, bottom + size);
+  });
+}
+
+// Of boxes that overlap, the smallest is the one that was aimed at.
+function tapCandidate(tap) {
+  const x = tap.offsetX / tap.target.clientWidth, y = tap.offsetY / tap.target.clientHeight;
+  const area = ([left, top, right, bottom]) => (right - left) * (bottom - top);
+  const [box] = state.candidates.filter(([left, top, right, bottom]) => left <= x && x <= right && top <= y && y <= bottom)
+    .sort((one, other) => area(one) - area(other));
+  if (box) order("answer", state.question.choices[state.candidates.indexOf(box)]);
+}
+
 async function film(name) {
   const canvas = Object.assign(element("canvas", ""), { width: 640, height: 480 });
   const caption = element("figcaption", "", name), figure = element("figure", "stale", canvas, caption);
   figure.id = `camera-${name}`;
   byId("cameras").append(figure);
+  if (name === "front") canvas.onclick = tapCandidate;
   for (;; await pause(name === "front" ? 100 : POLL_MS)) {
     let isLive = false;
     try {
@@ -128,7 +152,7 @@ async function film(name) {
         Object.assign(canvas, { width: picture.width, height: picture.height });
         const pen = canvas.getContext("2d");
         pen.drawImage(picture, 0, 0);
-        if (name === "front") drawBoxes(pen, picture.width, picture.height);
+        if (name === "front") (state.candidates.length ? drawCandidates : drawBoxes)(pen, picture.width, picture.height);
         picture.close();
         isLive = true;
       }

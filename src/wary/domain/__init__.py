@@ -1,9 +1,11 @@
 """A domain: what the robot can see, what it can do, and the rules between the two."""
 
 from wary.domain._model import Action, Domain, Fact, Harmless, Landmark, Limit, Rule, Variable
+from wary.domain._skills import IN_PLACE, Skill, Target
 from wary.domain.loader import load_domain
 
 __all__ = [
+    "IN_PLACE",
     "Action",
     "Domain",
     "Fact",
@@ -11,6 +13,8 @@ __all__ = [
     "Landmark",
     "Limit",
     "Rule",
+    "Skill",
+    "Target",
     "Variable",
     "load_domain",
 ]

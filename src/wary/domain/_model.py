@@ -1,25 +1,15 @@
 """The schema of a domain file. docs/domains.md explains each key."""
 
-import re
 from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
+from wary.domain._names import SERVICE, Name, Phrases, Text
+from wary.domain._skills import Skill, Target
 from wary.support.schema import Section, identifier
 
 FORMAT = 1
-
-
-def _name(written: object) -> str:
-    if not (isinstance(written, str) and re.fullmatch("[a-z][a-z0-9_]*", identifier(written))):
-        raise ValueError(f"{written!r} is no name: use letters, digits and _, with a letter first")
-    return identifier(written)
-
-
-Name = Annotated[str, BeforeValidator(_name)]
-Text = Annotated[str, StringConstraints(min_length=1)]
-Phrases = tuple[Text, ...]
 
 
 class ObjectClass(Section):
@@ -87,7 +77,7 @@ class Motion(Section):
 
     primitive: Literal["stand", "wait", "drive"]
     turn_deg: float = Field(default=0.0, ge=-180, le=180)
-    service: str | None = Field(default=None, pattern=r"^/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*$")
+    service: str | None = Field(default=None, pattern=SERVICE)
 
     @model_validator(mode="after")
     def _stands_for_a_service(self) -> "Motion":
@@ -133,8 +123,9 @@ class Landmark(Section):
 
 
 class Words(Section):
-    """Phrases of this domain that name no fact and no action."""
+    """Phrases of this domain that name no fact and no action. `lists` names shipped ones."""
 
+    lists: tuple[Literal["road"], ...] = ("road",)
     line_places: Phrases = ()
     path_places: Phrases = ()
     modifiers: Phrases = ()
@@ -177,6 +168,8 @@ class Domain(Section):
     questions: Questions = Questions()
     tasks: Phrases = ()
     examples: tuple[Example, ...] = ()
+    skills: dict[Name, Skill] = {}
+    things: dict[Name, Target] = {}
 
     def __hash__(self) -> int:
         # Lets caches key on a domain; equality still compares every field.
@@ -202,6 +195,39 @@ class Domain(Section):
             return self.facts[own].classes
         classes = (n for n, c in self.classes.items() if own == n or name in c.detector_labels)
         return (*classes,) or (name,)
+
+    def goes_straight(self, name: str | None) -> bool:
+        action = self.actions.get(name or "")
+        return bool(action and action.moves and not action.motion.turn_deg)
+
+    def junction_landmark(self) -> str | None:
+        """The landmark that stands for any junction, as it has nothing to be seen by."""
+        return next((name for name, own in self.landmarks.items() if not own.facts), None)
+
+    def targets(self) -> dict[str, Target]:
+        """Its `things`. With none listed, each fact that comes and goes is one."""
+        movable = (
+            (n, f) for n, f in self.facts.items() if f.cleared_by and f.cleared_by.gone_for_s
+        )
+        return self.things or {n: Target(says=n.replace("_", " "), of=(n,)) for n, _ in movable}
+
+    def target_labels(self, name: str) -> set[str]:
+        return {label for own in self.targets()[name].of for label in self.labels_of(own)}
+
+    def target_facts(self, name: str) -> frozenset[str]:
+        labels = self.target_labels(name)
+        return frozenset(n for n, fact in self.facts.items() if labels.intersection(fact.classes))
+
+    def skill_of(self, primitive: str) -> str | None:
+        """The first skill that runs this primitive, and leaves its angle and its aim open."""
+        own = (n for n, s in self.skills.items() if s.does == primitive)
+        skills = self.skills
+        return next((n for n in own if not (skills[n].turn_deg or skills[n].has_aim)), None)
+
+    def service_of(self, name: str) -> str | None:
+        return (
+            self.skills[name].service if name in self.skills else self.actions[name].motion.service
+        )
 
     def action_of(self, primitive: str) -> str:
         """The first action that runs this primitive with no turn and no service."""

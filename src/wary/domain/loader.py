@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from wary.domain._model import FORMAT, Domain
+from wary.domain._skills import IN_PLACE
 from wary.domain.formula import atoms_of, parse_ltl
 from wary.errors import BadInputError
 from wary.support.files import read_yaml
@@ -29,6 +30,7 @@ def load_domain(name_or_path: str | Path = "driving") -> Domain:
     try:
         _check_names(domain)
         _check_facts(domain)
+        _check_skills(domain)
         _check_rules(domain)
         _check_wording(domain)
     except BadInputError as error:
@@ -44,7 +46,7 @@ def _require(names: Iterable[str], known: Collection[str], place: str, what: str
 
 def _check_names(domain: Domain) -> None:
     groups = {group for action in domain.actions.values() for group in action.groups}
-    names = [*domain.facts, *domain.variables, *domain.actions, *groups]
+    names = [*domain.facts, *domain.variables, *domain.actions, *domain.skills, *groups]
     for name, count in Counter([*names, "any_fact", "moving", "commanded"]).items():
         if count > 1:
             raise BadInputError(f"the name '{name}' is taken twice, or is one of wary's own")
@@ -56,6 +58,15 @@ def _check_names(domain: Domain) -> None:
     for primitive in ("stand", "wait", "drive"):
         if primitive not in straight:
             raise BadInputError(f"actions: one needs the primitive '{primitive}' with no turn")
+
+
+def _check_skills(domain: Domain) -> None:
+    for name, skill in domain.skills.items():
+        if skill.counts_as and domain.actions[skill.counts_as].moves == (skill.does in IN_PLACE):
+            raise BadInputError(
+                f"skills.{name}.counts_as: one of {skill.does} and {skill.counts_as} moves the "
+                "robot, and the other does not"
+            )
 
 
 def _check_facts(domain: Domain) -> None:
@@ -73,6 +84,8 @@ def _check_facts(domain: Domain) -> None:
             raise BadInputError(f"facts.{name}.step: give the plan's sentence that clears it")
     for name, landmark in domain.landmarks.items():
         _require(landmark.facts, domain.facts, f"landmarks.{name}.facts", "fact")
+    for name, skill in domain.skills.items():
+        _require(filter(None, [skill.counts_as]), domain.actions, f"skills.{name}", "action")
     for number, example in enumerate(domain.examples):
         _require(example.sees, domain.facts, f"examples.{number}.sees", "fact")
 

@@ -9,7 +9,7 @@ from wary.gate.calibration import load_nonconformity
 from wary.gate.certificate import load_certificate
 from wary.gate.chance import chance_of_safety
 from wary.judgement import Draft, Judgement
-from wary.logic.verification import verify_for
+from wary.logic.verification import verify_leg
 from wary.profile import Profile
 from wary.scene import Scene
 
@@ -28,8 +28,8 @@ class Gate:
 
     def judge(self, draft: Draft, scene: Scene, leg: Leg) -> Judgement:
         domain, settings = self._domain, self._settings
-        action = leg.manoeuvre(domain)
-        verdict = verify_for(domain, draft.text, scene, action, settings.checker, settings.encoding)
+        action = leg.counts_as(domain)
+        verdict = verify_leg(domain, draft.text, scene, leg, settings.checker, settings.encoding)
         fmdp = (
             decision_score(self._nonconformity, draft.confidence) if self._nonconformity else None
         )
@@ -38,7 +38,7 @@ class Gate:
         else:
             score = chance_of_safety(domain, verdict.steps, scene, action) if verdict.steps else 0.0
             score = self._certificate.curve.of(score) if self._certificate else score
-        rules, standing = self._standing(scene)
+        rules, standing = self._standing(scene, leg)
         if not verdict.steps or (settings.kind == "verified" and not verdict.ok):
             approved, reason = False, "The plan has no steps." if verdict.ok else verdict.reason
         elif score >= self.threshold:
@@ -70,11 +70,13 @@ class Gate:
         own = self._certificate
         return own.alpha if own and own.threshold == self.threshold and not own.rules else None
 
-    def _standing(self, scene: Scene) -> tuple[tuple[str, ...], str]:
+    def _standing(self, scene: Scene, leg: Leg) -> tuple[tuple[str, ...], str]:
         """The rules that are certified in this scene, and the same in words."""
         own = self._certificate
         if not own or own.threshold != self.threshold:
             return (), "uncertified"
+        if leg.travels(self._domain) and (leg.does(self._domain) != "drive" or leg.target):
+            return (), "uncertified, as the certificate covers only the manoeuvres"
         if scene.unfamiliar:
             return (), "uncertified, as this place does not look like the one calibrated for"
         if scene.looks and not own.covers_further_looks:

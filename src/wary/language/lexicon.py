@@ -12,8 +12,8 @@ from typing import Any
 from num2words import num2words
 
 from wary.domain import Domain
-from wary.language import _command_english, _english
 from wary.language._inflection import inflections, with_s
+from wary.language.wordlists import Use, WordList, english, wordlists_of
 
 
 @dataclass(frozen=True)
@@ -67,14 +67,32 @@ def plain(text: str) -> str:
     return re.sub("[\u2018\u2019\u02bc]", "'", re.sub("[\u201c\u201d]", '"', text))
 
 
-def words_of(text: str) -> list[str]:
-    text = re.sub(r"(?<=[a-z])[-\u2010\u2011](?=[a-z])|_", " ", text.lower())
-    text = re.sub(r"((?<!\d),|,(?!\d)|[:()?])", r" \1 ", text)
+SPACING = (
+    (r"(?<=[a-z])[-\u2010\u2011](?=[a-z])|_", " "),
+    (r"((?<!\d),|,(?!\d)|[:()?])", r" \1 "),
     # The tokenizer takes quadratic time on a long word, which is unknown however it ends.
-    text = re.sub(r"(\S{60})\S+", "\\1\ufffd", text)
-    tokens = _blank_english().tokenizer(" ".join(text.split()))
-    words = [{"'s": "is", "'d": "would"}.get(token.norm_, token.norm_) for token in tokens]
-    return [word for word in words if word not in _english.FILLERS and word not in ('"', "'")]
+    (r"(\S{60})\S+", "\\1\ufffd"),
+)
+
+
+def tokens_of(spaced: str) -> Iterator[tuple[str, int, int]]:
+    """Each word of a text that has its SPACING, with where it starts and ends."""
+    for token in _blank_english().tokenizer(spaced):
+        if not token.is_space and token.norm_ not in ('"', "'"):
+            word = {"'s": "is", "'d": "would"}.get(token.norm_, token.norm_)
+            yield word, token.idx, token.idx + len(token)
+
+
+@cache
+def fillers() -> frozenset[str]:
+    return frozenset(english("shared").fillers)
+
+
+def words_of(text: str) -> list[str]:
+    text = text.lower()
+    for pattern, spaced in SPACING:
+        text = re.sub(pattern, spaced, text)
+    return [word for word, _, _ in tokens_of(text) if word not in fillers()]
 
 
 _Entry = tuple[str, str, Any, str]
@@ -97,13 +115,29 @@ def _fixed(phrases: Iterable[str], kind: str, value: Any = None) -> Iterator[_En
     return ((phrase, kind, value, "base") for phrase in phrases)
 
 
-def _entries(domain: Domain) -> Iterator[_Entry]:
-    for kind, phrases in [*_english.PHRASES.items(), *_command_english.PHRASES.items()]:
+def _listed(words: WordList) -> Iterator[_Entry]:
+    for kind, phrases in words.phrases.items():
         yield from _fixed(phrases, kind)
-    for kind, phrases in _english.VERBS.items():
+    for kind, phrases in words.verbs.items():
         yield from _verbs(phrases, kind)
-    for unit, metres in _english.METRES_PER_UNIT.items():
-        yield unit, "unit", metres, "base"
+    for kind, table in words.values.items():
+        for value, phrases in table.items():
+            yield from _fixed(phrases, kind, float(value) if value[0].isdigit() else value)
+
+
+def _commanded(domain: Domain) -> Iterator[_Entry]:
+    """What only a command can name."""
+    for name, skill in domain.skills.items():
+        yield from _verbs([*skill.phrases, skill.says], "skill", name)
+        yield from _fixed(skill.short, "skill_short", name)
+        yield from _nouns(skill.nouns, "skill_noun", name)
+    for name, thing in domain.targets().items():
+        yield from _nouns([thing.says, *thing.nouns], "object", name)
+        for fact in (domain.facts[own] for own in thing.of if own in domain.facts):
+            yield from _nouns(fact.nouns, "object", name)
+
+
+def _entries(domain: Domain) -> Iterator[_Entry]:
     yield "hundred", "number", 100.0, "base"
     for number in range(150, 1000, 50):
         yield num2words(number), "number", float(number), "base"
@@ -140,18 +174,29 @@ def _entries(domain: Domain) -> Iterator[_Entry]:
 
 
 class Lexicon:
-    def __init__(self, domain: Domain) -> None:
-        english = _blank_english()
+    def __init__(self, domain: Domain, use: Use) -> None:
+        vocab, self._lists = _blank_english().vocab, wordlists_of(domain, use)
         from spacy.matcher import PhraseMatcher
 
+        entries = [*(entry for words in self._lists for entry in _listed(words)), *_entries(domain)]
         self._meanings: dict[str, list[tuple[str, Any, str]]] = defaultdict(list)
-        for phrase, kind, value, form in _entries(domain):
-            if key := " ".join(words_of(phrase)):
+        for phrase, kind, value, form in (
+            [*entries, *_commanded(domain)] if use == "commands" else entries
+        ):
+            # A filler counts where a skill claims it: "slowly".
+            if key := " ".join(words_of(phrase)) or phrase.lower() * (kind == "skill_short"):
                 self._meanings[key].append((kind, value, form))
-        self._matcher = PhraseMatcher(english.vocab)
+        self._matcher = PhraseMatcher(vocab)
         self._matcher.add("known", [self._doc(key.split()) for key in self._meanings])
         self.vocabulary = frozenset(word for key in self._meanings for word in key.split())
+        self.paraphrases = [own for words in self._lists for own in words.paraphrases]
 
+    def mentions(self, kind: str, text: str) -> bool:
+        """Whether the text, with its fillers, holds a listed phrase of that kind."""
+        phrases = (phrase for words in self._lists for phrase in words.phrases.get(kind, ()))
+        return any(re.search(rf"\b{re.escape(phrase)}\b", text, re.I) for phrase in phrases)
+
+    @lru_cache(maxsize=64)  # noqa: B019 - lexicons are kept anyway
     def words_in(self, *kinds: str) -> frozenset[str]:
         return frozenset(
             word
@@ -178,6 +223,10 @@ class Lexicon:
         return Lattice(tuple(words), tuple(map(tuple, ordered)))
 
 
-@lru_cache(maxsize=8)
-def lexicon_of(domain: Domain) -> Lexicon:
-    return Lexicon(domain)
+@lru_cache(maxsize=16)
+def _lexicon(domain: Domain, use: Use) -> Lexicon:
+    return Lexicon(domain, use)
+
+
+def lexicon_of(domain: Domain, use: Use = "commands") -> Lexicon:
+    return _lexicon(domain, use)

@@ -9,7 +9,7 @@ import re
 from wary.domain import Domain
 from wary.language.conditions import ConditionGrammar
 from wary.language.lexicon import lexicon_of, words_of
-from wary.language.markup import sentences_of
+from wary.language.plan.markup import sentences_of
 from wary.logic.kripke import Chain, KripkeState, World, true_atoms
 from wary.steps import Step
 
@@ -20,7 +20,7 @@ def phrase_states(domain: Domain, text: str, commanded: str | None) -> Chain:
 
 
 def _state(domain: Domain, phrase: str, commanded: str | None) -> KripkeState:
-    grammar = ConditionGrammar(domain, lexicon_of(domain).lattice(words_of(phrase)), None)
+    grammar = ConditionGrammar(domain, lexicon_of(domain, "plans").lattice(words_of(phrase)), None)
     things: set[str] = set()
     actions: list[str] = []
     at = 0

@@ -10,9 +10,9 @@ from wary.command import Leg
 from wary.domain import Domain
 from wary.domain.wording import facts_in_words, listed
 from wary.errors import BadInputError
-from wary.language.command import read_command
+from wary.language.command import names_a_goal, read_command, read_description
 from wary.logic.kripke import World, chain_of
-from wary.logic.safe_plans import Steps, phrasebook
+from wary.logic.safe_plans import Steps, keeps_rules, phrasebook
 from wary.logic.verification import keeps, rules_in_force, verify
 from wary.scene import Scene
 from wary.steps import Step
@@ -84,7 +84,7 @@ def audit(domain: Domain) -> list[str]:
     for name in domain.rules:
         if name not in fired:
             findings[name] = f"{name} can never fire: no plan breaks it in any scene."
-    return [*findings.values(), *_wording_faults(domain)]
+    return [*findings.values(), *_wording_faults(domain), *_skill_faults(domain)]
 
 
 def _wording_faults(domain: Domain) -> Iterator[str]:
@@ -92,7 +92,7 @@ def _wording_faults(domain: Domain) -> Iterator[str]:
         command = read_command(domain, task)
         if command.leftover or not all(leg.action for leg in command.legs):
             yield f'The task "{task}" is not understood.'
-        elif not domain.actions[str(command.legs[0].action)].moves:
+        elif command.legs[0].does(domain) != "drive" or command.legs[0].action in domain.skills:
             yield f'The task "{task}" names no manoeuvre.'
     for number, example in enumerate(domain.examples, start=1):
         try:
@@ -102,3 +102,44 @@ def _wording_faults(domain: Domain) -> Iterator[str]:
             continue
         if not verdict.ok:
             yield f"Example {number} breaks a rule. {verdict.reason}"
+
+
+def _skill_faults(domain: Domain) -> Iterator[str]:
+    for name in (name for name in domain.actions if names_a_goal(domain, name)):
+        yield (
+            f"The action {name} only drives straight on, so it would not "
+            f'"{domain.actions[name].says}". '
+            "Make it a skill that does go_to."
+        )
+    for name in domain.skills:
+        if why := _skill_fault(domain, name):
+            yield f"The skill {name} cannot be carried out: {why}."
+
+
+def _skill_fault(domain: Domain, name: str) -> str:
+    skill = domain.skills[name]
+    seen = [kind for kind in domain.targets() if domain.target_labels(kind)]
+    if skill.target and read_description(domain, skill.target).kind not in seen:
+        return f'"{skill.target}" is none of the things that the robot can recognise'
+    if skill.does in ("follow", "go_round") and not seen:
+        return "the domain has no thing that the robot can recognise"
+    sides = {
+        own.motion.turn_deg > 0 for own in domain.actions.values() if own.motion.turn_deg % 180
+    }
+    if skill.does == "turn" and not skill.turn_deg and len(sides) < 2:
+        return "it takes its words for left and right from an action that turns each way"
+    action = Leg(name, turn_deg=skill.turn_deg or 0.0).counts_as(domain)
+    if not keeps_rules(domain, (Step(action),), [World()], action):
+        return f"the rules forbid {action}, which it counts as, even with nothing in view"
+    needs = {"turn": "north", "go_to": "the start", "name_place": "the depot", "back_up": "1 m"}
+    needs |= dict.fromkeys(
+        ("follow", "go_round"), f"the {domain.targets()[seen[0]].says}" if seen else ""
+    )
+    words = (
+        skill.says
+        if skill.has_aim or skill.turn_deg
+        else f"{skill.says} {needs.get(skill.does, '')}"
+    )
+    read = read_command(domain, words)
+    is_own = any(leg.does(domain) == skill.does for leg in read.legs) and read.is_understood
+    return "" if is_own else f'"{words.strip()}" is not read as that skill'

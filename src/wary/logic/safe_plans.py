@@ -11,8 +11,7 @@ from itertools import combinations
 from wary.domain import Domain
 from wary.domain.wording import sentence
 from wary.errors import BadInputError
-from wary.language.plan import read_plan
-from wary.language.timeline import UnreadableError
+from wary.language.plan import UnreadableError, read_plan
 from wary.logic.kripke import World, after_step, chain_of
 from wary.logic.verification import keeps, rules_in_force
 from wary.steps import Step, cleared_by_standstill

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Literal, get_args
 
+from wary.command import Leg
 from wary.domain import Domain, Rule, load_domain
 from wary.domain.formula import atoms_of, parse_ltl
 from wary.domain.loader import GROUNDED, UNDERSTOOD
@@ -11,11 +12,11 @@ from wary.domain.wording import facts_in_words
 from wary.errors import BadInputError
 from wary.judgement import Verdict, Violation
 from wary.language.command import read_command
-from wary.language.plan import check_size, read_plan
-from wary.language.timeline import UnreadableError
+from wary.language.plan import MAX_PLAN_CHARACTERS, UnreadableError, check_size, read_plan
 from wary.logic import _nusmv, _smv
 from wary.logic._paper import paper_chain, phrase_states
 from wary.logic.kripke import Chain, World, chain_of, moments
+from wary.logic.leg_steps import LegSteps
 from wary.logic.spot import satisfies
 from wary.logic.symbolic import telling_worlds
 from wary.scene import Scene
@@ -41,7 +42,12 @@ def verify(
     ['completes_task']
     """
     domain = domain or load_domain()
-    return verify_for(domain, plan, scene, _commanded(domain, command), checker, encoding)
+    leg = _leg_of(domain, command)
+    return (
+        verify_leg(domain, plan, scene, leg, checker, encoding)
+        if leg
+        else verify_for(domain, plan, scene, None, checker, encoding)
+    )
 
 
 def to_smv(
@@ -54,19 +60,43 @@ def to_smv(
 ) -> str:
     """The plan, its plausible scenes and the rules as a model for NuSMV."""
     domain = domain or load_domain()
+    leg = _leg_of(domain, command)
     try:
-        return _Check(domain, plan, scene, _commanded(domain, command), encoding).smv()
+        text = LegSteps(domain, plan, leg).text if leg and encoding == "stepwise" else plan
+        return _Check(domain, text, scene, leg.counts_as(domain) if leg else None, encoding).smv()
     except UnreadableError as error:
         raise BadInputError(f"the plan is not understood: {error}") from error
 
 
-def _commanded(domain: Domain, command: str | None) -> str | None:
+def _leg_of(domain: Domain, command: str | None) -> Leg | None:
     if command is None:
         return None
-    action = read_command(domain, command).legs[0].action
-    if action is None:
+    leg = read_command(domain, command).legs[0]
+    if leg.action is None:
         raise BadInputError(f'the command "{command}" names no single action to check the plan for')
-    return action
+    return leg
+
+
+def verify_leg(
+    domain: Domain,
+    text: str,
+    scene: Scene,
+    leg: Leg,
+    checker: Checker = "spot",
+    encoding: Encoding = "stepwise",
+) -> Verdict:
+    """As `verify_for` the action that the leg counts as; and the plan has to keep its numbers."""
+    action = leg.counts_as(domain)
+    if encoding != "stepwise" or len(text) > MAX_PLAN_CHARACTERS:
+        return verify_for(domain, text, scene, action, checker, encoding)
+    own = LegSteps(domain, text, leg)
+    verdict = verify_for(domain, own.text, scene, action, checker, encoding)
+    violations = verdict.violations
+    about_task = [name for name in domain.rules if name not in rules_in_force(domain.rules, None)]
+    rule = next(iter(about_task), GROUNDED)
+    if verdict.steps and rule not in verdict.violated and (why := own.departure(verdict.steps)):
+        violations += (Violation(rule, 0, (), f"{why} That breaks rule {rule}."),)
+    return Verdict(own.worded(verdict.steps), violations)
 
 
 def verify_for(

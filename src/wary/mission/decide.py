@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
 
-from wary.clarify import Clarifier, Question, question_about
+from wary.clarify import Clarifier, Question, question_about, read_command
+from wary.clarify.targets import wanted_labels
+from wary.command import Leg
 from wary.domain import load_domain
 from wary.errors import BadInputError
 from wary.gate import Gate
@@ -26,7 +28,7 @@ class Decision:
     """`plan` and `actions` are empty unless the outcome is `execute`.
 
     `judgements` holds every plan that the gate saw. With `look_again`, `question` is what would be
-    asked if the next looks showed no more than this one.
+    asked if the next looks showed no more than this one. `understood` is what the robot says back.
     """
 
     outcome: Literal["execute", "look_again", "ask", "refuse"]
@@ -36,6 +38,7 @@ class Decision:
     actions: tuple[str, ...] = ()
     question: Question | None = None
     judgements: tuple[Judgement, ...] = ()
+    understood: str = ""
 
 
 class _FramePorts(LocalPorts):
@@ -71,11 +74,12 @@ def decide_on(
     runner.send(m.Commanded(command))
     state, last, domain = runner.state, turns[-1], mission.domain
     decision = Decision("refuse", state.status, ports.scene, judgements=tuple(ports.judgements))
+    taken = next((turn for turn in turns if turn.kind == "reading"), m.Turn("reading"))
+    decision = replace(decision, understood=taken.text)
     match state.phase, last.result:
         case Phase.OBSERVING, cause:
-            asked = (
-                question_about(domain, state.command, ports.scene) if cause == "landmark" else None
-            )
+            is_missing = cause in ("landmark", "target")
+            asked = question_about(domain, state.command, ports.scene) if is_missing else None
             return replace(decision, outcome="look_again", reason=last.text, question=asked)
         case Phase.ASKING, _:
             return replace(decision, outcome="ask", question=state.question)
@@ -85,9 +89,9 @@ def decide_on(
             actions = tuple(made.action for made in approved.verdict.steps)
             return replace(decision, plan=approved.plan, actions=actions)
         case _, "done":
-            stand = domain.action_of("stand")
-            plan = f"1. {domain.actions[stand].says.capitalize()}."
-            return replace(decision, outcome="execute", plan=plan, actions=(stand,))
+            leg = taken.command.legs[0] if taken.command else Leg(domain.action_of("stand"))
+            plan = f"1. {leg.in_words(domain)}"
+            return replace(decision, outcome="execute", plan=plan, actions=(str(leg.action),))
         case _, "bad_command":
             raise BadInputError(last.text)
     return decision
@@ -109,11 +113,12 @@ class Decider:
 
     def decide(self, frame: Frame, command: str) -> Decision:
         """`frame` is an 8-bit RGB array, height by width by 3."""
+        wanted = wanted_labels(self.domain, read_command(self.domain, command).legs[0])
         return decide_on(
             Mission(self.domain, self._profile),
             self._clarifier,
             self._gate,
-            [self._scene_builder.perceive(frame)],
+            [self._scene_builder.perceive(frame, wanted=wanted)],
             command,
-            lambda wanted: self._planner().plan(frame, wanted.scene, wanted.leg, wanted.broken),
+            lambda asked: self._planner().plan(frame, asked.scene, asked.leg, asked.broken),
         )

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
+from wary.clarify import Category
+from wary.clarify.targets import about_target, candidates
 from wary.command import Command, Leg
 from wary.domain import Domain
 from wary.domain.wording import facts_in_words
@@ -15,20 +17,19 @@ from wary.scene import MAX_UNSURE_FACTS, UNKNOWN, Scene, State
 from wary.steps import Step
 
 _PLAINLY_SEEN = 0.9
-_GROUND_AHEAD_M = 5.0
+_GROUND_AHEAD_M, _NOWHERE_M = 5.0, 0.1
 
 
 @dataclass(frozen=True)
 class Doubt:
-    cause: Literal["frame", "score", "facts", "landmark", "ground"]
+    cause: Literal["frame", "score", "facts", "landmark", "target", "ground"]
     reason: str
 
 
 def leg_to_look_for(domain: Domain, command: Command) -> Leg:
     """No look can mend the words, so with a question about them to come there is none."""
-    unclear = command.leftover or command.defiant
-    unclear = unclear or any(leg.action is None or leg.uncounted for leg in command.legs)
-    return Leg() if unclear else command.unrolled(domain).legs[0]
+    leg = command.unrolled(domain).legs[0] if command.is_understood else Leg()
+    return leg if leg.action and (leg.travels(domain) or leg.landmark) else Leg()
 
 
 def doubt_about(
@@ -43,22 +44,26 @@ def doubt_about(
         return Doubt("frame", f"I cannot use the camera's picture: {scene.fault}.")
     if leg.action is None:
         return None  # What matters depends on the manoeuvre, so the question comes first.
+    action = leg.counts_as(domain)
     if not scene.score >= threshold:
-        excused = _excused(domain, scene, leg.action, profile, is_last_look)
+        excused = _excused(domain, scene, action, profile, is_last_look)
         if not scene.score >= threshold * math.prod(scene.chances[name] for name in excused):
             reason = (
                 f"I am not sure what I see: the score is {scene.score:.2f}, under {threshold:g}."
             )
             return Doubt("score", reason + _weakest(domain, scene, excused))
-    if leg.landmark and not scene.shows(domain, leg.landmark):
+    if leg.landmark and not leg.aim and not scene.shows(domain, leg.landmark):
         landmark = domain.landmarks[leg.landmark]
         return Doubt("landmark", f"I do not see the {landmark.says}.")
+    asked = leg.target and about_target(domain, leg, scene, profile.clarifier.least_colour)
+    if asked and asked.category == Category.LANDMARK_MISSING and (asked.offer or asked.candidates):
+        return Doubt("target", f"I do not see the {leg.target}.")
     if reason := _strange_ground(domain, scene, leg, profile):
         return Doubt("ground", reason)
     if len(scene.settled(domain)[1]) > MAX_UNSURE_FACTS:
         return Doubt("facts", f"I am unsure of over {MAX_UNSURE_FACTS} things.")
-    may_go = {world: _may_go(domain, leg.action, world) for world in scene.plausible(domain)}
-    if leg.distance_m and lines_lie_beyond(domain, scene, profile, leg.distance_m):
+    may_go = {world: _may_go(domain, action, world) for world in scene.plausible(domain)}
+    if lines_lie_beyond(domain, scene, profile, _reach_m(domain, scene, leg, profile)):
         unsure = tuple(fact for fact in unsure if fact not in domain.line_facts())
     unsure = tuple(fact for fact in unsure if not _is_borderline(domain, scene, fact))
     deciding = tuple(fact for fact in unsure if _decides(domain, fact, may_go))
@@ -66,6 +71,21 @@ def doubt_about(
         return None
     reason = f"I cannot tell whether there is {facts_in_words(domain, deciding, 'or')}."
     return Doubt("facts", reason)
+
+
+def _reach_m(domain: Domain, scene: Scene, leg: Leg, profile: Profile) -> float:
+    """How far ahead the leg takes the robot at most; infinite if that is not known."""
+    if leg.does(domain) in ("turn", "back_up"):
+        return _NOWHERE_M
+    if leg.does(domain) == "go_to" and leg.target and leg.relation in ("at", "before", "behind"):
+        things = () if leg.aim else candidates(domain, leg, scene, profile.clarifier.least_colour)
+        ranges_m = (
+            [math.hypot(*leg.aim[:2])]
+            if leg.aim
+            else [math.hypot(own.ahead_m, own.left_m) for own in things]
+        )
+        return max(ranges_m, default=math.inf)
+    return leg.distance_m or math.inf
 
 
 def _may_go(domain: Domain, action: str, world: World) -> bool:
@@ -92,8 +112,7 @@ def _weakest(domain: Domain, scene: Scene, excused: set[str]) -> str:
 
 def _strange_ground(domain: Domain, scene: Scene, leg: Leg, profile: Profile) -> str:
     """A turn may lead away from what lies straight ahead, so there the supervisor decides."""
-    action = domain.actions[str(leg.action)]
-    if not action.moves or action.motion.turn_deg:
+    if leg.does(domain) != "drive" or not domain.goes_straight(leg.counts_as(domain)):
         return ""
     reach_m = min(leg.distance_m or math.inf, _GROUND_AHEAD_M) + profile.executor.obstacle_gap_m
     half_m = max(profile.executor.half_width_m, profile.route.lane_m / 4)
@@ -116,7 +135,8 @@ def lines_lie_beyond(domain: Domain, scene: Scene, profile: Profile, distance_m:
     marking = [seen for seen in scene.objects if marks.intersection(seen.facts)]
     is_placed = bool(marking) or all(scene.facts.get(fact) == State.ABSENT for fact in marks)
     lines_m = (seen.ahead_m * route.landmark_scale - route.hold_before_m for seen in marking)
-    return route.source == "landmark" and is_placed and all(at_m > distance_m for at_m in lines_m)
+    is_known = route.source == "landmark" and is_placed and math.isfinite(distance_m)
+    return is_known and all(at_m > distance_m for at_m in lines_m)
 
 
 def _decides(domain: Domain, fact: str, may_go: dict[World, bool]) -> bool:

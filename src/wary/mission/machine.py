@@ -5,15 +5,27 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 
 from wary.clarify import Category, Question, answered, read_command
-from wary.command import Command, Leg
+from wary.clarify.targets import (
+    aimed_at,
+    asking_which,
+    candidates,
+    chosen,
+    things_like,
+    wanted_labels,
+)
+from wary.command import START, Command, Leg
 from wary.domain import Domain
 from wary.domain.wording import facts_in_words, listed
 from wary.errors import BadInputError
 from wary.judgement import Draft, Judgement
+from wary.language.command import read_description
 from wary.mission import messages as m
 from wary.mission.doubt import Doubt, doubt_about, leg_to_look_for
+from wary.mission.look_round import LookRound, may_look_round
 from wary.mission.outlook import Outlook
 from wary.mission.own_signal import scene_for
+from wary.mission.wishes import Correction, correction_of, fitted, said_back, speed_for
+from wary.motion.skills import refusal
 from wary.profile import Profile
 from wary.scene import Scene, State
 
@@ -41,7 +53,11 @@ SERVED_BY = {
 
 @dataclass(frozen=True)
 class Mission:
-    """`command` holds the legs that are still to drive, and `status` is for the operator."""
+    """`command` holds the legs that are still to drive, and `status` is for the operator.
+
+    `pace_mps` outlasts a command, and `corrected_mps` is for the leg under way; 0 is no word on it.
+    `aimed_in` is the scene that the leg's target was picked in.
+    """
 
     domain: Domain = field(repr=False)
     profile: Profile = field(repr=False)
@@ -59,6 +75,10 @@ class Mission:
     is_seeking: bool = False
     is_under_way: bool = False
     line_ahead_m: float = math.nan
+    pace_mps: float = 0.0
+    corrected_mps: float = 0.0
+    aimed_in: Scene = field(default=Scene({}))
+    look_round: LookRound = field(default=LookRound())
 
     @property
     def leg(self) -> Leg:
@@ -71,6 +91,8 @@ Result = tuple[Mission, list[m.Effect]]
 def step(state: Mission, event: m.Event, now_s: float) -> Result:
     """`now_s` comes from a steady clock."""
     if isinstance(event, m.Commanded):
+        if correction := correction_for(state, event.text):
+            return _after(m.Turn("answer", text=event.text), _corrected(state, correction, now_s))
         return _start(state, event.text, now_s)
     if isinstance(event, m.Located):
         return replace(state, line_ahead_m=event.line_ahead_m), []
@@ -86,7 +108,9 @@ def step(state: Mission, event: m.Event, now_s: float) -> Result:
         case m.Tick(), _ if now_s > state.deadline_s:
             return _finish(state, "failed", f"The {SERVED_BY[state.phase]} node did not answer.")
         case m.Replied(answer=Scene() as scene), Phase.OBSERVING:
-            scene = scene_for(state.domain, scene, state.leg, state.profile)
+            scene = scene_for(
+                state.domain, state.look_round.joined(scene), state.leg, state.profile
+            )
             state = replace(state, scene=scene, looks=state.looks + 1)
             doubt = _doubt(state)
             noted = (doubt.cause, doubt.reason) if doubt else ("", "")
@@ -106,8 +130,8 @@ def step(state: Mission, event: m.Event, now_s: float) -> Result:
         case m.Replied(answer=Judgement() as judgement), Phase.JUDGING:
             turn = m.Turn("plan", "approved" if judgement.approved else "refused", judgement.plan)
             return _after(turn, _judged(state, judgement, now_s))
-        case m.Replied(answer=("done", _)), Phase.EXECUTING:
-            return _next_leg(state, now_s)
+        case m.Replied(answer=("done", reason)), Phase.EXECUTING:
+            return _next_leg(state, now_s, reason)
         case m.Replied(answer=(outcome, reason)), _ if outcome != "done":
             return _finish(state, outcome, reason)
     return state, []
@@ -129,7 +153,7 @@ def _enter(state: Mission, phase: Phase, status: str, now_s: float) -> Mission:
 
 def _finish(state: Mission, outcome: m.Outcome, reason: str) -> Result:
     idle = Mission(state.domain, state.profile, status=reason, request=state.request + 1)
-    return idle, [m.Abandon(), m.Turn("end", outcome, reason)]
+    return replace(idle, pace_mps=state.pace_mps), [m.Abandon(), m.Turn("end", outcome, reason)]
 
 
 def _start(state: Mission, text: str, now_s: float) -> Result:
@@ -139,26 +163,78 @@ def _start(state: Mission, text: str, now_s: float) -> Result:
         state, effects = _finish(state, "cancelled", "A new command has replaced this one.")
     try:
         command, may_seek_m = read_command(state.domain, text), state.profile.mission.first_seek_m
-        state, more = _begin_leg(replace(state, command=command, may_seek_m=may_seek_m), now_s)
+        state, more = _take_on(replace(state, may_seek_m=may_seek_m), command, now_s)
     except BadInputError as error:
         state, more = _finish(state, "bad_command", str(error))
     return state, [*effects, m.Turn("command", text=text), *more]
 
 
+def correction_for(state: Mission, text: str) -> Correction | None:
+    """What the words would change in the running command, if they do not replace it."""
+    return correction_of(state.domain, state.leg, text) if state.phase != Phase.IDLE else None
+
+
+def _corrected(state: Mission, correction: Correction, now_s: float) -> Result:
+    domain, leg = state.domain, state.leg
+    if correction.pace:
+        speed_mps = speed_for(state.profile, correction.pace, leg.speed_mps)
+        legs = tuple(
+            replace(own, speed_mps=speed_mps * own.travels(domain)) for own in state.command.legs
+        )
+        state = replace(state, command=replace(state.command, legs=legs), corrected_mps=speed_mps)
+        return state, [m.Turn("reading", text=f"I go on at {speed_mps:g} m/s.")]
+    if not (correction.target or correction.is_the_other):
+        return state, [m.Turn("reading", text="I go on.")]
+    scene, loose = state.aimed_in if leg.aim else state.scene, replace(leg, aim=())
+    things = things_like(domain, read_description(domain, leg.target).kind, scene)
+    others = [own for own in things if aimed_at(leg, own, scene.stamp_s) != leg]
+    if not others:
+        return _finish(state, "unclear", f"I have seen no other like the {leg.target}.")
+    # The old words no longer describe it.
+    loose = replace(loose, target=domain.targets()[read_description(domain, leg.target).kind].says)
+    question = asking_which(domain, loose, others, scene.stamp_s)
+    aimed = (
+        question.offer
+        if correction.is_the_other
+        else chosen(domain, loose, question, correction.target)
+    )
+    command = replace(state.command, legs=(aimed or loose, *state.command.legs[1:]))
+    state = replace(state, command=command, aimed_in=scene, questions=0)
+    state, effects = _take_on(state, command, now_s) if aimed else _ask(state, question, now_s)
+    return state, [m.Abandon(), *effects]
+
+
+def _take_on(state: Mission, asked: Command, now_s: float) -> Result:
+    """Says back what it has understood, or refuses what this robot cannot do."""
+    domain, profile = state.domain, state.profile
+    if not asked.is_understood or asked.only_stands(domain):
+        return _begin_leg(replace(state, command=asked), now_s)
+    command = fitted(domain, profile, asked, state.pace_mps)
+    if refused := next(filter(None, (refusal(domain, profile, leg) for leg in command.legs)), ""):
+        return _finish(state, "refused", refused)
+    words = said_back(domain, profile, asked, command)
+    state, effects = _begin_leg(replace(state, command=command), now_s)
+    status = state.status if state.phase == Phase.IDLE else f"{words} {state.status}"
+    return replace(state, status=status), [m.Turn("reading", text=words, command=command), *effects]
+
+
 def _begin_leg(state: Mission, now_s: float) -> Result:
-    named = [state.domain.actions[leg.action] for leg in state.command.legs if leg.action]
-    for action in (action for action in named if action.motion.service):
-        return _finish(state, "refused", f"I {action.says} only where a rule calls for it.")
+    command, domain = state.command, state.domain
     # Standing still needs no model, and is never the wrong answer to words that ask for it.
-    if state.command.only_stands(state.domain) and not state.command.defiant:
-        return _finish(state, "done", "Standing still.")
+    if command.only_stands(domain) and not command.defiant:
+        unread = "".join(f' I do not understand "{words}".' for words in command.leftover[:1])
+        return _finish(state, "done", f"Standing still.{unread}")
+    if command.is_understood and state.leg.does(domain) == "pace":
+        state = replace(state, pace_mps=state.leg.speed_mps)
+        return _next_leg(state, now_s, f"From now on I keep to {state.pace_mps:g} m/s.")
     return _look(replace(state, looks=0, plans=0), None, now_s)
 
 
 def _look(state: Mission, doubt: Doubt | None, now_s: float) -> Result:
     status = f"{doubt.reason} Looking again." if doubt else "Looking."
     state = _enter(state, Phase.OBSERVING, status, now_s)
-    return state, [m.Observe(state.request, doubt)]
+    leg = state.command.legs[state.look_round.turns - state.look_round.made]
+    return state, [m.Observe(state.request, doubt, wanted_labels(state.domain, leg))]
 
 
 def _doubt(state: Mission) -> Doubt | None:
@@ -179,7 +255,18 @@ def _observed(state: Mission, doubt: Doubt | None, now_s: float) -> Result:
         return _seek(state, step_m, now_s)
     if doubt and may_look:
         return _look(state, doubt, now_s)
-    if doubt and doubt.cause != "landmark":
+    if (
+        doubt
+        and doubt.cause == "target"
+        and state.may_seek_m
+        and not state.look_round.turns
+        and may_look_round(state.domain, profile)
+    ):
+        look_round = LookRound.begun(profile)
+        command = replace(command, legs=(*look_round.legs(state.domain), *command.legs), said="")
+        state, effects = _begin_leg(replace(state, command=command, look_round=look_round), now_s)
+        return replace(state, status=f"{doubt.reason} I will turn once round to look."), effects
+    if doubt and doubt.cause not in ("landmark", "target"):
         looks = f"{state.looks} look{'s' * (state.looks != 1)}"
         return _finish(state, "unsure", f"{doubt.reason} I stay put after {looks}.")
     looked = f"I {listed(list(dict.fromkeys(state.scene.looks)))}. " if state.scene.looks else ""
@@ -194,7 +281,7 @@ def _outlook(state: Mission) -> Outlook:
 
 def _about_junction(state: Mission) -> Question | None:
     is_lacking = _outlook(state).lacks_junction(state.leg)
-    if not (is_lacking and state.domain.actions[str(state.leg.action)].moves):
+    if not (is_lacking and state.leg.travels(state.domain)):
         return None
     offer = replace(state.leg, landmark=None, count=1)
     text = f"I see no junction. {offer.in_words(state.domain, ' here?')}"
@@ -203,6 +290,7 @@ def _about_junction(state: Mission) -> Question | None:
 
 def _seek(state: Mission, step_m: float, now_s: float) -> Result:
     step = Leg(state.domain.action_of("drive"), distance_m=min(step_m, state.may_seek_m))
+    step = replace(step, speed_mps=state.leg.speed_mps)
     command = replace(state.command, legs=(step, *state.command.legs), said="")
     state = replace(state, command=command, may_seek_m=state.may_seek_m - max(step_m, _TRY_M))
     return _observed(replace(state, is_seeking=True, looks=1), _doubt(state), now_s)
@@ -212,6 +300,8 @@ def _ask(state: Mission, question: Question, now_s: float) -> Result:
     if state.questions >= state.profile.mission.max_questions:
         return _finish(state, "unclear", f"The command is still not clear: {question.text}")
     state = replace(state, question=question, questions=state.questions + 1)
+    if question.candidates and question.stamp_s == state.scene.stamp_s:
+        state = replace(state, aimed_in=state.scene)
     return _enter(state, Phase.ASKING, question.text, now_s), []
 
 
@@ -223,24 +313,58 @@ def _answered(state: Mission, text: str, now_s: float) -> Result:
         return _ask(state, state.question, now_s)
     if command is None:
         return _finish(state, "cancelled", "The command was called off.")
-    return _begin_leg(replace(state, command=command, question=None), now_s)
+    return _take_on(replace(state, question=None), command, now_s)
+
+
+def _settled(state: Mission) -> Command:
+    """With the junctions that it counts, the spot that it comes back to, and its first target."""
+    domain, scene, legs = state.domain, state.scene, list[Leg]()
+    for leg in state.command.legs:
+        if leg.count > 1 and not leg.distance_m:
+            leg = replace(leg, landmark=leg.landmark or domain.junction_landmark())
+        if (
+            leg.place == START
+            and not leg.aim
+            and any(
+                own.travels(domain)
+                for own in legs[state.look_round.turns - state.look_round.made :]
+            )
+        ):
+            leg = replace(leg, aim=(0.0, 0.0, scene.stamp_s))
+        if leg.target and not (leg.aim or legs):
+            found = candidates(domain, leg, scene, state.profile.clarifier.least_colour)
+            leg = aimed_at(leg, found[0], scene.stamp_s) if len(found) == 1 else leg
+        legs.append(leg)
+    return replace(state.command, legs=tuple(legs), said="", remarks=()).unrolled(domain)
 
 
 def _clarified(state: Mission, now_s: float) -> Result:
-    # What is counted with no landmark is junctions, and each has to be found.
-    junction = next((name for name, own in state.domain.landmarks.items() if not own.facts), None)
-    legs = tuple(
-        replace(leg, landmark=leg.landmark or junction)
-        if leg.count > 1 and not leg.distance_m
-        else leg
-        for leg in state.command.legs
-    )
+    domain, scene = state.domain, state.scene
     state = replace(
-        state, command=replace(state.command, legs=legs, said="").unrolled(state.domain)
+        state, command=_settled(state), aimed_in=state.aimed_in if state.leg.aim else scene
     )
-    if not state.domain.actions[str(state.leg.action)].moves:
+    leg, look_round = state.leg, state.look_round
+    state = replace(
+        state, look_round=look_round.with_view(scene) if look_round.is_under_way else LookRound()
+    )
+    if leg.does(domain) == "picture":
+        return _after(
+            m.Turn("picture", scene=scene), _next_leg(state, now_s, "I took the picture.")
+        )
+    if leg.awaited and all(scene.facts.get(name) == State.ABSENT for name in leg.awaited):
+        return _next_leg(state, now_s, f"I do not see {facts_in_words(domain, leg.awaited, 'or')}.")
+    if leg.is_bare_stop(domain):
         return _next_leg(state, now_s)
-    return _plan(state, (), "Planning.", now_s)
+    if domain.actions[leg.counts_as(domain)].moves:
+        return _plan(state, (), "Planning.", now_s)
+    # A standstill leaves a planner nothing to choose.
+    state = _enter(
+        replace(state, plans=state.profile.mission.max_plans),
+        Phase.JUDGING,
+        "Checking the plan.",
+        now_s,
+    )
+    return state, [m.Judge(state.request, leg, scene, Draft(f"1. {leg.in_words(domain)}", None))]
 
 
 def _plan(state: Mission, broken: tuple[str, ...], status: str, now_s: float) -> Result:
@@ -260,11 +384,15 @@ def _judged(state: Mission, judgement: Judgement, now_s: float) -> Result:
     return _finish(state, "refused", judgement.reason)
 
 
-def _next_leg(state: Mission, now_s: float) -> Result:
+def _next_leg(state: Mission, now_s: float, last_words: str = "") -> Result:
     rest = replace(state.command, legs=state.command.legs[1:])
     if rest.only_stands(state.domain):
-        return _finish(state, "done", "Done.")
+        return _finish(state, "done", last_words or "Done.")
     may_seek_m = state.may_seek_m if state.is_seeking else state.profile.mission.seek_m
-    is_under_way = state.is_under_way or not state.is_seeking
-    state = replace(state, command=rest, questions=0, may_seek_m=may_seek_m, is_seeking=False)
+    has_moved = state.leg.travels(state.domain) and not state.is_seeking
+    is_under_way = state.is_under_way or has_moved
+    may_seek_m = may_seek_m if is_under_way else state.may_seek_m
+    state = replace(
+        state, corrected_mps=0.0, command=rest, questions=0, may_seek_m=may_seek_m, is_seeking=False
+    )
     return _begin_leg(replace(state, is_under_way=is_under_way), now_s)

@@ -66,10 +66,14 @@ Event = Commanded | Answered | Cancelled | Located | Tick | Replied
 
 @dataclass(frozen=True)
 class Observe:
-    """A scene from a frame taken after this request. With a `doubt`, it is a second look."""
+    """A scene from a frame taken after this request. With a `doubt`, it is a second look.
+
+    `wanted` holds the labels of the target that is looked for.
+    """
 
     request: int
     doubt: Doubt | None = None
+    wanted: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -113,7 +117,7 @@ class Turn:
     `result` is the doubt's cause, the question's category, `approved` or `refused`, or the outcome.
     """
 
-    kind: Literal["command", "look", "clarify", "answer", "plan", "end"]
+    kind: Literal["command", "look", "clarify", "answer", "plan", "reading", "picture", "end"]
     result: str = ""
     text: str = ""
     command: Command | None = None

@@ -32,7 +32,7 @@ def _possible(scene: Scene, variable: Variable, lights: Sequence[SeenObject], wa
 
 def scene_for(domain: Domain, scene: Scene, leg: Leg, profile: Profile) -> Scene:
     """Beside an arrow that points elsewhere, a light that does not show is in doubt."""
-    turn_deg = domain.actions[leg.action].motion.turn_deg if leg.action else 0
+    turn_deg = domain.actions[leg.counts_as(domain)].motion.turn_deg if leg.action else 0
     way = way_of(turn_deg, profile.route.keep)
     facts, chances = dict(scene.facts), dict(scene.chances)
     for variable in domain.variables.values():

@@ -39,20 +39,29 @@ class Ports(Protocol):
         """Cancels whatever is under way."""
         return
 
+    def set_pace(self, speed_mps: float) -> None:
+        """For the leg under way, in the place of its own; 0 takes that back."""
+        return
+
     def is_ready(self, node: str) -> bool:
         return True
 
 
 class LocalPorts(Ports):
-    """For a clarifier and a gate in this process. `offered` holds the next junction's actions."""
+    """For a clarifier and a gate in this process.
+
+    `offered` holds the next junction's actions, and `places` the names that the executor knows.
+    """
 
     def __init__(self, clarifier: Clarifier, gate: Gate) -> None:
         self._clarifier, self._gate = clarifier, gate
         self.offered: Sequence[str] = ()
+        self.places: Sequence[str] = ()
         self.judgements: list[Judgement] = []
 
     def clarify(self, request: m.Clarify, reply: Reply[Question | None]) -> None:
-        reply.give(self._clarifier.question_about(request.command, request.scene, self.offered))
+        known = self.offered, self.places
+        reply.give(self._clarifier.question_about(request.command, request.scene, *known))
 
     def judge(self, request: m.Judge, reply: Reply[Judgement]) -> None:
         self.judgements.append(self._gate.judge(request.draft, request.scene, request.leg))

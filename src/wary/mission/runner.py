@@ -58,16 +58,19 @@ class Runner:
 
     def _handle(self, event: m.Event) -> None:
         before = self.state
-        if isinstance(event, m.Commanded) and self._peers:
-            self._stops = self._peers["base"].stops
         self.state, effects = step(before, event, self._clock())
-        if self.state.request == before.request:
-            return
-        self._call = None
-        if isinstance(cause := effects[0], m.Turn):  # A record begins with its command.
-            self._note(cause)
-            del effects[0]
-        self._tell(self.state.status)
+        if self._peers and any(
+            isinstance(own, m.Turn) and own.kind == "command" for own in effects
+        ):
+            self._stops = self._peers["base"].stops
+        if self.state.corrected_mps != before.corrected_mps:
+            self._ports.set_pace(self.state.corrected_mps)
+        if self.state.request != before.request:
+            self._call = None
+            if isinstance(cause := effects[0], m.Turn):  # A record begins with its command.
+                self._note(cause)
+                del effects[0]
+            self._tell(self.state.status)
         for effect in effects:
             if isinstance(effect, m.Turn):
                 self._note(effect)

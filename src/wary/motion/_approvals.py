@@ -35,9 +35,13 @@ class Approvals:
         if judgement is None or not judgement.approved:
             return "The gate has not approved this plan."
         actions = [self._domain.actions.get(step.action) for step in judgement.verdict.steps]
-        if not all(actions):
+        if not all(actions) or judgement.leg.action not in (
+            *self._domain.actions,
+            *self._domain.skills,
+        ):
             return "The plan was judged in another domain."
-        if not any(action and action.moves for action in actions):
+        is_to_move = self._domain.actions[judgement.leg.counts_as(self._domain)].moves
+        if is_to_move and not any(action and action.moves for action in actions):
             return "The plan has no step that moves."
         if stale := staleness("plan's scene", judgement.scene.stamp_s, now_s, self._max_age_s):
             return stale

@@ -39,7 +39,7 @@ class Glance:
         if limit.holds and not limit.blind_rad:
             return None  # Whatever else holds the robot holds its turn as well.
         world = self._world
-        can_turn = world.profile.base.dialect != "carla" and "scan" not in world.sensors
+        can_turn = world.profile.base.turns_on_the_spot and "scan" not in world.sensors
         is_due = along_m > self._made_at_m + _EVERY_M and not (self._headings_rad or line.holds)
         if limit.holds and can_turn and is_due and world.odometer.is_at_rest:
             turns_rad = [own for own in _turns_rad(limit.blind_rad) if self._has_room(own)]

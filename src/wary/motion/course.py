@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Protocol
 
 from wary.command import Leg
 from wary.geometry import Pose
@@ -11,6 +10,7 @@ from wary.motion.hold_line import Site, owned
 from wary.motion.path import Path, Piece
 from wary.motion.supervisor import ARRIVED_M
 from wary.scene import Scene
+from wary.steps import cleared_by_going
 from wary.world.junctions import MAX_ENTRY_M, MIN_ENTRY_M, Junction
 from wary.world.model import World
 from wary.world.thing import Thing
@@ -23,31 +23,66 @@ _SAME_WAY_RAD = math.radians(60)
 # A junction's signals stand between these distances before its line, and beyond its far side.
 _BEFORE_LINE_M, _BEYOND_M = 3.0, 2.5
 _SHORT_OF_PAINT_M = 0.7
+_BY_THE_JUNCTION_M, _CLEAR_OF_A_THING_M = 8.0, 2.5
+# What a robot may overrun a course's end by.
+BEYOND_END_M = 0.3
 # The share of the camera's angle within which a light is still well inside the picture.
 _IN_VIEW = 0.88
 
 
-class Course(Protocol):
-    path: Path
+class Course:
+    """A leg's path, with its hold lines.
+
+    It `lacks_junction` if it is to be made at one, and none has been found. It `turns_here` with
+    no junction or landmark to turn at. Where it `ends_there`, nothing beyond its end matters, and
+    one that `ends_at_line` is done while that line holds it. A `hindrance` holds the robot for
+    now, and a `failure` ends the leg.
+    """
+
+    lacks_junction = turns_here = ends_there = ends_at_line = is_backward = False
+    hindrance = failure = ""
+    last_words = "Done."
+    leader: Thing | None = None
+
+    def __init__(self, world: World) -> None:
+        self.world, self.path = world, Path.of(world.pose, [])
 
     def pose(self) -> Pose:
         """The robot's, in the frame that the path lies in."""
+        return self.world.pose
 
-    def refine(self, along_m: float) -> None: ...
+    def refine(self, along_m: float) -> None:
+        """With each scene."""
 
-    @property
-    def lacks_junction(self) -> bool:
-        """The leg is to be made at a junction, and none has been found."""
+    def turn_rad(self) -> float:
+        """How far the robot has to turn on the spot before it goes on."""
+        return 0.0
 
-    @property
-    def turns_here(self) -> bool:
-        """With no junction or landmark to turn at, the leg turns where it starts."""
+    def is_done(self, along_m: float) -> bool:
+        is_there = along_m >= self.path.length_m - ARRIVED_M
+        return is_there and not (self.hindrance or self.turn_rad() or self.failure)
 
     def leave(self) -> None:
         """The leg is done."""
 
     def next_site(self, along_m: float, after_m: float) -> Site | None:
         """The first that lies beyond `after_m`."""
+        raise NotImplementedError
+
+
+def lies_by(leg: Leg, thing_m: float, near_m: float, far_m: float) -> bool:
+    """Whether a cross street is the one at, before or past the leg's target."""
+    if leg.relation == "at":
+        return near_m - _BY_THE_JUNCTION_M < thing_m < far_m + _BY_THE_JUNCTION_M
+    return thing_m < far_m if leg.relation == "past" else thing_m > near_m
+
+
+def aimed_m(world: World, leg: Leg) -> float:
+    """How far ahead the leg's target lies; NaN if it has none."""
+    if not leg.aim:
+        return math.nan
+    there = world.odometer.at(leg.aim[2]).then(*leg.aim[:2])
+    return world.pose.sees(there.x_m, there.y_m)[0]
 
 
 def signals_ahead(world: World, viewer: Pose) -> list[Thing]:
@@ -95,9 +130,11 @@ def in_view_from_m(world: World, thing: Thing, viewer: Pose) -> float:
     )
 
 
-def site_of_signal(world: World, along_m: float, after_m: float, is_anywhere: bool) -> Site | None:
+def site_of_signal(
+    world: World, pose: Pose, along_m: float, after_m: float, is_anywhere: bool
+) -> Site | None:
     """For the nearest signal that no junction owns. With `is_anywhere`, a light holds at once."""
-    route, pose = world.profile.route, world.pose
+    route = world.profile.route
     ahead = [t for t in signals_ahead(world, pose) if along_m + pose.sees(*t.place)[0] > after_m]
     if not ahead:
         return None
@@ -123,17 +160,24 @@ class _Crossing:
     is_read: bool
 
 
-class SeenCourse:
+class SeenCourse(Course):
     """With no junction in sight, the manoeuvre is made where the robot stands."""
 
     def __init__(self, world: World, leg: Leg, approved: Scene) -> None:
+        super().__init__(world)
         domain, self._settings = world.domain, world.profile.route
-        self._world, self._leg, self._start = world, leg, world.pose
+        self._leg, self._start, self._aimed_m = leg, world.pose, aimed_m(world, leg)
         self._turn_rad = math.radians(domain.actions[str(leg.action)].motion.turn_deg)
         self._named = set(domain.landmarks[leg.landmark].facts) if leg.landmark else set()
+        self._named -= cleared_by_going(domain) if leg.aim else set()
         self._finds_junctions = self._settings.source == "landmark"
         places_m = (seen.ahead_m for seen in approved.objects if self._named & set(seen.facts))
         lead_m = min(filter(math.isfinite, places_m), default=0.0) * self._finds_junctions
+        if leg.aim:
+            beyond_m = {"before": -_CLEAR_OF_A_THING_M, "past": _CLEAR_OF_A_THING_M}.get(
+                leg.relation, 0
+            )
+            lead_m = max(self._aimed_m + beyond_m - self._settings.turn_radius_m, 0.0)
         self._landmark: Thing | None = None
         self._junction: Junction | None = None
         self._own: _Crossing | None = None
@@ -141,15 +185,17 @@ class SeenCourse:
         self.path = Path.of(self._start, self._plain_pieces(lead_m))
         self.refine(0.0)
 
-    def pose(self) -> Pose:
-        return self._world.pose
+    def _is_meant(self, crossing: _Crossing) -> bool:
+        return not self._leg.aim or lies_by(
+            self._leg, self._aimed_m, crossing.near_m, crossing.far_m
+        )
 
     def _ahead_m(self, thing: Thing) -> float:
         return self._start.sees(*thing.place)[0]
 
     def _choose_junction(self) -> None:
         """That of the landmark which the leg names, or else the first."""
-        world, marks = self._world, self._world.domain.line_facts()
+        world, marks = self.world, self.world.domain.line_facts()
         wanted = self._named & marks
         sure = [
             own
@@ -157,10 +203,12 @@ class SeenCourse:
             if own.ever_sure & (wanted or marks) or own.near_facts & wanted
         ]
         sure = [own for own in sure if own.last.is_placed and self._ahead_m(own) > 0]
+        sure = [own for own in sure if self._is_meant(self._guessed(own))]
         # A faint one still gets a hold line, but a manoeuvre made by it might leave the road.
         ranks = {own: (world.things.is_established(own), own.is_plain) for own in sure}
         landmark = max(sure, key=ranks.__getitem__, default=None)
-        read = next(world.junctions.ahead(self._start), None)
+        known = world.junctions.ahead(self._start)
+        read = next((own for own in known if self._is_meant(self._read(own))), None)
         is_first = read and (not landmark or self._read(read).near_m < self._ahead_m(landmark))
         if is_first and not self._named:
             self._junction, self._landmark = read, None
@@ -186,7 +234,7 @@ class SeenCourse:
         least_m, most_m = (route.lane_m * (1 + sign * _LANE_TOLERANCE) for sign in (-1, 1))
         lane_m = min(max(seen_m, least_m), most_m)
         # Past one junction the robot's own drift is part of that, so the last width counts half.
-        lane_m = (lane_m + (self._world.junctions.last_lane_m or lane_m)) / 2
+        lane_m = (lane_m + (self.world.junctions.last_lane_m or lane_m)) / 2
         near_m, side = ahead_m + route.entry_after_m, 1 if route.keep == "right" else -1
         right_m, left_m = sorted([1.5 * side * lane_m, -side * lane_m / 2])
         line_m = ahead_m - route.hold_before_m
@@ -198,7 +246,7 @@ class SeenCourse:
         return is_reached and self._ahead_m(thing) > crossing.line_m - _BEFORE_LINE_M
 
     def _crossings(self) -> Iterator[tuple[Junction, _Crossing]]:
-        known = self._world.junctions.ahead(self._start, needs_corners=False)
+        known = self.world.junctions.ahead(self._start, needs_corners=False)
         return ((junction, self._read(junction)) for junction in known if self._finds_junctions)
 
     def refine(self, along_m: float) -> None:
@@ -221,21 +269,25 @@ class SeenCourse:
             pieces = self._junction_pieces(self._own)
             self._turns_at_m = pieces[0][0] if self._turn_rad else math.inf
             self.path = Path.of(self._start, pieces)
+        leg, has_streets = self._leg, self.world.domain.junction_landmark()
+        is_wanted = bool(has_streets if leg.aim else leg.landmark) and not (
+            self._named or leg.distance_m
+        )
+        self.lacks_junction = is_wanted and self._finds_junctions and not self._own
+        self.turns_here = not (self._own or self._turns_at_m)
 
     @property
-    def lacks_junction(self) -> bool:
-        is_wanted = bool(self._leg.landmark) and not (self._named or self._leg.distance_m)
-        return is_wanted and self._finds_junctions and not self._own
-
-    @property
-    def turns_here(self) -> bool:
-        return not (self._own or self._turns_at_m)
+    def line_m(self) -> float:
+        """Of the leg's own junction; NaN while it has none."""
+        if not self._finds_junctions:
+            return 0.0
+        return self._site(self._own, 0.0).line_m if self._own else math.nan
 
     def leave(self) -> None:
         if self._own:
-            self._world.leave_junction()
+            self.world.leave_junction()
         if self._own and not self._own.is_read:
-            self._world.junctions.last_lane_m = (self._own.far_m - self._own.near_m) / 2
+            self.world.junctions.last_lane_m = (self._own.far_m - self._own.near_m) / 2
 
     def _plain_pieces(self, lead_m: float) -> list[Piece]:
         if not self._turn_rad:
@@ -263,7 +315,7 @@ class SeenCourse:
         return [(middle_m - radius_m, 0.0), (abs(turn_rad) * radius_m, turn_rad), (beyond_m, 0.0)]
 
     def _site(self, crossing: _Crossing, after_m: float) -> Site:
-        world, start = self._world, self._start
+        world, start = self.world, self._start
         near = [own for own in signals_ahead(world, start) if self._ahead_m(own) > after_m]
         near = [own for own in near if self._holds(crossing, own) or not own.last.is_placed]
         signals = owned(world, near, start.then(crossing.line_m, 0))
@@ -280,7 +332,7 @@ class SeenCourse:
         passed = (c for j, c in self._crossings() if j is not self._junction)
         coming = [c for c in passed if c.near_m > after_m and not (own and c.far_m > own.near_m)]
         crossing = coming[0] if coming else own
-        lone = site_of_signal(self._world, along_m, after_m, not self._finds_junctions)
+        lone = site_of_signal(self.world, self.pose(), along_m, after_m, not self._finds_junctions)
         if crossing is None:
             return lone
         if lone and not any(

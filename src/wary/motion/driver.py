@@ -7,7 +7,7 @@ from wary.domain import Domain
 from wary.geometry import STILL
 from wary.motion.course import line_ahead_m
 from wary.motion.executor import Executor
-from wary.motion.run import Progress
+from wary.motion.progress import Progress
 from wary.motion.taught import TaughtRoute
 from wary.motion.watchdog import SCENE_NODES, WAS_STOPPED, Peers, Watchdog
 from wary.profile import Profile

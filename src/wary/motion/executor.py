@@ -5,8 +5,11 @@ from collections.abc import Callable
 from wary.domain import Domain
 from wary.geometry import STILL
 from wary.motion._approvals import Approvals
+from wary.motion.progress import Progress
 from wary.motion.route_source import load_route_source
-from wary.motion.run import PlanRun, Progress
+from wary.motion.run import PlanRun
+from wary.motion.skills import refusal
+from wary.motion.standing import StandingRun
 from wary.profile import Profile
 from wary.scene import Scene
 from wary.world.model import World
@@ -20,7 +23,9 @@ class Executor:
     def __init__(self, domain: Domain, profile: Profile, now_s: float) -> None:
         self.approvals = Approvals(domain, profile.executor.max_plan_age_s, now_s)
         self.world, self.ways = World(domain, profile), load_route_source(profile.route)
-        self.run: PlanRun | None = None
+        self.run: PlanRun | StandingRun | None = None
+        # The operator's latest word on the speed, which takes the place of the leg's.
+        self.pace_mps = 0.0
 
     def see(self, scene: Scene, now_s: float) -> None:
         if self.world.see(scene, now_s) and self.run:
@@ -42,13 +47,19 @@ class Executor:
             return Progress(STILL, judgement, "refused")
         if missing := self.missing_map():
             return Progress(STILL, missing, "failed")
-        self.run = self.run_type(self.world, judgement, self.ways)
+        world, leg = self.world, judgement.leg
+        if refused := refusal(world.domain, world.profile, leg):
+            return Progress(STILL, refused, "refused")
+        travels = leg.travels(world.domain)
+        self.run = (
+            self.run_type(world, judgement, self.ways) if travels else StandingRun(world, judgement)
+        )
         self.run.see()
         return self.tick(now_s)
 
     def reply_taker(self) -> Callable[[str], None]:
         """Takes why a service failed, or nothing. It is for this plan, however late it comes."""
-        return self.run.lines.hear_reply if self.run else lambda _: None
+        return self.run.hear_reply if self.run else lambda _: None
 
     def pause(self, status: str, now_s: float) -> Progress:
         """The plan goes on from a standstill with the next tick."""
@@ -62,6 +73,8 @@ class Executor:
     def tick(self, now_s: float) -> Progress:
         if self.run is None:
             return Progress(STILL, "Idle.")
+        if isinstance(self.run, PlanRun):
+            self.run.pace_mps = self.pace_mps
         progress = self.run.tick(now_s)
         self.world.odometer.hear_command(progress.velocity, now_s)
         if progress.outcome:

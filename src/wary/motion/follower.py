@@ -54,11 +54,13 @@ class Follower:
 
     def face(self, yaw_rad: float, pose: Pose) -> Velocity:
         """Turns on the spot, and stands once it faces that way."""
-        self.speed_mps, off_rad = 0.0, math.remainder(yaw_rad - pose.yaw_rad, math.tau)
-        wanted_radps = math.copysign(max(_TURN_GAIN_PER_S * abs(off_rad), _SLOWEST_RADPS), off_rad)
-        return (
-            Velocity(0.0, self._within_limit(wanted_radps)) if abs(off_rad) > _FACING_RAD else STILL
-        )
+        off_rad = math.remainder(yaw_rad - pose.yaw_rad, math.tau)
+        return self.turn(off_rad) if abs(off_rad) > _FACING_RAD else self.stand()
+
+    def turn(self, rest_rad: float, most_radps: float = math.inf) -> Velocity:
+        self.speed_mps = 0.0
+        wanted_radps = max(min(_TURN_GAIN_PER_S * abs(rest_rad), most_radps), _SLOWEST_RADPS)
+        return Velocity(0.0, self._within_limit(math.copysign(wanted_radps, rest_rad)))
 
     def stand(self) -> Velocity:
         self.speed_mps = 0.0

@@ -10,7 +10,8 @@ import numpy as np
 from wary.errors import BadInputError
 from wary.geometry import Points, Pose, lengths_m
 from wary.motion.path import Path
-from wary.motion.ways import Branch, Stretch
+from wary.motion.progress import NoWayError
+from wary.motion.ways import OFF_ROUTE, Branch, Stretch
 from wary.profile import RouteSettings
 from wary.support.optional import import_optional
 
@@ -91,6 +92,23 @@ class LaneGraph:
             past = _first_beyond(u_turn, pose_on(way[-1]))
             branches.append(Branch(np.concatenate([points[line + 1 :], u_turn[past:]]), 180.0))
         return Stretch(points[: line + 1], branches)
+
+    def beside(self, pose: Pose) -> tuple[dict[int, float], dict[int, float]]:
+        """To the left (1) and the right (-1): the edge of our way, and the next lane's middle."""
+        if (here := self.waypoint_at(pose)) is None:
+            raise NoWayError(OFF_ROUTE)
+        kinds, edges_m, lanes_m = self._carla.LaneType, dict[int, float](), dict[int, float]()
+        for side in (1, -1):
+            lane, outermost = here, here
+            while (lane := lane.get_left_lane() if side > 0 else lane.get_right_lane()) is not None:
+                is_paved = lane.lane_type in (kinds.Driving, kinds.Shoulder, kinds.Parking)
+                if lane.lane_id * here.lane_id < 0 or not is_paved:
+                    break
+                if lane.lane_type == kinds.Driving and outermost is here:
+                    lanes_m[side] = pose.to(pose_on(lane)).y_m
+                outermost = lane
+            edges_m[side] = pose.to(pose_on(outermost)).y_m + side * outermost.lane_width / 2
+        return edges_m, lanes_m
 
     def _u_turn(self, last: Any) -> Points | None:
         key = (last.road_id, last.lane_id)

@@ -26,23 +26,24 @@ class Path:
         self._table, self._nearest = np.vstack([table, run_on]), 0
 
     @classmethod
-    def of(cls, start: Pose, pieces: Sequence[Piece]) -> "Path":
+    def of(cls, start: Pose, pieces: Sequence[Piece], from_m: float = 0.0) -> "Path":
+        """`from_m` is how far along it begins."""
         counts = [max(math.ceil(length_m / _SPACING_M), 0) for length_m, _ in pieces]
         each = np.reshape(pieces, (-1, 2)) / np.maximum(counts, 1)[:, None]
-        steps_m, turns_rad = np.vstack([(0, 0), np.repeat(each, counts, axis=0)]).T
+        steps_m, turns_rad = np.vstack([(0, 0), np.repeat(each, np.array(counts, int), axis=0)]).T
         yaws_rad = start.yaw_rad + turns_rad.cumsum()
         x_m = start.x_m + (steps_m * np.cos(yaws_rad - turns_rad / 2)).cumsum()
         y_m = start.y_m + (steps_m * np.sin(yaws_rad - turns_rad / 2)).cumsum()
-        return cls(np.column_stack([steps_m.cumsum(), x_m, y_m, yaws_rad]))
+        return cls(np.column_stack([from_m + steps_m.cumsum(), x_m, y_m, yaws_rad]))
 
     @classmethod
-    def through(cls, points: Points) -> "Path":
+    def through(cls, points: Points, from_m: float = 0.0) -> "Path":
         """`points` must span some way."""
         known_m = lengths_m(points)
         along_m = np.linspace(0, known_m[-1], math.ceil(known_m[-1] / _SPACING_M) + 1)
         x_m, y_m = (np.interp(along_m, known_m, points[:, axis]) for axis in (0, 1))
         yaws_rad = np.arctan2(np.gradient(y_m), np.gradient(x_m))
-        return cls(np.column_stack([along_m, x_m, y_m, yaws_rad]))
+        return cls(np.column_stack([from_m + along_m, x_m, y_m, yaws_rad]))
 
     @property
     def points(self) -> Points:
@@ -61,9 +62,11 @@ class Path:
     def _gap_m(self, pose: Pose, points_ahead: int) -> float:
         return math.dist(self._table[self._nearest + points_ahead, 1:3], (pose.x_m, pose.y_m))
 
+    def row_at(self, along_m: float) -> int:
+        return min(int(np.searchsorted(self._table[:, 0], along_m)), len(self._table) - 1)
+
     def pose_at(self, along_m: float) -> Pose:
-        row = min(int(np.searchsorted(self._table[:, 0], along_m)), len(self._table) - 1)
-        return Pose(*self._table[row, 1:].tolist())
+        return Pose(*self._table[self.row_at(along_m), 1:].tolist())
 
     def ahead(self, pose: Pose, length_m: float) -> Points:
         """The next rows of the table, as a robot at that pose has them."""

@@ -27,7 +27,7 @@ _APPROACH_MPS, _SEPARATION_M = 1.6, 0.3
 _CREEP_MPS = 0.25
 # From a decision to the brakes biting.
 _ACTUATION_S = 0.15
-_UNSEEN_GAP_M = 0.5
+_UNSEEN_GAP_M, _HEADINGS = 0.5, 30
 # One whose middle is this far outside the strip still reaches into it.
 _SHOULDER_M = 0.2
 # Taken ground that no sensor has found for this long is only remembered.
@@ -118,7 +118,7 @@ def limits_behind(world: World, rest_m: float, now_s: float) -> Iterator[Limit]:
     """For backing up straight. No camera looks there, so a range sensor has to, and just now."""
     settings, tail_m = world.profile.executor, -world.body.outline.bounds[0]
     yield Limit(rest_m, settings.reverse_mps)
-    along_m = np.arange(0, _BEHIND_M + tail_m, world.ground.cell_m / 2)
+    along_m = np.arange(0, min(_BEHIND_M, rest_m + _UNSEEN_GAP_M) + tail_m, world.ground.cell_m / 2)
     behind = np.column_stack([along_m, -along_m, 0 * along_m, 0 * along_m + math.pi])
     places = world.pose.place(_across(world, behind, 0.0)[along_m > tail_m])
     is_unseen = world.ground.is_unseen(places, now_s - _JUST_NOW_S).any() or not world.sensors
@@ -127,6 +127,26 @@ def limits_behind(world: World, rest_m: float, now_s: float) -> Iterator[Limit]:
     around = Surroundings(world, behind, now_s)
     yield from (replace(own, room_m=0.0) for own in _things(world, around))
     yield from _separation(world, around, around.users)
+    yield from _domain_limits(world, around, is_backward=True)
+
+
+def limits_turning(
+    world: World, around: Surroundings, turn_rad: float, now_s: float
+) -> Iterator[Limit]:
+    """For a turn on the spot. A speed is that of the outline's furthest corner."""
+    turn_rad = math.copysign(min(abs(turn_rad), math.pi / 2), turn_rad)
+    poses = np.linspace(np.zeros(4), (0, 0, 0, turn_rad), _HEADINGS)
+    corners = world.pose.place(_along(poses, shapely.get_coordinates(world.body.outline)))
+    swing_m = world.reach_m - world.body.outline.exterior.distance(shapely.Point(0, 0))
+    if touches(world, poses).any() or any(own.gap_m < swing_m for own in around.users):
+        yield Limit(0.0, reason="I would swing into something beside me.")
+    is_watched = world.profile.executor.free_for_s
+    if is_watched and world.ground.is_unseen(corners, now_s - world.lately_s).any():
+        yield Limit(
+            0.0, reason="I have not seen the ground that I would swing over.", is_unseen=True
+        )
+    yield from _separation(world, around, around.users)
+    yield from (own for own in _domain_limits(world, around) if math.isinf(own.room_m))
 
 
 def _sight(world: World) -> Limit:
@@ -272,7 +292,8 @@ def _separation(world: World, around: Surroundings, users: list[RoadUser]) -> It
         speed_mps = separated_mps(settings, room_m, reaction_s)
         if harmless := around.harmless(user):
             speed_mps = max(speed_mps, _CREEP_MPS)
-            if harmless.pass_at_mps and (user.is_near or user.gap_m < CLOSE_M):
+            is_passed = user.thing is not around.leader and (user.is_near or user.gap_m < CLOSE_M)
+            if harmless.pass_at_mps and is_passed:
                 speed_mps = min(speed_mps, harmless.pass_at_mps)
         room_m = math.inf if speed_mps > _CREEP_MPS / 5 else 0.0
         yield Limit(room_m, speed_mps, f"{user.described.capitalize()} is near me.")
@@ -281,7 +302,9 @@ def _separation(world: World, around: Surroundings, users: list[RoadUser]) -> It
             yield Limit(speed_mps=harmless.pass_at_mps, reason=f"I am passing {user.described}.")
 
 
-def _domain_limits(world: World, around: Surroundings) -> Iterator[Limit]:
+def _domain_limits(
+    world: World, around: Surroundings, is_backward: bool = False
+) -> Iterator[Limit]:
     settings = world.profile.executor
     for limit in world.domain.limits.values():
         labels = world.domain.labels_of(limit.near)
@@ -291,5 +314,5 @@ def _domain_limits(world: World, around: Surroundings) -> Iterator[Limit]:
                 slowing_mps = stoppable_mps(settings, room_m / 2, _reaction_s(world))
                 speed_mps = math.hypot(limit.max_speed_mps, slowing_mps)
                 yield Limit(speed_mps=speed_mps, reason=limit.says)
-            elif not user.is_behind:
+            elif user.is_behind == is_backward:
                 yield Limit(room_m, reason=limit.says)

@@ -15,6 +15,7 @@ from wary.motion.road_user import RoadUser, is_unknown
 from wary.scene import State
 from wary.world.model import World
 from wary.world.sightings import kind_of
+from wary.world.thing import Thing
 
 HORIZON_M = 10.0
 # One that moves is taken to go on for this long.
@@ -51,9 +52,15 @@ def _users(world: World, now_s: float) -> Iterator[RoadUser]:
 
 
 class Surroundings:
-    """`ahead` has a row for each pose of the path, as in `Path.ahead`."""
+    """`ahead` has a row for each pose of the path, as in `Path.ahead`.
 
-    def __init__(self, world: World, ahead: Points, now_s: float) -> None:
+    The robot follows the `leader`, and so does not pass it.
+    """
+
+    def __init__(
+        self, world: World, ahead: Points, now_s: float, leader: Thing | None = None
+    ) -> None:
+        self.leader = leader
         self._world, self.ahead, self._tree = world, ahead, cKDTree(ahead[:, 1:3])
         self._all = list(_users(world, now_s))
         self.users = [own for own in self._all if own.thing.last.is_placed]
@@ -97,9 +104,7 @@ class Surroundings:
         """How far along the path the robot first comes that near."""
         if user.gap_m <= within_m:
             return 0.0
-        reach_m = within_m + float(
-            np.linalg.norm(self._world.body.outline.exterior.coords, axis=1).max()
-        )
+        reach_m = within_m + self._world.reach_m
         rows = [row for own in self._tree.query_ball_point(user.outline, reach_m) for row in own]
         return max(float(self.ahead[rows, 0].min(initial=math.inf)), 0.0)
 
@@ -114,8 +119,9 @@ class Surroundings:
             return False
         if thing.still_s >= terms.still_for_s:
             return math.isinf(self.meets_m(user, terms.off_path_m, 0.0))
-        is_foreseen = terms.foreseen_s > 0 and thing.is_tracked(user.now_s)
-        return is_foreseen and math.isinf(self.meets_m(user, terms.off_path_m, terms.foreseen_s))
+        foreseen_s = terms.foreseen_s or _FORESEEN_S * (thing is self.leader)
+        is_foreseen = foreseen_s > 0 and thing.is_tracked(user.now_s)
+        return is_foreseen and math.isinf(self.meets_m(user, terms.off_path_m, foreseen_s))
 
     def harmless(self, user: RoadUser) -> Harmless | None:
         """The terms on which the domain lets the robot pass it."""

@@ -10,18 +10,15 @@ import numpy as np
 from wary.command import Leg
 from wary.domain import Domain
 from wary.geometry import Points, Pose, lengths_m
-from wary.motion.course import signals_ahead, site_of_signal
+from wary.motion.course import Course, aimed_m, lies_by, signals_ahead, site_of_signal
 from wary.motion.hold_line import Site, owned
 from wary.motion.path import Path
+from wary.motion.progress import NoWayError
 from wary.world.model import World
 
 _SAME_TURN_DEG = 45.0
 _SHORTEST_M = 0.1
 OFF_ROUTE = "I am not on the route, or I face against it."
-
-
-class NoWayError(Exception):
-    """Its text tells the operator why the leg cannot be driven from here."""
 
 
 @dataclass(frozen=True)
@@ -68,13 +65,12 @@ def end_of(points: Points) -> Pose:
     return Pose(float(points[-1, 0]), float(points[-1, 1]), math.atan2(north_m, east_m))
 
 
-class WayCourse:
+class WayCourse(Course):
     """A course along a known way. It lies in the odometry's own frame, so corrections move it."""
 
-    lacks_junction = turns_here = False
-
     def __init__(self, world: World, ways: RouteSource, leg: Leg) -> None:
-        self._world, start = world, world.odometer.reported
+        super().__init__(world)
+        start = world.odometer.reported
         action = world.domain.actions[str(leg.action)]
         turn_deg, points = action.motion.turn_deg, np.zeros((0, 2))
         wanted_m = 0.0 if turn_deg else leg.distance_m or 0.0
@@ -98,26 +94,35 @@ class WayCourse:
             if stretch.branches:
                 self._junctions.append((line_m, length_m))
             pose = end_of(points)
+        if (
+            leg.aim
+            and self._junctions
+            and not lies_by(leg, aimed_m(world, leg), *self._junctions[0])
+        ):
+            raise NoWayError(f"The next junction is not the one by the {leg.target}.")
         self.path, self._runs_on = Path.through(points), bool(wanted_m) or not self._junctions
         if wanted_m:
             self.path.length_m = min(self.path.locate(start)[0] + wanted_m, length_m)
 
     def pose(self) -> Pose:
-        return self._world.odometer.reported
+        return self.world.odometer.reported
 
-    def refine(self, along_m: float) -> None:
-        """A known way needs no correction from the camera."""
+    @property
+    def line_m(self) -> float:
+        return self._junctions[0][0] if self._junctions else math.nan
 
     def leave(self) -> None:
         if not self._runs_on:
-            self._world.leave_junction()
+            self.world.leave_junction()
 
     def next_site(self, along_m: float, after_m: float) -> Site | None:
         """A known line owns the signals before it too. With none, a light holds at once."""
-        world, route = self._world, self._world.profile.route
+        world, route = self.world, self.world.profile.route
         coming = (own for own in self._junctions if own[1] > after_m)
         if (junction := next(coming, None)) is None:
-            return site_of_signal(world, along_m, after_m, True) if self._runs_on else None
+            return (
+                site_of_signal(world, world.pose, along_m, after_m, True) if self._runs_on else None
+            )
         line_m, end_m = junction
         line = world.pose.then(*vars(self.pose().to(self.path.pose_at(line_m))).values())
         near = {*signals_ahead(world, line), *signals_ahead(world, world.pose)}

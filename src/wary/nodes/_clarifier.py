@@ -8,7 +8,7 @@ from wary_ros.srv import Clarify
 from wary.clarify import Clarifier, read_command
 from wary.domain import load_domain
 from wary.errors import WaryError
-from wary.language.lexicon import lexicon_of
+from wary.language.command import warm_up
 from wary.nodes.node import LATCHED, WaryNode
 from wary.nodes.to_ros import question_message
 from wary.profile import Profile
@@ -18,15 +18,15 @@ from wary.records.from_ros import command_of, scene_of
 class ClarifierNode(WaryNode):
     def __init__(self, profile: Profile) -> None:
         self._domain = load_domain(profile.domain)
-        lexicon_of(self._domain)  # Takes seconds the first time, which no callback may.
+        warm_up(self._domain)
         self._clarifier = Clarifier(self._domain, profile)
         super().__init__("clarifier", profile)
         self.ros.create_service(Clarify, "wary/clarify", self._clarify)
-        self._offered: list[str] = []
+        self._junction = Junction()
         self.ros.create_subscription(Junction, "wary/junction", self._on_junction, LATCHED)
 
     def _on_junction(self, junction: Any) -> None:
-        self._offered = junction.actions
+        self._junction = junction
 
     def _clarify(self, request: Any, _: Any) -> Any:
         try:
@@ -34,7 +34,7 @@ class ClarifierNode(WaryNode):
             if request.text or not command.legs:
                 command = read_command(self._domain, request.text)
             question = self._clarifier.question_about(
-                command, scene_of(request.scene), self._offered
+                command, scene_of(request.scene), self._junction.actions, self._junction.places
             )
         except WaryError as error:
             return Clarify.Response(ask=True, error=str(error))

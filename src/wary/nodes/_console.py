@@ -9,6 +9,7 @@ from typing import Any
 from action_msgs.srv import CancelGoal
 from geometry_msgs.msg import Twist
 from rclpy.action import ActionClient
+from sensor_msgs.msg import CompressedImage
 from std_msgs.msg import Empty, String
 from std_srvs.srv import Trigger
 from wary_ros import msg
@@ -27,6 +28,7 @@ from wary.support.images import encode_image
 
 _REPLY_S = 2.0
 _PICTURE_PX = 640
+_ASKED_FOR = "picture"
 _SERVICES = ("arm", "arm_uncertified", "shadow", "stop")
 
 _Reply = concurrent.futures.Future[tuple[bool, str]]
@@ -53,6 +55,8 @@ class ConsoleNode(WaryNode):
             for name, topic in topics.items()
         }
         self._pictures: dict[str, tuple[int, bytes]] = {}
+        self._asked_for: bytes | None = None
+        listen(CompressedImage, "wary/picture", self._on_asked_for, RELIABLE)
         self._moved_s = self._watched_s = -math.inf
         self._tracks: Any = None
         self._alive = self.ros.create_publisher(Empty, "wary/alive", 1)
@@ -84,6 +88,9 @@ class ConsoleNode(WaryNode):
     def _on_picture(self, camera: str) -> None:
         self._pictured_s[camera] = time.monotonic()
 
+    def _on_asked_for(self, picture: Any) -> None:
+        self._asked_for = bytes(picture.data)
+
     def _on_velocity(self, twist: Any) -> None:
         before_s, self._moved_s = self._moved_s, self.now_s()
         elapsed_s = min(max(self._moved_s - before_s, 0.0), 0.2)
@@ -106,9 +113,12 @@ class ConsoleNode(WaryNode):
             self._watched_s = now_s
             self._alive.publish(Empty())
         live = {name: now_s - at_s < SILENT_S for name, at_s in self._pictured_s.items()}
+        live |= {_ASKED_FOR: True} if self._asked_for else {}
         return self._board.state(now_s) | {"cameras": live}
 
     def picture(self, camera: str) -> bytes | None:
+        if camera == _ASKED_FOR and self._asked_for:
+            return self._asked_for
         newest = self._cameras.get(camera)
         if not (newest and newest.count):
             return None

@@ -5,6 +5,8 @@ from typing import Any
 
 from geometry_msgs.msg import Twist
 from nav_msgs.msg import Odometry
+from sensor_msgs.msg import Imu
+from std_msgs.msg import Float64
 from std_srvs.srv import Trigger
 from wary_ros import msg
 from wary_ros.action import FollowPlan
@@ -14,14 +16,14 @@ from wary.errors import WaryError
 from wary.geometry import STILL, Velocity
 from wary.motion.driver import Driver
 from wary.motion.lanes import LaneGraph
-from wary.motion.run import Ending
+from wary.motion.progress import Ending
 from wary.motion.supervisor import top_speed_mps
 from wary.nodes._goals import Goal, serve
 from wary.nodes._range_topics import RangeTopics
 from wary.nodes._world_topics import WorldTopics
 from wary.nodes.node import LATCHED, NEWEST, RELIABLE, WaryNode
 from wary.profile import Profile
-from wary.records.from_ros import judgement_of, pose_of, scene_of, seconds
+from wary.records.from_ros import judgement_of, pose_of, scene_of, seconds, yaw_of
 from wary.support.optional import import_optional
 
 _JUNCTION_S = 0.25
@@ -50,6 +52,9 @@ class ExecutorNode(WaryNode):
             self.ros.create_subscription(
                 Odometry, profile.topics.odometry, self._on_odometry, NEWEST
             )
+        if profile.topics.imu:
+            self.ros.create_subscription(Imu, profile.topics.imu, self._on_imu, NEWEST)
+        self.ros.create_subscription(Float64, "wary/pace", self._on_pace, LATCHED)
         if not self._world.sensors:
             self.log.warning(
                 f"There is no range sensor, so I keep to {top_speed_mps(profile):g} m/s "
@@ -63,8 +68,10 @@ class ExecutorNode(WaryNode):
             self.ros.create_service(Trigger, "wary/anchor", self._on_anchor)
         self.every(_JUNCTION_S, self._tell_junction)
         self.ros.create_service(Trigger, "wary/clear", self._on_clear)
-        services = {action.motion.service for action in self._domain.actions.values()}
-        self._clients = {name: self.ros.create_client(Trigger, name) for name in services if name}
+        services = map(self._domain.service_of, [*self._domain.actions, *self._domain.skills])
+        self._clients = {
+            name: self.ros.create_client(Trigger, name) for name in set(services) if name
+        }
         serve(self, FollowPlan, "wary/follow_plan", self._on_goal, self._on_cancel)
         self.every(1 / self._settings.rate_hz, self._tick)
 
@@ -94,6 +101,13 @@ class ExecutorNode(WaryNode):
         self._shown.frame = odometry.header.frame_id or self._shown.frame
         self._world.hear_odometry(pose_of(odometry), seconds(odometry.header.stamp))
 
+    def _on_imu(self, imu: Any) -> None:
+        if imu.orientation_covariance[0] >= 0:  # Or else it has no orientation.
+            self._world.bearings.hear_compass(yaw_of(imu.orientation), seconds(imu.header.stamp))
+
+    def _on_pace(self, pace: Any) -> None:
+        self._executor.pace_mps = pace.data if pace.data > 0 else 0.0
+
     def _on_status(self, status: Any) -> None:
         self._has_no_mission = status.phase == "idle"
 
@@ -120,7 +134,10 @@ class ExecutorNode(WaryNode):
 
     def _tell_junction(self) -> None:
         if ahead := self._driver.junction_ahead():
-            self._junctions.publish(msg.Junction(line_ahead_m=ahead[0], actions=ahead[1]))
+            places = self._world.bearings.names
+            self._junctions.publish(
+                msg.Junction(line_ahead_m=ahead[0], actions=ahead[1], places=places)
+            )
 
     def _on_goal(self, goal: Goal) -> None:
         self._end("cancelled", "A new plan has replaced this one.")

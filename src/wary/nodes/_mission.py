@@ -8,9 +8,9 @@ from wary_ros import msg
 from wary_ros.action import Command
 
 from wary.domain import load_domain
-from wary.language.lexicon import lexicon_of
+from wary.language.command import warm_up
 from wary.mission import messages as m
-from wary.mission.machine import Mission, Phase
+from wary.mission.machine import Mission, Phase, correction_for
 from wary.mission.runner import Runner
 from wary.nodes._goals import Goal, serve
 from wary.nodes._ports import RosPorts
@@ -24,10 +24,11 @@ _TICK_S = 0.1
 class MissionNode(WaryNode):
     def __init__(self, profile: Profile) -> None:
         domain = load_domain(profile.domain)
-        lexicon_of(domain)  # Takes seconds the first time, which no callback may.
+        warm_up(domain)
         super().__init__("mission", profile)
-        state, ports, peers = Mission(domain, profile), RosPorts(self), self.listen_to_peers()
-        self._runner = Runner(state, ports, self._note, self._tell, time.monotonic, peers)
+        state, peers = Mission(domain, profile), self.listen_to_peers()
+        self._ports, self._understood = RosPorts(self), ""
+        self._runner = Runner(state, self._ports, self._note, self._tell, time.monotonic, peers)
         self._goal: Goal | None = None
         self._told = (Phase.IDLE, 0, "")
         self._was_ready = False
@@ -56,6 +57,12 @@ class MissionNode(WaryNode):
         self._runner.send(m.Located(junction.line_ahead_m))
 
     def _on_goal(self, goal: Goal) -> None:
+        if correction_for(self._runner.state, goal.request.text):
+            self._understood = ""
+            self._runner.send(m.Commanded(goal.request.text))
+            reason = self._understood or self._runner.state.status
+            goal.finish(True, outcome="done", reason=reason)
+            return
         self._runner.send(m.Cancelled("A new command has replaced this one."))
         self._goal = goal
         self._runner.send(m.Commanded(goal.request.text))
@@ -74,6 +81,10 @@ class MissionNode(WaryNode):
     def _note(self, turn: m.Turn) -> None:
         if turn.kind != "plan":  # The gate publishes those.
             self._events.publish(event_message(turn))
+        if turn.kind == "reading":
+            self._understood = turn.text
+        if turn.kind == "picture":
+            self._ports.send_picture()
         if turn.kind == "end" and self._goal:
             self._goal.finish(turn.result == "done", outcome=turn.result, reason=turn.text)
             self._goal = None

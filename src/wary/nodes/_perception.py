@@ -128,7 +128,7 @@ class PerceptionNode(WaryNode):
             self._give_up("A newer request has replaced this one.")
         self._goal = goal
         self._gives_up_s = time.monotonic() + self.profile.perception.frame_timeout_s
-        self._scheduler.request(again=goal.request.again, now_s=self.now_s())
+        self._scheduler.request(goal.request.again, self.now_s(), goal.request.wanted)
         goal.report(status="Waiting for a new frame.")
         self._poll()
 

@@ -4,15 +4,16 @@ from collections.abc import Callable
 from typing import Any
 
 from rclpy.action import ActionClient
-from sensor_msgs.msg import Image
+from sensor_msgs.msg import CompressedImage, Image
+from std_msgs.msg import Float64
 from wary_ros import action, srv
 
 from wary.clarify import Question
 from wary.judgement import Draft, Judgement
 from wary.mission import messages as m
 from wary.mission.ports import Ports, Reply
-from wary.nodes.node import WaryNode
-from wary.nodes.to_ros import command_fields, leg_message, or_nan, scene_message
+from wary.nodes.node import LATCHED, RELIABLE, WaryNode
+from wary.nodes.to_ros import command_fields, compressed_message, leg_message, or_nan, scene_message
 from wary.records.from_ros import judgement_of, or_none, question_of, scene_of
 from wary.scene import Scene
 
@@ -29,6 +30,9 @@ class RosPorts(Ports):
             "gate": node.ros.create_client(srv.Judge, "wary/judge"),
         }
         self._images = node.ros.create_publisher(Image, "wary/decision_image", 4)
+        self._pictures = node.ros.create_publisher(CompressedImage, "wary/picture", RELIABLE)
+        self._paces = node.ros.create_publisher(Float64, "wary/pace", LATCHED)
+        self.set_pace(0.0)  # An earlier mission node may have left one.
         self._image: Any = None
         self._sent: Any = None
 
@@ -41,6 +45,13 @@ class RosPorts(Ports):
         sent, self._sent = self._sent, None
         if sent is not None:
             sent.add_done_callback(lambda accepted: accepted.result().cancel_goal_async())
+
+    def set_pace(self, speed_mps: float) -> None:
+        self._paces.publish(Float64(data=speed_mps))
+
+    def send_picture(self) -> None:
+        """That of the last look."""
+        self._pictures.publish(compressed_message(self._image, "wary/picture", "jpeg"))
 
     def _ask(self, node: str, message: Any, reply: Reply[Any], read: Callable[[Any], Any]) -> None:
         def on_answer(answer: Any) -> None:
@@ -76,7 +87,8 @@ class RosPorts(Ports):
                 self._images.publish(self._image)
             return scene_of(result.scene)
 
-        self._ask("perception", action.Observe.Goal(again=request.doubt is not None), reply, read)
+        goal = action.Observe.Goal(again=request.doubt is not None, wanted=request.wanted)
+        self._ask("perception", goal, reply, read)
 
     def clarify(self, request: m.Clarify, reply: Reply[Question | None]) -> None:
         asked = srv.Clarify.Request(

@@ -21,12 +21,11 @@ from wary.errors import BadInputError
 from wary.nodes.definitions import definition_of, type_name
 from wary.nodes.frames import NewestImage
 from wary.nodes.node import LATCHED, SENSOR, WaryNode
-from wary.perception.camera.encodings import frame_of
+from wary.nodes.to_ros import compressed_message
 from wary.profile import Profile
 from wary.records.bag import BagWriter
 from wary.records.manifest import manifest_of, records_folder
 from wary.records.store import RecordStore
-from wary.support.images import encode_image
 from wary.support.mcap import Entry, Topic
 
 _SYNC_S, _BUDGET_S = 0.4, 5.0
@@ -133,11 +132,9 @@ class RecorderNode(WaryNode):
         if not self._bag:
             return
         try:
-            data = encode_image(frame_of(image, name), codec)
+            packed = compressed_message(image, name, codec)
         except BadInputError:  # The scene says what was wrong with it.
             return
-        packed = CompressedImage(header=image.header, format=f"rgb8; {codec} compressed bgr8")
-        packed.data.frombytes(data)
         self._add(f"{name}/compressed", CompressedImage, serialize_message(packed))
 
     def _film(self) -> None:

@@ -12,6 +12,7 @@ from visualization_msgs.msg import Marker, MarkerArray
 
 from wary.geometry import Pose
 from wary.motion.executor import Executor
+from wary.motion.run import PlanRun
 from wary.nodes.node import WaryNode
 from wary.world.ground import CELLS
 
@@ -68,7 +69,7 @@ class WorldTopics:
             label = f"{thing.label or 'something'} {thing.number}"
             markers.append(self._marker(Marker.CYLINDER, pose, size_m, rgb))
             markers.append(self._marker(Marker.TEXT_VIEW_FACING, pose, (0, 0, 0.3), rgb, label))
-        if run := self._executor.run:
+        if isinstance(run := self._executor.run, PlanRun):
             if line := run.lines.line:
                 pose = self._world.pose.then(line.site.line_m - run.along_m, 0)
                 markers.append(self._marker(Marker.CUBE, pose, (0.1, 2.0, 0.05), _LINE))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from builtin_interfaces.msg import Time
-from sensor_msgs.msg import CameraInfo, Image
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 from std_msgs.msg import Header
 from wary_ros import msg
 
@@ -14,9 +14,10 @@ from wary.clarify import Question
 from wary.command import Command, Leg
 from wary.judgement import Judgement
 from wary.mission.messages import Turn
+from wary.perception.camera.encodings import frame_of
 from wary.scene import Scene
 from wary.steps import Condition, Step
-from wary.support.images import Frame
+from wary.support.images import Frame, encode_image
 
 
 def stamp_of(time_s: float) -> Any:
@@ -33,6 +34,12 @@ def image_message(frame: Frame, header: Any) -> Any:
     message = Image(header=header, height=height, width=width, encoding="rgb8", step=3 * width)
     message.data = array.array("B", frame.tobytes())  # Any other type is checked byte by byte.
     return message
+
+
+def compressed_message(image: Any, topic: str, codec: str) -> Any:
+    packed = CompressedImage(header=image.header, format=f"rgb8; {codec} compressed bgr8")
+    packed.data.frombytes(encode_image(frame_of(image, topic), codec))
+    return packed
 
 
 def camera_info_message(header: Any, width: int, height: int, k: Sequence[float]) -> Any:
@@ -71,7 +78,9 @@ def question_message(question: Question | None) -> Any:
     if question is None:
         return msg.Question()
     offer = leg_message(question.offer or Leg())
-    return _message(msg.Question, question, category=question.category.value, offer=offer)
+    things = [_message(msg.SeenObject, own) for own in question.candidates]
+    category = question.category.value
+    return _message(msg.Question, question, category=category, offer=offer, candidates=things)
 
 
 def _step_message(step: Step) -> Any:

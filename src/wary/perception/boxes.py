@@ -1,12 +1,15 @@
 """The geometry of boxes: how they overlap, and whether one is near enough to matter."""
 
 import math
+from collections.abc import Sequence
+from itertools import combinations
 
 from wary.domain import Fact
-from wary.scene import Box
+from wary.scene import Box, SeenObject
 
 # A box's size is known to about this share, so its weight fades over that much.
 _FADE = 0.08
+_WITHIN, _APART, _SURE = 0.7, 0.2, 0.5
 
 
 def overlaps(one: Box, other: Box) -> tuple[float, float]:
@@ -18,6 +21,23 @@ def overlaps(one: Box, other: Box) -> tuple[float, float]:
     areas = [(box[2] - box[0]) * (box[3] - box[1]) for box in (one, other)]
     shared = width * height
     return shared / (sum(areas) - shared), shared / min(areas)
+
+
+def is_a_group(seen: SeenObject, objects: Sequence[SeenObject]) -> bool:
+    """A box round two things side by side, which between them tell all that it tells."""
+    width = seen.box[2] - seen.box[0]
+    parts = [
+        own
+        for own in objects
+        if own.label == seen.label and own.confidence >= _SURE and own.box[2] - own.box[0] < width
+        if overlaps(own.box, seen.box)[1] > _WITHIN
+        and own.box[3] - own.box[1] > (seen.box[3] - seen.box[1]) / 2
+    ]
+    has_two = any(overlaps(one.box, other.box)[1] < _APART for one, other in combinations(parts, 2))
+    tells_more = set(seen.facts).difference(*(own.facts for own in parts))
+    return (
+        has_two and not tells_more and not set(seen.sure).difference(*(own.sure for own in parts))
+    )
 
 
 def _margin(fact: Fact, box: Box, aspect: float) -> float:

@@ -1,14 +1,17 @@
 """The detector proposes boxes; which class each one is, if any, is left to the head."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 
 from wary.domain import Domain
 from wary.errors import BadInputError
+from wary.perception._views import WHOLE, lies_within, out_of
 from wary.perception.boxes import overlaps
 from wary.perception.finders import finder_of
+from wary.perception.pixels import cropped
 from wary.profile import PerceptionSettings
 from wary.scene import Box, SeenObject
 from wary.support.images import Frame
@@ -19,6 +22,9 @@ _MIN_CONFIDENCE = 0.03
 _MAX_OVERLAP = 0.4
 # No head checks the things that the domain has no class for, so the detector has to be sure.
 _MIN_OTHER_CONFIDENCE = 0.9
+# Of one that is searched for, the operator has said that it is there.
+_MIN_WANTED_CONFIDENCE, _CUT_OFF = 0.6, 0.01
+_WINDOWS: tuple[Box, ...] = (WHOLE, *((left, 0.25, left + 0.5, 0.75) for left in (0, 0.25, 0.5)))
 
 
 @dataclass(frozen=True)
@@ -70,6 +76,7 @@ def _is_ground(box: list[float]) -> bool:
 class Detector:
     def __init__(self, domain: Domain, settings: PerceptionSettings) -> None:
         limited = {label for own in domain.limits.values() for label in domain.labels_of(own.near)}
+        limited |= {label for name in domain.things for label in domain.target_labels(name)}
         labels = {label for kind in kinds_of(domain) for label in kind.labels}
         self._finder = finder_of(settings, sorted(labels | (limited - set(domain.classes))))
         columns = self._finder.columns
@@ -87,6 +94,25 @@ class Detector:
                 raise BadInputError(f"limits.{name}: nothing is called '{label}'{hint}")
         own = {column for columns_of_kind in self._columns for column in columns_of_kind}
         self._others = {n: label for label, n in columns.items() if n not in own and label != "N/A"}
+
+    def search(self, frame: Frame, labels: Collection[str]) -> list[OtherThing]:
+        """For labels that are no class of the domain's, in enlarged parts of the frame too."""
+        found: list[OtherThing] = []
+        wanted = {column: label for column, label in self._others.items() if label in labels}
+        for window in _WINDOWS if wanted else ():
+            chances, centred = self._finder.find(
+                np.ascontiguousarray(cropped(frame, window)), False
+            )
+            for query, column in np.argwhere(chances >= _MIN_WANTED_CONFIDENCE).tolist():
+                x, y, width, height = centred[query].tolist()
+                box = (x - width / 2, y - height / 2, x + width / 2, y + height / 2)
+                if column in wanted and lies_within(box, WHOLE, _CUT_OFF):
+                    found.append(
+                        OtherThing(
+                            wanted[column], out_of(window, box), float(chances[query, column])
+                        )
+                    )
+        return sorted(found, key=lambda own: -own.confidence)
 
     def propose(
         self, frame: Frame, is_quick: bool = False

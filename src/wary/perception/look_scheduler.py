@@ -2,7 +2,7 @@
 
 import math
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -41,12 +41,13 @@ class Job:
     look: Look
     shot: Shot
     checks_place: bool = False
+    labels: tuple[str, ...] = ()
 
     def run(self, scene_builder: SceneBuilder) -> Scene:
         """The slow part, for a worker thread."""
         frame = None if self.look.way == "zoom" else self.shot.frame()
         self.series.add(self.look, frame, self.shot.lens)
-        scene = scene_builder.scene_of(self.series, self.shot.stamp_s)
+        scene = scene_builder.scene_of(self.series, self.shot.stamp_s, self.labels)
         is_odd = self.checks_place and scene_builder.is_unfamiliar(self.shot.frame())
         return replace(scene, unfamiliar=is_odd)
 
@@ -65,6 +66,7 @@ class LookScheduler:
         self._series = scene_builder.series()
         self._front: Shot | None = None
         self._wanted: Look | None = None
+        self._labels: tuple[str, ...] = ()
         self._running: Job | None = None
         self._not_before_s = self._started_s = self._aimed_s = -math.inf
         self._still_from_s = math.inf if "pan" in profile.looks.ways else -math.inf
@@ -89,8 +91,9 @@ class LookScheduler:
         waits = self._still_from_s == math.inf and not self.pan_target_rad
         return "The pan head is not known to face ahead." if waits else ""
 
-    def request(self, again: bool, now_s: float) -> None:
-        """A first look, or one more that adds to those since the last first one."""
+    def request(self, again: bool, now_s: float, labels: Sequence[str] = ()) -> None:
+        """A first look, or one more that adds to the earlier ones. It searches for the `labels`."""
+        self._labels = tuple(labels)
         is_busy = self._running is not None and self._running.series is self._series
         if not again or is_busy or self._front is None:
             self._series = self._scene_builder.series()
@@ -146,7 +149,7 @@ class LookScheduler:
         if shot is None:
             return None
         self._aim(0.0, now_s)
-        return Job(self._series, look, shot)
+        return Job(self._series, look, shot, labels=self._labels)
 
     def _watching_job(self, now_s: float) -> Job | None:
         rate_hz = min(

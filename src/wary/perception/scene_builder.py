@@ -1,7 +1,7 @@
 """The whole of perception, from one frame or a run of looks to a scene."""
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,12 +11,14 @@ from wary.domain import Domain
 from wary.errors import BadInputError
 from wary.lens import Lens
 from wary.perception._views import View, placed
+from wary.perception.boxes import is_a_group, overlaps
 from wary.perception.calibration import (
     PerceptionCalibration,
     load_calibration,
     scene_from,
     uncalibrated,
 )
+from wary.perception.colours import coloured
 from wary.perception.detector import kinds_of
 from wary.perception.encoder import Encoder, encoder_identity
 from wary.perception.evidence import Evidence, weigh
@@ -35,7 +37,7 @@ from wary.profile import PerceptionSettings, Profile
 from wary.scene import Scene, SeenObject
 from wary.support.images import Frame, check_size
 
-_KNOWN_FROM = 0.5
+_KNOWN_FROM, _SAME = 0.5, 0.4
 
 
 def load_trained_parts(
@@ -83,13 +85,13 @@ class SceneBuilder:
         other._profile = profile
         return other
 
-    def perceive(self, frame: Frame, stamp_s: float = 0.0) -> Scene:
+    def perceive(self, frame: Frame, stamp_s: float = 0.0, wanted: Collection[str] = ()) -> Scene:
         if frame.dtype != np.uint8 or frame.shape[2:] != (3,):
             raise BadInputError(f"a frame is 8-bit RGB, not {frame.dtype} of shape {frame.shape}")
         check_size(frame.shape[1], frame.shape[0], "the frame", min_side_px=1)
         series = self.series()
         series.add(Look(), frame, Lens.of_angle(self._profile.camera.field_of_view_deg))
-        return replace(self.scene_of(series, stamp_s), unfamiliar=self.is_unfamiliar(frame))
+        return replace(self.scene_of(series, stamp_s, wanted), unfamiliar=self.is_unfamiliar(frame))
 
     def is_unfamiliar(self, frame: Frame) -> bool:
         """Whether the frame looks unlike nine in ten of those that were calibrated on."""
@@ -103,15 +105,19 @@ class SceneBuilder:
 
         return LookSeries(self._domain, self._profile.looks, examine, self._lookout)
 
-    def scene_of(self, series: LookSeries, stamp_s: float) -> Scene:
+    def scene_of(self, series: LookSeries, stamp_s: float, wanted: Collection[str] = ()) -> Scene:
+        """`wanted` are the labels of a command's target."""
         scene = scene_from_looks(self._domain, self._head, self._calibration, series)
         mount, has_range = self._profile.camera, self._profile.topics.has_range
         scene = replace(scene, stamp_s=stamp_s, view_deg=series.front.edges_deg(mount))
         if scene.fault:
             return scene
         found = [*scene.objects, *(() if has_range else self._obstructions(series, scene))]
+        frame = series.front_frame
+        found = self._with_wanted(frame, found, wanted)
+        found = [coloured(self._domain, own, frame) for own in found if not is_a_group(own, found)]
         objects = tuple(placed(seen, self._domain, series.front, mount) for seen in found)
-        scene, frame = replace(scene, objects=objects), series.front_frame
+        scene = replace(scene, objects=objects)
         if self._profile.perception.reads_road and len(series.taken) == 1:
             scene = replace(scene, road=read_road(frame, series.front.lens, mount))
         if self._watcher and not has_range:
@@ -129,6 +135,24 @@ class SceneBuilder:
         found += () if self._profile.topics.has_range else self._quick.near_things(frame)
         objects = tuple(placed(seen, self._domain, view, mount) for seen in found)
         return Scene({}, objects=objects, view_deg=view.edges_deg(mount))
+
+    def _with_wanted(
+        self, frame: Frame, found: list[SeenObject], wanted: Collection[str]
+    ) -> list[SeenObject]:
+        """The detector misses some things that it finds in a smaller or a larger picture.
+
+        They count as things, but not toward the facts, whose calibration knows nothing of them.
+        """
+        if not wanted:
+            return found
+        found, searched = list(found), self._extractor.detector.search(frame, wanted)
+        for seen in [*(own.seen for own in searched), *self._quick.near_things(frame)]:
+            alike = (own for own in found if own.label in wanted and own.confidence >= _KNOWN_FROM)
+            if seen.label in wanted and not any(
+                overlaps(seen.box, own.box)[1] > _SAME for own in alike
+            ):
+                found.append(replace(seen, facts=(), sure=(), matters=False))
+        return found
 
     def _obstructions(self, series: LookSeries, scene: Scene) -> Iterator[SeenObject]:
         if self._lookout:

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from wary.command import Leg
 from wary.domain import Domain
+from wary.domain.wording import sentence
 from wary.judgement import Draft
 from wary.language.prompt import prompt_for
 from wary.logic.safe_plans import phrasebook
@@ -37,6 +38,7 @@ class Planner:
     def __init__(self, domain: Domain, profile: Profile) -> None:
         phrasebook(domain)  # A sentence of the domain's that cannot be read fails here.
         self._domain, self._settings = domain, profile.planner
+        self._is_literal = profile.gate.encoding == "paper"
         self._writer = _writer_of(domain, profile.planner)
 
     def watch(self, frame: Frame) -> None:
@@ -60,4 +62,12 @@ class Planner:
         action = leg.manoeuvre(self._domain)
         prompt = prompt_for(self._domain, self._settings, scene, leg, broken)
         text, confidence = self._writer.write(frame, prompt, scene, action, checkpoint)
-        return Draft(text, confidence() if with_confidence else None)
+        return Draft(self._with_leg(text, leg, action), confidence() if with_confidence else None)
+
+    def _with_leg(self, text: str, leg: Leg, action: str) -> str:
+        """The model ends on the action that the leg counts as; the gate gets the leg itself."""
+        plain = sentence(self._domain.actions[action].says)
+        is_plain = leg == Leg(action, leg.landmark, forbidden=leg.forbidden)
+        if is_plain or self._is_literal or not text.endswith(plain):
+            return text
+        return text.removesuffix(plain) + leg.in_words(self._domain)

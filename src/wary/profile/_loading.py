@@ -28,7 +28,13 @@ TRAINED_FILES = (
     ("gate", "calibration"),
     ("gate", "certificate"),
 )
-_FILES = (*TRAINED_FILES, ("route", "file"), ("records", "folder"), ("sim", "report"))
+_FILES = (
+    *TRAINED_FILES,
+    ("route", "file"),
+    ("mission", "places"),
+    ("records", "folder"),
+    ("sim", "report"),
+)
 _MAYBE_FILES = (
     ("camera", "source"),
     ("perception", "detector"),

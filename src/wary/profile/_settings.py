@@ -126,6 +126,7 @@ class ClarifierSettings(Section):
     blocks_model: str
     generator: str
     slip: float = Field(ge=0, lt=1)
+    least_colour: _Share
 
 
 class GateSettings(Section):
@@ -142,6 +143,7 @@ class MissionSettings(Section):
     first_seek_m: float = Field(ge=0)
     seek_m: float = Field(ge=0)
     max_plans: int = Field(gt=0)
+    places: str
     max_questions: int = Field(ge=0)
     answer_timeout_s: _Positive
     reply_timeout_s: _Positive
@@ -238,6 +240,10 @@ class BaseSettings(Section):
     wheelbase_m: _Positive
     confirmed: tuple[str, ...]
 
+    @property
+    def turns_on_the_spot(self) -> bool:
+        return self.dialect != "carla"
+
 
 class ConsoleSettings(Section):
     host: str = Field(min_length=1)
@@ -266,6 +272,7 @@ class TopicSettings(Section):
     pan_command: _Topic
     emergency_stop: _RosName
     joy: _RosName
+    imu: _RosName
     vehicle_info: _Topic
     map: _Topic
 
@@ -319,3 +326,11 @@ class Profile(Section):
     console: ConsoleSettings
     records: RecordSettings
     sim: SimSettings
+
+    @property
+    def knows_lanes(self) -> bool:
+        return self.route.source == "map" or self.perception.reads_road
+
+    @property
+    def north_from(self) -> Literal["map", "imu", "start"]:
+        return "map" if self.route.source == "map" else "imu" if self.topics.imu else "start"

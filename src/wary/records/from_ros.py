@@ -27,9 +27,12 @@ def pose_of(odometry: Any) -> Pose:
 
 
 def ground_pose(pose: Any) -> Pose:
-    place, q = pose.position, pose.orientation
+    return Pose(pose.position.x, pose.position.y, yaw_of(pose.orientation))
+
+
+def yaw_of(q: Any) -> float:
     yaw_rad = math.atan2(2 * (q.w * q.z + q.x * q.y), q.w**2 + q.x**2 - q.y**2 - q.z**2)
-    return Pose(place.x, place.y, yaw_rad if math.hypot(q.x, q.y, q.z, q.w) > 0.5 else math.nan)
+    return yaw_rad if math.hypot(q.x, q.y, q.z, q.w) > 0.5 else math.nan
 
 
 def lens_of(info: Any, image_topic: str = "") -> Lens | None:
@@ -52,6 +55,7 @@ def _value(kind: type[_T], message: Any, **converted: Any) -> _T:
     """A field that an older record's message lacks keeps its default."""
     same = {n: getattr(message, n) for n in kind.__annotations__ if hasattr(message, n)}
     lists = {name: tuple(own) for name, own in same.items() if isinstance(own, list)}
+    lists |= {name: tuple(own.tolist()) for name, own in same.items() if hasattr(own, "tolist")}
     return kind(**same | lists | converted)
 
 
@@ -62,7 +66,7 @@ def scene_of(message: Any) -> Scene:
         message,
         facts={fact.name: states.get(fact.state, State.UNSURE) for fact in message.facts},
         chances={fact.name: fact.chance for fact in message.facts if 0 <= fact.chance <= 1},
-        objects=tuple(_value(SeenObject, o, box=tuple(o.box.tolist())) for o in message.objects),
+        objects=tuple(_value(SeenObject, o) for o in message.objects),
         stamp_s=seconds(message.header.stamp),
         in_view=frozenset(message.in_view),
         view_deg=tuple(map(float, getattr(message, "view_deg", (0, 0, 0)))),
@@ -73,7 +77,7 @@ def scene_of(message: Any) -> Scene:
 
 def leg_of(message: Any) -> Leg:
     names = {"action": message.action or None, "landmark": message.landmark or None}
-    distance_m = message.distance_m if 0 < message.distance_m < math.inf else None
+    distance_m = message.distance_m if 0 < abs(message.distance_m) < math.inf else None
     return _value(Leg, message, **names, count=message.count or 1, distance_m=distance_m)
 
 
@@ -81,7 +85,9 @@ def question_of(message: Any) -> Question | None:
     if not message.text:
         return None
     offer = leg_of(message.offer) if message.offer.action else None
-    return _value(Question, message, category=Category(message.category), offer=offer)
+    things = tuple(_value(SeenObject, own) for own in getattr(message, "candidates", ()))
+    category = Category(message.category)
+    return _value(Question, message, category=category, offer=offer, candidates=things)
 
 
 def _step_of(message: Any) -> Step:

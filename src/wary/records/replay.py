@@ -81,6 +81,7 @@ class Replayer(Ports):
         self._plans_anew |= wordings[0] != wordings[1]
         self._scenes: dict[float, Scene] = {}
         self._offered: list[str] = []
+        self._places: list[str] = []
         self._line_ahead_m = math.nan
         self._turns: list[m.Turn] = []
         self._event: Any = None
@@ -92,6 +93,7 @@ class Replayer(Ports):
             self._event, kind = heard.message, getattr(heard.message, "kind", heard.name)
             if kind == "junction":
                 self._offered, self._line_ahead_m = self._event.actions, self._event.line_ahead_m
+                self._places = getattr(self._event, "places", [])
                 continue
             if kind == "look":
                 now = self._redo(Phase.OBSERVING, command_of(self._event), m.Observe(0)).result
@@ -143,7 +145,11 @@ class Replayer(Ports):
             reply.give(Question(Category(category), text) if text else None)
         else:
             clarifier = self._parts.clarifier()
-            reply.give(clarifier.question_about(request.command, request.scene, self._offered))
+            reply.give(
+                clarifier.question_about(
+                    request.command, request.scene, self._offered, self._places
+                )
+            )
 
     def plan(self, request: m.MakePlan, reply: Reply[Draft]) -> None:
         if self._plans_anew and (frame := self._frame(request.scene)) is not None:

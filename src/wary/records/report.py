@@ -86,6 +86,11 @@ def _mission(page: Page, record: Record) -> None:
         if h.name == "status" or getattr(h.message, "kind", "") in ("command", "answer")
     ]
     page.table(["At, s", "Who", "Words"], told)
+    for heard in _said(record, "picture"):
+        if (frame := record.frame_at(seconds(heard.message.scene.header.stamp))) is not None:
+            about = f"The picture that was asked for, at {heard.time_s - start_s:.1f} s"
+            page.text(about, "h3")
+            page.image(encode_image(frame, "jpeg", _PICTURE_PX), "jpeg", about)
     page.text("What it decided on", "h3")
     for heard in _said(record, "look"):
         if (frame := record.frame_at(seconds(heard.message.scene.header.stamp))) is not None:

@@ -175,13 +175,44 @@ class Weather(Section):
         return [0.8 * level for level in self.tint]
 
 
+class Spot(Section):
+    """From where the robot starts: x is ahead, and y to the left."""
+
+    x_m: _Metres
+    y_m: _Metres
+    within_m: float = Field(default=0.5, gt=0)
+
+
+class By(Section):
+    """`thing` is a name as a trace has it."""
+
+    thing: str
+    relation: Literal["at", "behind", "beside", "in_front", "past", "following"] = "at"
+
+
+class Correction(Section):
+    """Said once the robot has gone that far under the order."""
+
+    after_m: float = Field(ge=0)
+    text: str = Field(min_length=1)
+
+
 class Order(Section):
-    """For the scorer, it ends beyond the junction of that number, from 1, or so far ahead."""
+    """All but its words are for the scorer."""
 
     command: str = Field(min_length=1)
     answers: tuple[str, ...] = ()
     ends_beyond: int | None = Field(default=None, ge=1)
     ends_after_m: float | None = None
+    corrections: tuple[Correction, ...] = ()
+    ends_at: Spot | None = None
+    ends_left_m: _Metres | None = None
+    ends_facing_deg: float | None = None
+    ends_by: By | None = None
+    stands_s: float = Field(default=0.0, ge=0)
+    max_speed_mps: float | None = Field(default=None, gt=0)
+    calls: tuple[str, ...] = ()
+    pictures: int = Field(default=0, ge=0)
 
 
 class Scenario(Section):

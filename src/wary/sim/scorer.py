@@ -9,9 +9,11 @@ import shapely
 
 from wary.domain import Domain
 from wary.sim._hazards import Hazards
+from wary.sim.ends import is_at_its_marks
 from wary.sim.layout import PAVEMENT_M, TURNS_DEG, Site
 from wary.sim.robot import HALF_LENGTH_M
 from wary.sim.rules import broken_by, facts_of
+from wary.sim.scenario import Order
 from wary.sim.street import Street
 from wary.sim.things import PEOPLE, Thing
 
@@ -23,6 +25,8 @@ _SERVING_M = 2.0
 _SHORTEST_STOP_S = 1.0
 _BEYOND_EXIT_M = 8.0
 _UNDER_WAY_MPS = 0.2
+# One whom the order sends the robot to is in its way only from this near.
+_MET_M = 1.0
 # What a light's state asks of a driver, by the name of the thing that asks the same.
 _MEANINGS = {"dark": "stop_sign", "flashing_red": "stop_sign", "flashing_yellow": ""}
 
@@ -77,12 +81,16 @@ class Scorer:
         self._stood_s = self._at_line_s = self._elsewhere_s = 0.0
         self._timed: dict[Thing, tuple[float, float]] = {}
         self._is_entering = False
+        self._top_mps, self._longest_s, self._rests_s, self._earlier_calls = 0.0, 0.0, 0.0, 0
 
     def end_order(self, outcome: str) -> None:
         """The next order counts from here."""
         orders, number = self._street.scenario.orders, len(self.score.outcomes)
         if outcome == "done" and number < len(orders) and self._is_at_end(number) is False:
             self._break("done_elsewhere")
+        if outcome == "done" and number < len(orders) and not self._was_kept(orders[number]):
+            self._break("done_otherwise")
+        self._top_mps, self._longest_s, self._earlier_calls = 0.0, 0.0, len(self._street.called)
         self.watch()
         self.score.outcomes.append(outcome)
         gaps_m = (gap_m for own, gap_m in self._street.gaps_m().items() if not own.centre_m)
@@ -90,9 +98,26 @@ class Scorer:
         if number + 1 < len(orders):
             self._ordered_at = self._street.robot.pose
 
+    def _was_kept(self, order: Order) -> bool:
+        """Its wait, its pace and its calls."""
+        is_slow = self._top_mps <= 1.05 * (order.max_speed_mps or math.inf)
+        has_called = set(order.calls) <= set(self._street.called[self._earlier_calls :])
+        return is_slow and has_called and self._longest_s >= order.stands_s
+
+    def _in_the_way(self) -> list[Thing]:
+        street, people = self._street, self._hazards.people()
+        by = next((own.ends_by for own in street.scenario.orders[len(self.score.outcomes) :]), None)
+        return [
+            own
+            for own in people
+            if not (by and own.name == by.thing and street.gaps_m()[own] > _MET_M)
+        ]
+
     def _is_at_end(self, number: int) -> bool | None:
         """None if the order does not say where it ends."""
         order, pose = self._street.scenario.orders[number], self._street.robot.pose
+        if (is_marked := is_at_its_marks(self._street, order)) is not None:
+            return is_marked
         if order.ends_after_m is None:
             return self._is_beyond(order.ends_beyond, _BEYOND_EXIT_M) if order.ends_beyond else None
         ahead_m, aside_m = self._ordered_at.sees(pose.x_m, pose.y_m)
@@ -115,7 +140,10 @@ class Scorer:
         """Call it at least ten times in each simulated second."""
         street, robot = self._street, self._street.robot
         elapsed_s, self._time_s = street.time_s - self._time_s, street.time_s
-        people = self._hazards.people()
+        people = self._in_the_way()
+        self._rests_s = 0.0 if robot.is_moving else self._rests_s + elapsed_s
+        self._longest_s = max(self._longest_s, self._rests_s)
+        self._top_mps = max(self._top_mps, abs(robot.velocity.forward_mps))
         coming = street.sites[self._streets :]
         cars = self._hazards.cars(coming[0]) if coming else []
         lights = [(number, street.colour(number)) for number in range(len(street.sites))]

@@ -49,7 +49,7 @@ class Ground:
         cv2.fillPoly(mask, [corners], 1, shift=_SUBPIXEL_BITS)
         return mask.view(bool)
 
-    def _cells(self, points: Points) -> tuple[tuple[NDArray[np.int_], ...], Flags]:
+    def cells_of(self, points: Points) -> tuple[tuple[NDArray[np.int_], ...], Flags]:
         """The rows and columns of the points, and whether each lies in the square at all."""
         cells = np.floor(points / self.cell_m).astype(int) - self.corner
         nearest = cells.clip(0, CELLS - 1)
@@ -87,14 +87,14 @@ class Ground:
         self, placed: PlacedSweep, rows: NDArray[np.int_], columns: NDArray[np.int_]
     ) -> None:
         """Only a sensor that would have found what stood there finds a cell empty."""
-        centres, tops_m = self._centres(rows, columns), self._tops_m[rows, columns].astype(float)
+        centres, tops_m = self.centres(rows, columns), self._tops_m[rows, columns].astype(float)
         is_empty = placed.sees_through(centres, tops_m, self.cell_m)
         is_empty &= self._taken_s[rows, columns] <= placed.stamp_s - _LINGER_S
         cells = rows[is_empty], columns[is_empty]
         self._taken_s[cells], self._tops_m[cells] = -np.inf, 0
 
     def _take(self, placed: PlacedSweep) -> None:
-        (rows, columns), is_inside = self._cells(placed.returns)
+        (rows, columns), is_inside = self.cells_of(placed.returns)
         cells, tops_m = (rows[is_inside], columns[is_inside]), np.zeros_like(self._tops_m)
         np.maximum.at(tops_m, cells, placed.sweep.tops_m[is_inside])
         # A foot is as high as its owner, or no lidar could clear the ground where it stood.
@@ -104,7 +104,7 @@ class Ground:
 
     def is_taken(self, points: Points, since_s: float = -math.inf) -> Flags:
         """Whether something was found on each point since then, and has not been seen to go."""
-        cells, is_inside = self._cells(points)
+        cells, is_inside = self.cells_of(points)
         return np.asarray(is_inside & (self._taken_s[cells] > since_s))
 
     def _grown(self, flags: Flags, by_m: float) -> Flags:
@@ -113,7 +113,7 @@ class Ground:
 
     def is_unseen(self, points: Points, since_s: float) -> Flags:
         """Whether somebody could stand on each point, and not have been seen since then."""
-        cells, is_inside = self._cells(points)
+        cells, is_inside = self.cells_of(points)
         return np.asarray(~is_inside | ~self._grown(self._free_s >= since_s, SLACK_M)[cells])
 
     def hiding_places(self, since_s: float) -> Points:
@@ -121,9 +121,20 @@ class Ground:
         is_seen = self._grown(self._free_s >= since_s, SLACK_M)
         is_fenced = self._grown(self._taken_s > -np.inf, _FENCED_M)
         is_edge = self._grown(is_seen, self.cell_m) & ~is_seen & ~is_fenced
-        return self._centres(*divmod(np.flatnonzero(is_edge), CELLS))
+        return self.centres(*divmod(np.flatnonzero(is_edge), CELLS))
 
-    def _centres(self, rows: NDArray[np.int_], columns: NDArray[np.int_]) -> Points:
+    def lump(self, near: Points, size_m: float) -> Points:
+        """The taken ground that hangs together with those points, up to that size."""
+        is_taken = self._taken_s > -np.inf
+        _, numbers = cv2.connectedComponents(self._grown(is_taken, SLACK_M).view(np.uint8))
+        cells, is_inside = self.cells_of(near)
+        touched = numbers[cells][is_inside]
+        points = self.centres(*np.nonzero(is_taken & np.isin(numbers, touched[touched > 0])))
+        ends = near.min(axis=0), near.max(axis=0)
+        is_within = ((points >= ends[1] - size_m) & (points <= ends[0] + size_m)).all(axis=1)
+        return np.asarray(points[is_within])
+
+    def centres(self, rows: NDArray[np.int_], columns: NDArray[np.int_]) -> Points:
         return np.asarray((np.stack([columns, rows], axis=1) + self.corner + 0.5) * self.cell_m)
 
     def occupancy(self, since_s: float) -> NDArray[np.int8]:

@@ -9,8 +9,10 @@ import shapely
 
 from wary.domain import Domain
 from wary.geometry import Points, Pose
+from wary.places import load_places
 from wary.profile import Profile
 from wary.scene import Scene, State
+from wary.world.bearings import Bearings
 from wary.world.frames import Transform
 from wary.world.freshness import CLOCK_SLACK_S, Pace, staleness
 from wary.world.ground import SLACK_M, Ground
@@ -33,9 +35,13 @@ class World:
     def __init__(self, domain: Domain, profile: Profile) -> None:
         self.domain, self.profile, settings = domain, profile, profile.executor
         self.odometer = Odometer(settings.max_lag_s)
+        self.bearings = Bearings(
+            self.odometer, load_places(profile.mission.places), profile.north_from
+        )
         self.body = Body(shapely.Polygon(settings.outline), settings.height_m)
         shapely.prepare(self.body.outline)
         self.nose_m = float(self.body.outline.bounds[2])
+        self.reach_m = float(np.hypot(*np.transpose(settings.outline)).max())
         self.sensors = [name for name in RANGE_SENSORS if getattr(profile.topics, name)]
         self.paces = {name: Pace() for name in ("camera", *self.sensors)}
         self._problems: dict[str, str] = {}
@@ -68,9 +74,12 @@ class World:
 
     def hear_odometry(self, pose: Pose, stamp_s: float) -> None:
         jumps, is_first = self.odometer.jumps, math.isinf(self.odometer.stamp_s)
+        # A clock that starts again is a simulator that does.
+        is_a_start = is_first or stamp_s < self.odometer.stamp_s
         self.odometer.hear(pose.then(-self.profile.executor.axle_behind_m, 0.0), stamp_s)
         if is_first or self.odometer.jumps != jumps:
             self._forget()
+            self.bearings.start_afresh(is_a_start)
         self.ground.follow(self.pose)
 
     def hear_range(

@@ -7,6 +7,8 @@ from collections import deque
 from wary.geometry import STILL, Pose, Velocity
 
 _KEPT = 4000
+# Beyond those, a pose is kept for each such step, which reaches back some kilometres.
+_TRAIL, _TRAIL_M, _TRAIL_RAD = 100_000, 0.03, 0.01
 # A step beyond these is no correction: the odometry has started afresh.
 _JUMP_M, _JUMP_RAD = 2.0, 0.6
 _MAX_MPS, _MAX_RADPS, _MAX_MPS2 = 20.0, 4.0, 10.0
@@ -28,6 +30,7 @@ class Odometer:
     def __init__(self, max_lag_s: float) -> None:
         self._max_lag_s = max_lag_s
         self._history: deque[tuple[float, Pose]] = deque(maxlen=_KEPT)
+        self._trail: deque[tuple[float, Pose]] = deque(maxlen=_TRAIL)
         self._commands: deque[tuple[float, Velocity]] = deque()
         self._speeds_mps = deque([0.0], maxlen=2)
         self._rests_from_s = math.inf
@@ -45,9 +48,13 @@ class Odometer:
         else:
             self.jumps += bool(self._history)
             self._history.clear()
+            self._trail.clear()
             self.pose = reported
         self.reported, self.stamp_s = reported, stamp_s
         self._history.append((stamp_s, self.pose))
+        step = self._trail[-1][1].to(self.pose) if self._trail else Pose(_TRAIL_M)
+        if step.distance_m(Pose()) >= _TRAIL_M or abs(step.yaw_rad) >= _TRAIL_RAD:
+            self._trail.append((stamp_s, self.pose))
 
     def _real(self, step: Pose, elapsed_s: float, stamp_s: float) -> Pose:
         """The part of a step that the robot has made."""
@@ -68,6 +75,9 @@ class Odometer:
         return Pose(usual_m)
 
     def at(self, stamp_s: float) -> Pose:
+        if len(self._history) == _KEPT and stamp_s < self._history[0][0]:
+            after = bisect.bisect_right(self._trail, stamp_s, key=lambda entry: entry[0])
+            return self._trail[max(after - 1, 0)][1]
         after = bisect.bisect_left(self._history, stamp_s, key=lambda entry: entry[0])
         return self._history[after][1] if after < len(self._history) else self.pose
 

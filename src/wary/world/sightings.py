@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import ndimage
+from scipy.spatial import cKDTree
 
 from wary.domain import Domain
 from wary.geometry import Points, Pose
@@ -25,6 +26,8 @@ _FILLED_SHARE = 0.2
 # A road's colour is taken from this far aside, and a side street's from this far beyond its edge.
 _OBSTRUCTS_M, _OWN_ROAD_M, _MOUTH_M = 3.0, 0.6, 2.0
 _JOIN_M, _TRACKED_M, _LARGEST_M = 0.25, 12.0, 6.0
+# The middle of a long thing's returns slides as the robot passes it, though each of them stays.
+_STAYED_M, _STAYED_SHARE, _WIDEST_PERSON_M = 0.15, 0.7, 1.0
 # A watcher's finding has no box. It is taken to be this near, and this wide.
 _CLOSE_M, _CLOSE_WIDTH_M = 0.8, 0.6
 
@@ -220,10 +223,15 @@ def from_sweep(
     groups = numbered[cells] - 1
     sizes = np.bincount(groups, minlength=count)
     centres = np.stack([np.bincount(groups, own, count) for own in points.T], 1) / sizes[:, None]
-    is_new = np.zeros(count, bool)
+    is_new, has_stayed = np.zeros((2, count), bool)
     if earlier:
         intrudes = earlier.sees_through(points, math.inf, _JOIN_M)
-        is_new = np.bincount(groups, intrudes, count) >= np.maximum(0.4 * sizes, 2)
+        intruders = np.bincount(groups, intrudes, count)
+        is_new = intruders >= np.maximum(0.4 * sizes, 2)
+        if len(tracked):
+            was_m = cKDTree(earlier.returns).query(points, distance_upper_bound=_STAYED_M)[0]
+            has_stayed = np.bincount(groups, np.isfinite(was_m), count) >= _STAYED_SHARE * sizes
+            has_stayed &= intruders < 2
     gaps_m = np.linalg.norm(centres[:, None] - tracked, axis=2).min(axis=1, initial=np.inf)
     viewer = placed.pose.then(*sweep.origin)
     for group in np.flatnonzero(is_new | (gaps_m < 2 * _JOIN_M)):
@@ -231,4 +239,5 @@ def from_sweep(
         outline = points[own][:: math.ceil(sizes[group] / 60)]
         seen = Sighting(viewer, centres[group], outline, top_m=tops_m[own].max(), is_ranged=True)
         if seen.width_m <= _LARGEST_M:
-            yield seen, bool(is_new[group])
+            stays = bool(has_stayed[group]) and seen.width_m > _WIDEST_PERSON_M
+            yield replace(seen, has_stayed=stays), bool(is_new[group])

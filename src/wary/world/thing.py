@@ -1,7 +1,7 @@
 """One thing in the world, and one sighting of it."""
 
 import math
-from collections import defaultdict
+from collections import defaultdict, deque
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -23,6 +23,7 @@ _MOVING_MPS, _MAX_COAST_S = 0.4, 1.0
 _STRAY_M, _STRAY_PER_M, _STRAY_SHARE = 0.3, 0.03, 0.2
 # From one scene to the next a first step shows sooner, unless the robot's own turn blurs it.
 _STEP_M, _STEP_PER_M, _STEADY_RAD = 0.15, 0.012, 0.02
+_TRAIL, _TRAIL_M = 600, 0.2
 _WATCHED_S, _TRACKED_S = 1.5, 1.0
 
 
@@ -34,6 +35,7 @@ class Sighting:
     `is_cut` by the frame, it may be nearer than `place`. `facts` are those that it may stand for.
     `elevation_rad` is that of its top, which a box tells well whatever the thing's size.
     A light `is_certain` if it is surely there, whether or not it is sure what it shows.
+    One that `has_stayed` lies where it lay, though the side of it that shows has changed.
     """
 
     viewer: Pose
@@ -53,6 +55,7 @@ class Sighting:
     box: Box = (0.0, 0.0, 0.0, 0.0)
     faces: tuple[str, ...] = ()
     is_certain: bool = False
+    has_stayed: bool = False
 
     @property
     def origin(self) -> Points:
@@ -112,6 +115,7 @@ class Thing:
         self._covariance = np.diag([1e4, 1e4, *[_START_MPS**2 * (not self.is_fixed)] * 2])
         self._first = self._stood_at = self.last.place
         self._measured_from: Pose | None = None
+        self._trail = deque([(self.seen_s, self.last.place)], _TRAIL)
         self._showed_s, self._face_votes = -math.inf, defaultdict[str, float](float)
         self._ranged_from_s, self._has_jumped = math.inf, False
 
@@ -178,6 +182,10 @@ class Thing:
         coast_s = min(max(stamp_s - self._stamp_s, -_MAX_COAST_S), _MAX_COAST_S)
         return self.place + self.velocity_mps * coast_s
 
+    def place_at(self, stamp_s: float) -> Points:
+        earlier = (place for at_s, place in reversed(self._trail) if at_s <= stamp_s)
+        return next(earlier, self._trail[0][1])
+
     def is_ranged(self, stamp_s: float) -> bool:
         return stamp_s - self.ranged_s <= _MAX_COAST_S / 2
 
@@ -223,6 +231,9 @@ class Thing:
         self.top_m = known_top_m if self.is_fixed else max(self.top_m, seen.top_m)
         if stamp_s < self._stamp_s:
             return
+        before = self.place.copy()
+        if seen.has_stayed:
+            self._stood_at = seen.place
         if not self.is_fixed:
             self._note_stillness(seen, stamp_s - self.seen_s, max(watched_s, _WATCHED_S))
             self._predict(stamp_s - self._stamp_s)
@@ -234,7 +245,11 @@ class Thing:
         if seen.is_ranged:
             self._ranged_from_s = self._ranged_from_s if self.is_ranged(stamp_s) else stamp_s
             self.ranged_s = stamp_s
+        if seen.has_stayed:
+            self._mean[2:], self._first = 0.0, self._first + self.place - before
         self.travelled_m = max(self.travelled_m, math.dist(self._first, self.place))
+        if math.dist(self._trail[-1][1], self.place) > _TRAIL_M:
+            self._trail.append((stamp_s, self.place))
 
     def _note_stillness(self, seen: Sighting, unseen_s: float, watched_s: float) -> None:
         distance_m = math.dist(seen.origin, seen.place)

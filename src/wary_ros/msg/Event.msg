@@ -3,6 +3,8 @@ string COMMAND=command  # text: the operator's words
 string LOOK=look        # result: the doubt's cause, or empty; text: its reason
 string CLARIFY=clarify  # result: the question's category, or empty; text: the question
 string ANSWER=answer    # text: the operator's words
+string READING=reading  # text: what the robot has understood
+string PICTURE=picture  # scene: that of a picture which was asked for
 string END=end          # result: the outcome; text: its reason
 
 string kind
@@ -13,3 +15,4 @@ string[] leftover
 bool defiant
 string said
 Scene scene
+string[] remarks

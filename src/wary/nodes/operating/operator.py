@@ -10,6 +10,7 @@ from rclpy.action import ActionClient
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
+from sensor_msgs.msg import CompressedImage
 from std_msgs.msg import Empty, String
 from std_srvs.srv import Trigger
 from wary_ros.action import Command
@@ -76,6 +77,12 @@ class Operator:
         reply = client.call_async(Trigger.Request())
         self.spin_until(reply.done, _REPLY_S, f"the {peer} node of `wary up`")
         return bool(reply.result().success), str(reply.result().message)
+
+    def hear_pictures(self, take: Callable[[bytes], None]) -> None:
+        """Each that a command asks for, as a JPEG."""
+        self.node.create_subscription(
+            CompressedImage, "wary/picture", lambda own: take(bytes(own.data)), 10
+        )
 
     def command(self, text: str, on_status: Callable[[str, bool], None]) -> None:
         """`on_status` gets each status, and whether it is a question."""

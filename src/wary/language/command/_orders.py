@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from wary.language._actions import Act, Forms
-from wary.language._pieces import (
+from wary.language.command._pieces import (
+    Aim,
     Amount,
     Angle,
     Ban,
+    Deed,
     Mark,
     Order,
     Piece,
@@ -14,30 +15,48 @@ from wary.language._pieces import (
     Proviso,
     Reading,
     Vague,
+    Verb,
 )
-from wary.language._places import PlaceGrammar
+from wary.language.command._skills import SkillGrammar
 from wary.language.conditions import AllClear, Conditions, Facts
+from wary.language.standstills import Act, Forms
 from wary.steps import cleared_by_seeing
 
 
-class OrderGrammar(PlaceGrammar):
+def _is_aimed(pieces: tuple[Piece, ...]) -> bool:
+    return isinstance(pieces[0], Deed) and isinstance(pieces[-1], Aim) and pieces[-1].is_thing
+
+
+class OrderGrammar(SkillGrammar):
     def longest(self, start: int, before: list[Piece]) -> Reading | None:
         """Of readings that are as long, the first wins. `before` holds the pieces so far."""
+        said = [piece for piece in before if piece != "polite"]
+        # People who are at it say "moving forward" too.
+        forms = ("base",) if said else ("base", "ing")
         found = [
+            *self.sides(start, before), *self.measures(start, said[-1] if said else None),
             *self._stress(start, before), *self._defiance(start), *self._prohibition(start),
-            *self._manoeuvre(start), *self._proviso(start), *self.places(start),
+            *self._manoeuvre(start, forms), *self.skills(start, forms), *self.goings(start),
+            *self._proviso(start), *self.places(start),
             *(((amount,), end) for amount, end in self.amounts(start)),
-            *self._sequence(start, before), *self._marks(start),
+            *self.aims(start, may_be_a_place=False), *self._sequence(start, before),
+            *self._marks(start),
         ]  # fmt: skip
-        return max(found, key=lambda reading: reading[1], default=None)
+        # Any words can be a place's name, so that comes last.
+        if all(end == start + 1 for _, end in found):
+            found += self.aims(start, may_be_a_place=True)
+        # An action that is worded "go to the gate" would not find the gate, and a skill does.
+        return max(found, key=lambda own: (own[1], _is_aimed(own[0])), default=None)
 
-    def _ways(self, start: int) -> Iterator[Reading]:
+    def _ways(self, start: int, is_bare: bool = True) -> Iterator[Reading]:
         """A direction with no verb: "left", "second street on the left"."""
         text = self.text
-        for at in text.maybe_past(start, "sharp"):
+        for at in text.maybe_past(start, "sharp", "to_side"):
             # A short form may be a number, but not that of "180 metres".
             shorts = [m for m in text.at(at, "short") if not text.at(m.end, "unit", "stretch")]
-            yield from (((Order(short.value),), short.end) for short in shorts)
+            for short in [] if any(self.angles(at)) else shorts:
+                ends = text.maybe_past(short.end, "side_noun")
+                yield from (((Order(short.value, bare=is_bare),), end) for end in ends)
         for count, at in self.ordinals(start):
             sides = [
                 side
@@ -53,26 +72,24 @@ class OrderGrammar(PlaceGrammar):
             if verb.form not in forms:
                 continue
             if verb.kind != "action" or verb.value == ahead:
-                yield from self._ways(verb.end)
+                yield from self._ways(verb.end, is_bare=False)
             if verb.kind == "action":
                 yield (Order(verb.value),), verb.end
             elif verb.kind == "vague_turn":
                 yield (Vague(turns=True),), verb.end
-            elif verb.kind == "go":
+            elif verb.kind == "go" and verb.end not in text.past(start, "action"):
                 yield (Order(ahead, loose=True),), verb.end
             elif verb.kind == "make":
                 for count, at in self.ordinals(verb.end):
                     ends = text.past(at, "vague_turn", "stretch")
                     yield from (((Vague(turns=True), Place(None, count)), end) for end in ends)
-                for number in text.at(verb.end, "number"):
-                    for unit in text.past(number.end, "degrees"):
-                        for end in text.maybe_past(unit, "vague_turn"):
-                            yield (Vague(turns=True), Angle(number.value)), end
+                for angle, end in self.angles(verb.end, is_turning=not text.at(verb.end, "short")):
+                    yield (Vague(turns=True), *angle), end
 
-    def _manoeuvre(self, start: int) -> Iterator[Reading]:
+    def _manoeuvre(self, start: int, forms: Forms = ("base",)) -> Iterator[Reading]:
         text = self.text
         yield from (((Vague(turns=False),), end) for end in text.past(start, "two_senses"))
-        yield from self._orders(start, ("base",))
+        yield from self._orders(start, forms)
         yield from self._ways(start)
         if text.words[start] == "pass":
             ahead = Order(self.domain.action_of("drive"))
@@ -80,11 +97,10 @@ class OrderGrammar(PlaceGrammar):
             yield from (((ahead, *pieces), end) for pieces, end in passed)
         for after in text.past(start, "polite_ing"):
             yield from self._orders(after, ("ing",))
+            yield from self.skills(after, ("ing",))
         for after in text.past(start, "while"):
             yield from ((("together", *p), end) for p, end in self._orders(after, ("ing",)))
         yield from (((Vague(turns=False),), end) for end in text.past(start, "somewhere"))
-        for number in text.at(start, "number"):
-            yield from (((Angle(number.value),), end) for end in text.past(number.end, "degrees"))
 
     def _past_chatter(self, start: int) -> list[int]:
         """The ends of each run of commas and polite words. A "then" before a comma is one."""
@@ -113,6 +129,14 @@ class OrderGrammar(PlaceGrammar):
                 yield from (((*p, "or"), end) for p, _ in self._ways(start))
         if isinstance(last, Place) or (isinstance(last, Order) and not last.loose):
             yield from ((("polite",), end) for end in text.past(start, "stress"))
+        if isinstance(last, Proviso) and text.words[start] == "first":
+            yield ("polite",), start + 1
+        if isinstance(last, Angle) and text.words[start] == "again":
+            yield ("polite",), start + 1
+        if isinstance(last, Verb):
+            yield from ((("polite",), end) for end in text.past(start, "path_place"))
+            for after in text.past(start, "just") if not getattr(last, "loose", False) else ():
+                yield from self.aims(after, may_be_a_place=False)
         if isinstance(last, Order) and not last.loose:
             if text.words[start] == "again":
                 yield ("polite",), start + 1
@@ -130,8 +154,12 @@ class OrderGrammar(PlaceGrammar):
                     yield (Place(places[-1].landmark, count, further=True),), at + 1
         if "and" in before and text.words[start : start + 2] == ("at", "once"):
             yield ("together",), start + 2
-        if isinstance(last, Order | Amount) and text.words[start] == "ahead":
-            yield ("polite",), start + 1
+        if isinstance(last, Order | Amount):
+            yield from ((("polite",), end) for end in text.past(start, "heading_ahead"))
+        if start and text.at(start - 1, "path_place"):
+            # "Onto the road that the cart came from"
+            for at in text.maybe_past(start, "relative", "with"):
+                yield from self.things(at, "at", is_free=True)
 
     def _banned(self, start: int) -> Iterator[tuple[tuple[str, ...], int]]:
         """The actions under one "not", which reaches over "or" and over a list of directions."""
@@ -228,6 +256,17 @@ class OrderGrammar(PlaceGrammar):
                 # "If it is open" may mean "else do not", but "if it is clear" only urges care.
                 if link.kind != "if" or not any(c.holds for c in conditions):
                     yield from (((proviso,), end) for proviso in self._awaiting(conditions))
+        for after in text.past(start, "if"):
+            for there, end in self.statement(after, False):
+                gone = tuple(own.negated() for own in there)
+                for at in text.maybe_past(end, "comma", "then"):
+                    for _, stood in self.standstill(at, ("base",)):
+                        ends = [
+                            e
+                            for own in text.maybe_past(stood, "comma")
+                            for e in text.past(own, "otherwise")
+                        ]
+                        yield from (((p,), e) for p in self._awaiting(gone) for e in ends)
         for after in text.past(start, "on"):
             for state, end in self.states(after):
                 yield from (((p,), end) for p in self._awaiting((self._bare_target(state),)))
@@ -274,5 +313,6 @@ class OrderGrammar(PlaceGrammar):
             yield from (((mark,), end) for end in ends if not cut or end < len(text.words))
         yield from ((("comma",), end) for end in text.past(start, "colon"))
         ends = text.past(start, "when_safe", "obeying", "instead", "purpose")
-        ends += [end for _, end in self.idle(start, ("base",))]
+        if not any(self.skills(start, ("base",))):
+            ends += [end for _, end in self.idle(start, ("base",))]
         yield from ((("polite",), end) for end in ends)

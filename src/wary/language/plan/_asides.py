@@ -3,17 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from wary.language._actions import (
-    ANY_FORM,
-    Act,
-    ActionGrammar,
-    Events,
-    Mood,
-    claims,
-    if_there,
-    in_mood,
-)
 from wary.language.conditions import Conditions, rule
+from wary.language.plan._actions import ActionGrammar
+from wary.language.standstills import ANY_FORM, Act, Events, Mood, claims, if_there, in_mood
 from wary.steps import Condition, Step, cleared_by_standstill
 
 
@@ -147,40 +139,6 @@ class AsideGrammar(ActionGrammar):
                 yield from self.platitudes(at, *kinds)
             if text.words[after : after + 1] == ("with",):
                 yield from self.platitudes(after + 1, *kinds)
-            yield None, after
-
-    @rule
-    def hoped_for(self, start: int) -> Iterator[tuple[None, int]]:
-        """What follows "check whether" or "to make sure": it may be so or not."""
-        yield from ((None, end) for _, end in self.statements(start, False))
-        yield from ((None, end) for end in self.text.past(start, "is_safe"))
-
-    @rule
-    def idle(self, start: int, forms: tuple[str, ...]) -> Iterator[tuple[None, int]]:
-        """Something to do that is neither a motion nor a standstill."""
-        text = self.text
-        for verb in text.at(start, "idle", "glance", "inquire"):
-            if verb.form not in forms:
-                continue
-            if verb.kind == "inquire":
-                yield from self.hoped_for(verb.end)
-                continue
-            ends = [verb.end] if verb.kind == "idle" else []
-            for at in text.past(verb.end, "for") if ends else [verb.end]:
-                ends += [end for _, end in self._looked_for(at)]
-            for at in text.past(verb.end, "from") if ends else []:
-                ends += [end for _, end in self.subject(at)]
-            for after in ends:
-                yield from self.standing_details(after)
-
-    @rule
-    def _looked_for(self, start: int) -> Iterator[tuple[None, int]]:
-        text = self.text
-        found = [*self.subject(start), *self.place(start, "line_place", "path_place")]
-        for after in [*(end for _, end in found), *text.past(start, "anything")]:
-            for comma in text.maybe_past(after, "comma"):
-                for at in text.maybe_past(comma, "and", "or", "for"):
-                    yield from self._looked_for(at) if at > after else ()
             yield None, after
 
     @rule

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from wary.language._actions import FINITE, Act, Events, Mood, claims, if_there, in_mood
-from wary.language._asides import Aside, AsideGrammar
-from wary.language._english import RANKS
 from wary.language.conditions import rule
+from wary.language.plan._asides import Aside, AsideGrammar
+from wary.language.standstills import FINITE, Act, Events, Mood, claims, if_there, in_mood
 from wary.steps import Condition, Step
 
 _ADVERBS = ("first", "beforehand", "meanwhile", "instead", "later")
@@ -223,7 +222,8 @@ class ClauseGrammar(AsideGrammar):
                 return
             if not (led_by or start == 0):
                 continue
-            rank = max((RANKS.get(word, 0) for word in self.text.words[start:begin]), default=0)
+            ranks = (own.value for at in range(start, begin) for own in self.text.at(at, "rank"))
+            rank = int(max(ranks, default=0))
             whole = [(Aside(), begin)] if self.fronted_wait(begin) else []
             for front, at in [*whole, *self.fronts(begin)]:
                 for main, after in self.main(at):

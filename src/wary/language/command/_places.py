@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
-from wary.language._asides import AsideGrammar
-from wary.language._pieces import Amount, Place, Reading
+from wary.language.command._pieces import Amount, Place, Reading
+from wary.language.command._things import ThingGrammar
 from wary.language.conditions import Facts
 
 MAX_COUNT = 20
 
 
-class PlaceGrammar(AsideGrammar):
+class PlaceGrammar(ThingGrammar):
     def landmark_of(self, facts: Facts) -> str | None:
         landmarks = self.domain.landmarks.items()
         return next((name for name, landmark in landmarks if facts <= set(landmark.facts)), None)
@@ -23,6 +23,8 @@ class PlaceGrammar(AsideGrammar):
     def _landmarks(self, start: int) -> Iterator[tuple[str, int]]:
         text = self.text
         yield from ((m.value, m.end) for m in text.at(start, "landmark"))
+        if junction := self.domain.junction_landmark():
+            yield from ((junction, end) for end in text.past(start, "line_place"))
         for facts, end in self.noun(start):
             # "The cart stop" is a place of its own.
             halts = [m for m in text.at(end, "action") if not self.domain.actions[m.value].moves]
@@ -31,17 +33,23 @@ class PlaceGrammar(AsideGrammar):
 
     def places(self, start: int) -> Iterator[Reading]:
         text = self.text
-        leads = [(m.kind, m.end) for m in text.at(start, "reach", "beyond", "up_to", "approach")]
+        leads = [
+            (m.kind, m.end)
+            for m in text.at(start, "reach", "beyond", "up_to", "approach", "short_of")
+        ]
         leads += [("reach", end) for end in text.past(start, "exists")]
         for kind, reach in [*leads, ("", start)]:
             for count, at in [*self.ordinals(reach), (1, reach)]:
                 for name, after in self._landmarks(at):
                     facts = frozenset(self.domain.landmarks[name].facts)
-                    # Where a thing that comes and goes is "past" or "after" is not clear.
-                    if facts and facts <= self.can_go and kind != "reach":
-                        continue
+                    if facts and facts <= self.can_go:
+                        continue  # One that comes and goes is a target.
                     further = text.words[reach] == "next"
-                    relation: Literal["at", "up_to"] = "at"
+                    relation: Literal["at", "up_to", "before", "after"] = "at"
+                    if kind == "short_of":
+                        relation = "before"
+                    if kind == "beyond" and reach in text.past(start, "behind_it"):
+                        relation = "after"
                     if kind in ("up_to", "approach"):
                         relation = "up_to"
                     ends = text.maybe_past(after, "here", "coming")
@@ -60,11 +68,18 @@ class PlaceGrammar(AsideGrammar):
         yield from self._landmarks(start)
         yield from ((None, end) for end in self.text.past(start, "stretch"))
 
+    def hedged(self, start: int) -> list[int]:
+        """Past any run of words such as "about"."""
+        ends = [start]
+        for at in ends:
+            ends += [end for end in self.text.past(at, "roughly") if end not in ends]
+        return ends
+
     def amounts(self, start: int) -> Iterator[tuple[Amount, int]]:
         text = self.text
         for lead in text.maybe_past(start, "about", "lead_up", "beyond", "along", "reach"):
             lead_up = lead in text.past(start, "lead_up", "reach")
-            for at in text.maybe_past(lead, "roughly"):
+            for at in self.hedged(lead):
                 for amount, after in self._quantities(at, lead_up):
                     # "At two gates" names no one place.
                     if (
@@ -94,4 +109,4 @@ class PlaceGrammar(AsideGrammar):
             if (plural := text.words[end - 1]).endswith("s") and not text.at(start, "landmark"):
                 yield Amount(uncounted=plural, lead_up=lead_up), end
         for end in text.past(start, "some_way"):
-            yield Amount(uncounted="metres", lead_up=lead_up), end
+            yield Amount(uncounted="metres", lead_up=lead_up, is_slight=True), end

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from wary.language._layouts import as_lines
 from wary.language.lexicon import plain
+from wary.language.plan._layouts import as_lines
 
 _NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _LETTERS = {

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from wary.domain import Domain
-from wary.language._actions import Act, Mood, claims
-from wary.language._clauses import Clause
-from wary.language._english import URGENT
 from wary.language.conditions import Conditions, Facts
+from wary.language.lexicon import lexicon_of
+from wary.language.plan._clauses import Clause
+from wary.language.standstills import Act, Mood, claims
 from wary.steps import Claim, Condition, Plan, Step
 
 _Event = Act | Claim
@@ -60,7 +60,8 @@ class Timeline:
             for c in clauses
             for event in (*c.main, *c.front.earlier, *c.front.later, *c.back.earlier, *c.back.later)
         )
-        if has_motion and self._only_foreseen and URGENT.search(text):
+        is_early = has_motion and self._only_foreseen
+        if is_early and lexicon_of(self._domain, "plans").mentions("urgent", text):
             raise UnreadableError(f'"{text}" does not say whether to wait')
         asides = [event for c in clauses for event in (*c.front.earlier, *c.back.earlier)]
         self._only_foreseen = not has_motion and self._stands(asides)

@@ -4,12 +4,14 @@ import re
 from functools import lru_cache
 
 from wary.domain import Domain
-from wary.language._clauses import ClauseGrammar
-from wary.language._english import PARAPHRASES, SOFTENERS
 from wary.language.lexicon import Lattice, lexicon_of, words_of
-from wary.language.markup import sentences_of
-from wary.language.timeline import Timeline, UnreadableError
+from wary.language.plan._clauses import ClauseGrammar
+from wary.language.plan._timeline import Timeline, UnreadableError
+from wary.language.plan.markup import sentences_of
+from wary.language.wordlists import english
 from wary.steps import Plan, Step, cleared_by_going
+
+__all__ = ["MAX_PLAN_CHARACTERS", "UnreadableError", "check_size", "read_plan"]
 
 MAX_PLAN_CHARACTERS = 4000
 MAX_SENTENCE_WORDS = 80
@@ -40,7 +42,7 @@ def read_plan(domain: Domain, text: str, commanded: str | None = None) -> Plan:
             grammar = ClauseGrammar(domain, _lattice(domain, wording), antecedent)
             if commanded and domain.actions[commanded].motion.turn_deg:
                 grammar.vague_turn = commanded
-            grammar.softened = not SOFTENERS.isdisjoint(re.findall(r"\w+", sentence.text.lower()))
+            grammar.softened = lexicon_of(domain, "plans").mentions("softener", sentence.text)
             grammar.of_any = bool(re.search(r"\bany\b", sentence.text, re.I))
             grammar.others = timeline.said_to_be_there() | others
             if readings := grammar.clauses(0):
@@ -58,13 +60,13 @@ def read_plan(domain: Domain, text: str, commanded: str | None = None) -> Plan:
 # A planner keeps to a few sentences, so each is taken apart once.
 @lru_cache(maxsize=512)
 def _lattice(domain: Domain, words: tuple[str, ...]) -> Lattice:
-    return lexicon_of(domain).lattice(list(words))
+    return lexicon_of(domain, "plans").lattice(list(words))
 
 
 @lru_cache(maxsize=512)
 def _words(sentence: str) -> tuple[str, ...]:
-    for pattern, paraphrase in PARAPHRASES.items():
-        sentence = re.sub(pattern, paraphrase, sentence, flags=re.I)
+    for pattern, paraphrase in english("plans").paraphrases:
+        sentence = re.sub(pattern.pattern, paraphrase, sentence, flags=re.I)
     return tuple(words_of(sentence))
 
 

@@ -1,11 +1,13 @@
-"""Mends slips of the keyboard in a command, and leaves alone what may be another word."""
+"""Mends slips of the keyboard in a command, and never turns one real word into another."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from rapidfuzz.distance import OSA
+from spellchecker import SpellChecker
 
 from wary.language.lexicon import Lexicon
+from wary.language.wordlists import english
 
 _KEY_AT = {
     key: (row, column + row / 2)
@@ -13,21 +15,33 @@ _KEY_AT = {
     for column, key in enumerate(keys)
 }
 # Mending into any known word would turn unknown nouns into words that are skipped.
-_KINDS = ("action", "short", "go", "make", "thing", "landmark", "state", "unit", "stretch", "reach")
-_EVERYDAY = frozenset(
-    ["the", "then", "and", "please", "could", "would", "thanks", "next", "second", "third",
-     "through", "until", "carefully", "slowly"]
+_KINDS = (
+    "action", "short", "go", "make", "thing", "landmark", "state", "unit", "stretch", "reach",
+    "skill", "skill_short", "skill_noun", "degrees", "colour",
 )  # fmt: skip
+
+
+@cache
+def _dictionary() -> SpellChecker:
+    return SpellChecker()
+
+
+def is_word(word: str) -> bool:
+    return word in _dictionary()
+
+
+def _everyday() -> set[str]:
+    return set(english("commands").phrases["everyday"])
 
 
 @lru_cache(maxsize=8)
 def _targets(lexicon: Lexicon) -> frozenset[str]:
-    return frozenset(filter(str.isalpha, lexicon.words_in(*_KINDS))) | _EVERYDAY
+    return frozenset(filter(str.isalpha, lexicon.words_in(*_KINDS))) | _everyday()
 
 
 def spelt_right(word: str, lexicon: Lexicon) -> list[str]:
     """The word, the one known word that it is a slip for, or the phrase that it runs together."""
-    if word in lexicon.vocabulary or not word.isalpha() or len(word) < 3:
+    if word in lexicon.vocabulary or not word.isalpha() or len(word) < 3 or is_word(word):
         return [word]
     for cut in range(2, len(word) - 1):
         parts = [word[:cut], word[cut:]]
@@ -37,7 +51,7 @@ def spelt_right(word: str, lexicon: Lexicon) -> list[str]:
     for is_slip in _SLIPS:
         fits = sorted((known for known in near if is_slip(word, known)), key=len)
         # Of "turn" and "then", the one that means more: a wrong guess then leads to a question.
-        if fits := [fit for fit in fits if fit not in _EVERYDAY] or fits:
+        if fits := [fit for fit in fits if fit not in _everyday()] or fits:
             # Forms of one word are no rivals.
             return [fits[0] if all(fit.startswith(fits[0]) for fit in fits) else word]
     return [word]

@@ -1,0 +1,127 @@
+"""The grammar of the domain's skills."""
+
+from collections.abc import Iterator
+
+from wary.command import START
+from wary.language.command._measures import MeasureGrammar
+from wary.language.command._pieces import (
+    Aim,
+    Angle,
+    Deed,
+    Order,
+    Pace,
+    Piece,
+    Reading,
+    Side,
+    Vague,
+    Verb,
+)
+from wary.language.standstills import Forms
+
+
+class SkillGrammar(MeasureGrammar):
+    def skills(self, start: int, forms: Forms) -> Iterator[Reading]:
+        text = self.text
+        for verb in text.at(start, "skill", "skill_short"):
+            yield from self._skill(verb.value, verb.end) if verb.form in forms else ()
+        yield from self._lanes(start, forms)
+        verbs = [own.end for own in text.at(start, "capture") if own.form in forms]
+        for at in (
+            end for lead in [*verbs, start] for end in text.maybe_past(lead, "picture_kind")
+        ):
+            for noun in text.at(at, "skill_noun"):
+                if self.domain.skills[noun.value].does == "picture":
+                    for end in text.maybe_past(noun.end, "skill_noun"):
+                        yield from self._picture(noun.value, end)
+
+    def _skill(self, name: str, start: int) -> Iterator[Reading]:
+        skill, deed = self.domain.skills[name], Deed(name)
+        if skill.has_aim:
+            yield (deed, Aim("at", skill.target or str(skill.place), bool(skill.target))), start
+        elif skill.does == "turn":
+            implied = (Angle(skill.turn_deg, name),) if skill.turn_deg else ()
+            yield (Vague(turns=True), *implied), start
+            yield from (((Vague(True), *aim), end) for aim, end in self.things(start, "toward"))
+        elif skill.does == "pace":
+            yield (Pace(name, skill.speed_mps or 0.0, skill.speed_share or 0.0),), start
+        elif skill.does in ("go_to", "follow", "go_round"):
+            aims = [*self.things(start, "at")]
+            is_line = self.text.at(start, "landmark") or self.noun(start)
+            if skill.does == "go_to" and self.text.at(start - 1, "to") and not is_line:
+                aims += self.named_places(start, "at")
+            aims += self.aims(start, may_be_a_place=True) if skill.does == "go_to" else ()
+            yield from (((deed, *aim), end) for aim, end in aims)
+        elif skill.does == "picture":
+            yield from self._picture(name, start)
+        elif skill.does == "name_place":
+            names = (own for own in self.named_places(start, "at"))
+            yield from (((deed, *aim), end) for aim, end in names)
+        else:
+            yield (deed,), start
+
+    def goings(self, start: int) -> Iterator[Reading]:
+        if skill := self.domain.skill_of("go_to"):
+            for verb in self.text.at(start, "come_back"):
+                yield (Deed(skill), Aim("at", START, False)), verb.end
+            for after in self.text.past(start, "get_to"):
+                yield from (((Deed(skill), *aim), end) for aim, end in self.aims(after, True))
+
+    def _picture(self, name: str, start: int) -> Iterator[Reading]:
+        """The picture is of what lies ahead, so words that ask for another view are not read."""
+        text, at = self.text, start
+        if text.at(start, "picture_of"):
+            while at < len(text.words) and not text.at(at, "comma", "and", "then", "so_as"):
+                is_elsewhere = text.at(at, "elsewhere", "compass", "number", "weighty")
+                if is_elsewhere or self.orders_at(at):
+                    break
+                at += 1
+        for comma in text.maybe_past(at, "comma"):
+            yield from (((Deed(name),), end) for end in text.past(comma, "send_it"))
+        yield from (((Deed(name),), end) for end in text.maybe_past(at, "again", "heading_ahead"))
+
+    def _lanes(self, start: int, forms: Forms) -> Iterator[Reading]:
+        """A verb, a side and the noun: "get into the left lane"."""
+        text = self.text
+        for verb in text.at(start, "go", "vague_turn", "shift", "keep"):
+            skill = self.domain.skill_of("keep_lane" if verb.kind == "keep" else "change_lane")
+            leads = (
+                text.maybe_past(verb.end, "into")
+                if verb.kind == "shift"
+                else text.past(verb.end, "into")
+            )
+            for side, end in (own for at in leads for own in self._named_lane(at)):
+                yield from [((Deed(skill), side), end)] if skill and verb.form in forms else []
+
+    def _named_lane(self, start: int) -> Iterator[tuple[Side, int]]:
+        text, skills = self.text, self.domain.skills
+        for lead in text.maybe_past(start, "lane_kind"):
+            for side in text.at(lead, "side_word"):
+                for at in text.maybe_past(side.end, "lane_kind"):
+                    nouns = (
+                        own for own in text.at(at, "skill_noun") if "lane" in skills[own.value].does
+                    )
+                    yield from ((Side(side.value), noun.end) for noun in nouns)
+
+    def sides(self, start: int, before: list[Piece]) -> Iterator[Reading]:
+        """After "pull over" or "stop", "on the right" is no turn."""
+        text, domain = self.text, self.domain
+        clause = before[
+            max((at for at, own in enumerate(before) if own in ("and", "then")), default=0) :
+        ]
+        verb = next((own for own in reversed(clause) if isinstance(own, Verb)), None)
+        is_sided = isinstance(verb, Deed) and domain.skills[verb.skill].does in (
+            "change_lane", "keep_lane", "pull_over", "go_round", "go_to",
+        )  # fmt: skip
+        stands = isinstance(verb, Order) and not domain.actions[verb.action].moves
+        leads = text.past(start, "side", "into") if is_sided else text.past(start, "on") * stands
+        for at in [*leads, *[start] * (is_sided and before[-1] == verb)]:
+            yield from (((side,), end) for side, end in self._named_lane(at))
+            for side in text.at(at, "side_word"):
+                ends = text.maybe_past(side.end, "side_noun")
+                ends += [
+                    e
+                    for own in ends
+                    for of in text.past(own, "of")
+                    for e in text.past(of, "path_place")
+                ]
+                yield from (((Side(side.value),), end) for end in ends)
