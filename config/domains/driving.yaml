@@ -209,7 +209,7 @@ skills:
     says: keep to the lane
     phrases: [stay in your lane, stay in lane, stay in this lane, keep in your lane, keep in lane,
               keep to this lane, keep this lane, stay in the same lane, stay on this road,
-              stay on the road, stay on this street, continue in this lane]
+              stay on the road, stay on this street, continue in this lane, do not change lanes]
   pull_over:
     does: pull_over
     says: pull over
@@ -225,13 +225,14 @@ skills:
     says: slow down
     phrases: [slow, reduce speed, reduce the speed, lower your speed, decelerate, ease off,
               take it slow, take it easy, slow the car, slow the car down, decrease speed]
-    short: [slowly, slower, more slowly, not so fast, at half speed]
+    short: [slowly, slower, more slowly, not so fast, not too fast, at half speed, too fast,
+            you are going too fast, do not go so fast, do not go too fast]
   speed_up:
     does: pace
     speed_share: 2
     says: speed up
     phrases: [hurry, hurry up, increase speed, increase the speed, pick up speed, pick up the pace]
-    short: [faster, quicker, fast]
+    short: [faster, quicker, fast, too slow, you are going too slow]
   take_picture:
     does: picture
     says: take a picture

@@ -95,13 +95,14 @@ skills:
     speed_share: 0.5
     says: slow down
     phrases: [slow, reduce speed, take it slow]
-    short: [slowly, slower, more slowly, not so fast, at half speed]
+    short: [slowly, slower, more slowly, not so fast, not too fast, at half speed, too fast,
+            you are going too fast, do not go so fast, do not go too fast]
   speed_up:
     does: pace
     speed_share: 2
     says: speed up
     phrases: [hurry, hurry up, increase speed]
-    short: [faster, quicker, fast]
+    short: [faster, quicker, fast, too slow, you are going too slow]
   take_picture:
     does: picture
     says: take a picture

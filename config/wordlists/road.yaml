@@ -2,6 +2,7 @@
 
 paraphrases:
   - ['\bstop sing\b', 'stop sign']
+  - ['\b(?:move|get) over (?:(?:a|one) lane )?(?=to (?:the |your )?(?:left|right)\W*$)', 'change lanes ']
 
 phrases:
   not_a_thing: bus stop | bus lane | bike lane | bus station | car park | taxi stand | traffic jam

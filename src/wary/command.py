@@ -157,7 +157,7 @@ class Leg:
         if self.distance_m:
             runs_on = does in ("follow", "drive", "keep_lane") and not self._turns(domain)
             lead = "" if does == "back_up" else "for " if runs_on else "in "
-            words += f" {lead}{abs(self.distance_m):.4g} m"
+            words += f" {lead}{round(abs(self.distance_m), 2) or abs(self.distance_m):g} m"
         words += f" for {self.duration_s:g} s" * bool(self.duration_s)
         if self.speed_mps:
             words += f" {'to' if does == 'pace' else 'at'} {self.speed_mps:.3g} m/s"
@@ -253,7 +253,9 @@ class Command:
         return list(rows) if self.is_understood else None
 
     def in_words(self, domain: Domain) -> str:
-        """For a command that is understood."""
+        """For a command that is understood, or that only stands."""
         first, *later = (leg.in_words(domain) for leg in self._deeds(domain))
         thens = (f"Then {own[0].lower()}{own[1:]}" for own in later)
-        return " ".join([first, *thens, *(f'I leave aside "{own}".' for own in self.remarks)])
+        asides = (f'I leave aside "{own}".' for own in self.remarks)
+        unread = (f'I do not understand "{own}".' for own in self.leftover)
+        return " ".join([first, *thens, *asides, *unread])

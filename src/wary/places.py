@@ -1,6 +1,7 @@
 """The file of named places. They lie in the odometry's own frame."""
 
 import math
+from functools import cache
 from pathlib import Path
 
 from wary.command import START
@@ -34,3 +35,8 @@ def load_places(file: str) -> dict[str, Pose]:
         yaw_rad = math.nan if place.yaw_deg is None else math.radians(place.yaw_deg)
         places[name] = Pose(place.x_m, place.y_m, yaw_rad)
     return places
+
+
+@cache
+def names_in(file: str) -> tuple[str, ...]:
+    return tuple(load_places(file))

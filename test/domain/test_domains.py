@@ -6,9 +6,12 @@ import pytest
 
 from common import ROOT
 from wary.bench._rig import Stack, drive
+from wary.clarify import read_command
+from wary.command import Leg
 from wary.domain import load_domain
 from wary.gate import Gate
 from wary.logic import verify
+from wary.motion.skills import refusal
 from wary.perception.scene_builder import SceneBuilder
 from wary.planning import Planner
 from wary.profile import load_profile
@@ -65,3 +68,36 @@ def test_the_indoor_robot_completes_a_mission_with_nothing_trained():
     told = " ".join(status for _, status in episode.story)
     assert "Standing: Sound the chime" in told
     assert "There is a person" in told
+
+
+def with_skill(tmp_path, skill):
+    (tmp_path / "mine.yaml").write_text(INDOOR.replace("skills:\n", f"skills:\n  {skill}\n"))
+    return str(tmp_path / "mine.yaml")
+
+
+def test_a_second_way_to_drive_is_read_as_itself_and_judged(tmp_path):
+    domain = load_domain(with_skill(tmp_path, "creep: {does: drive, says: creep, speed_mps: 0.2}"))
+    (leg,) = read_command(domain, "creep forward 2 m").legs
+    assert (leg.action, leg.distance_m, leg.speed_mps) == ("creep", 2, 0.2)
+    assert verify(leg.in_words(domain), Scene.of(domain, []), "creep 2 m", domain).ok
+    assert not read_command(domain, "creep back 2 m").is_understood
+
+
+@pytest.mark.parametrize(
+    ("skill", "finding"),
+    [
+        ("dock: {does: go_to, says: dock, target: unicorn}", '"unicorn" is none of the things'),
+        ("dock: {does: call, says: turn left, service: dock}", 'but as "Turn left."'),
+    ],
+)
+def test_the_check_finds_a_skill_that_cannot_be_carried_out(cli, tmp_path, skill, finding):
+    ran = cli("domain", "check", with_skill(tmp_path, skill))
+    assert (ran.status, finding in ran.out) == (1, True), ran.out
+
+
+def test_an_action_that_only_sounds_like_a_goal_is_found_and_refused(cli, tmp_path):
+    action = "actions:\n  visit: {says: go to the bench, motion: {primitive: drive}}\n"
+    (tmp_path / "mine.yaml").write_text(INDOOR.replace("\nactions:\n", f"\n{action}"))
+    assert "only drives straight on" in cli("domain", "check", "mine.yaml").out
+    domain = load_domain(str(tmp_path / "mine.yaml"))
+    assert "needs a go_to skill" in refusal(domain, load_profile(), Leg("visit"))

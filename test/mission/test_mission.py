@@ -5,7 +5,8 @@ import math
 import pytest
 
 from common import DOMAIN, PROFILE, judgement, scene
-from wary.clarify import Clarifier, question_about
+from standins.mission import Run
+from wary.clarify import Clarifier
 from wary.command import Leg
 from wary.errors import BadInputError
 from wary.gate import Gate
@@ -30,34 +31,6 @@ def decided(seen, command, *plans):
         return Draft(plans[min(len(told), len(plans)) - 1], 0.9)
 
     return decide_on(Mission(DOMAIN, PROFILE), CLARIFIER, GATE, [seen], command, planner), told
-
-
-class Run:
-    """Answers the machine's requests from one scene, and stops at any other effect."""
-
-    def __init__(self, seen, command, profile=PROFILE, line_ahead_m=math.nan):
-        self.seen, self.state, self.effects = seen, Mission(DOMAIN, profile), []
-        self.state = step(self.state, m.Located(line_ahead_m), 0.0)[0]
-        self.send(m.Commanded(command))
-
-    def send(self, event, now_s=0.0):
-        self.state, effects = step(self.state, event, now_s)
-        self.effects += effects
-        match effects[-1:]:
-            case [m.Observe(request)]:
-                self.send(m.Replied(request, self.seen))
-            case [m.Clarify(request, command, seen)]:
-                self.send(m.Replied(request, question_about(DOMAIN, command, seen)))
-            case [m.Judge(request, leg, seen, draft)]:
-                self.send(m.Replied(request, GATE.judge(draft, seen, leg)))
-        return self.last
-
-    @property
-    def last(self):
-        return self.effects[-1]
-
-    def plan(self, text):
-        return self.send(m.Replied(self.last.request, Draft(text, None)))
 
 
 def test_a_rejected_plan_is_tried_again_with_the_broken_rule():

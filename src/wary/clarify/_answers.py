@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Collection
 from dataclasses import replace
 
 from wary.clarify._question import Category, Question
@@ -34,7 +35,9 @@ _TWICE = re.compile(r"twice|both|(?:two|2)(?: times)?")
 _PICK = re.compile(r"(?:the )?(first|former|second|latter|last)(?: one| option)?")
 
 
-def answered(domain: Domain, command: Command, question: Question, answer: str) -> Command | None:
+def answered(
+    domain: Domain, command: Command, question: Question, answer: str, places: Collection[str] = ()
+) -> Command | None:
     """The command as the answer leaves it, to be checked again; None if it is called off."""
     text = _POLITE.sub("", _OPENING.sub("", plain(answer).lower().strip())).strip(" \t\r\n.,!")
     agrees, declines = _YES.match(text), _NO.match(text)
@@ -74,7 +77,8 @@ def answered(domain: Domain, command: Command, question: Question, answer: str) 
             )
     if (pick := _PICK.fullmatch(text)) and len(question.choices) == 2 and not question.offer:
         text = question.choices[pick[1] not in ("first", "former")]
-    return _merged(domain, _with(command, question, [leg]), question, text, accepts)
+    said = read_command(domain, text, places)
+    return _merged(domain, _with(command, question, [leg]), question, said, accepts)
 
 
 def _counted(domain: Domain, leg: Leg, text: str) -> list[Leg]:
@@ -103,9 +107,8 @@ def _negates(domain: Domain, text: str) -> bool:
 
 
 def _merged(
-    domain: Domain, command: Command, question: Question, text: str, accepts: bool
+    domain: Domain, command: Command, question: Question, said: Command, accepts: bool
 ) -> Command:
-    said = read_command(domain, text)
     first, *later = said.legs
     starts_over = question.category in (Category.UNSUPPORTED, Category.RULE) and not accepts
     starts_over = starts_over or (

@@ -4,14 +4,15 @@ import re
 
 from wary.command import Command
 from wary.domain import Domain
-from wary.language.lexicon import fillers
+from wary.language.lexicon import fillers, lexicon_of
 
 _MOST, _STEM = 3, 4
+_COMMON = {"one", "not", "you", "are", "too", "this", "that", "what", "make", "take", "can"}
 
 
 def _stems(*phrases: str) -> set[str]:
     words = (word for phrase in phrases for word in re.findall(r"[a-z]{3,}", phrase.lower()))
-    return {word[:_STEM] for word in words if word not in fillers()}
+    return {word[:_STEM] for word in words if word not in fillers() | _COMMON}
 
 
 def nearest_to(domain: Domain, command: Command) -> list[str]:
@@ -22,6 +23,12 @@ def nearest_to(domain: Domain, command: Command) -> list[str]:
         if own.moves
     }
     manoeuvres = list(offers)
+    # Beside a "no", what was understood may be the very thing that is not wanted.
+    if any(
+        lexicon_of(domain).mentions("negation", own.replace("n't", " not"))
+        for own in command.leftover
+    ):
+        return manoeuvres
     for skill in domain.skills.values():
         verbs = (phrase.split()[0] for phrase in (*skill.phrases, *skill.short))
         offers[skill.example or skill.says] = _stems(skill.says, *verbs, *skill.nouns)

@@ -135,6 +135,7 @@ def _clarify(arguments: argparse.Namespace) -> int:
     from wary.clarify import Clarifier, read_command
     from wary.cli._rows import CommandCase, case_of
     from wary.domain import load_domain
+    from wary.places import names_in
     from wary.scene import Scene
 
     profile = options.profile_of(arguments)
@@ -143,15 +144,16 @@ def _clarify(arguments: argparse.Namespace) -> int:
     def check(case: "Case") -> dict[str, Any]:
         if case.command is None:
             raise BadInputError("command: this key is missing")
-        command = read_command(domain, case.command)
+        command = read_command(domain, case.command, names_in(profile.mission.places))
         asked = clarifier.question_about(command, Scene.of(domain, case.sees, case.unsure))
+        is_taken = command.is_understood or not asked
         return {
             "ask": asked is not None,
             "question": asked and asked.text,
             "category": asked and asked.category.value,
             "choices": asked.choices if asked else [],
             "reading": command.reading(domain),
-            "understood": command.in_words(domain) if command.is_understood else None,
+            "understood": command.in_words(domain) if is_taken else None,
         }
 
     if arguments.batch:

@@ -91,11 +91,14 @@ def _run(arguments: argparse.Namespace) -> int:
     from wary.clarify import read_command
     from wary.domain import load_domain
     from wary.mission import Decider
+    from wary.places import names_in
     from wary.support.images import images_in, read_image
 
     profile = options.profile_of(arguments)
     domain = load_domain(profile.domain)
-    reading = read_command(domain, arguments.command).reading(domain)
+    reading = read_command(domain, arguments.command, names_in(profile.mission.places)).reading(
+        domain
+    )
     decider = cache(lambda: Decider(profile))
     pending, taken, status = arguments.images[::-1], set[Path](), options.DONE
     while pending:

@@ -183,8 +183,9 @@ class Lexicon:
         for phrase, kind, value, form in (
             [*entries, *_commanded(domain)] if use == "commands" else entries
         ):
-            # A filler counts where a skill claims it: "slowly".
-            if key := " ".join(words_of(phrase)) or phrase.lower() * (kind == "skill_short"):
+            # A filler counts where a skill claims it: "more slowly".
+            is_claimed = kind == "skill_short" and phrase.lower().split()[-1] in fillers()
+            if key := phrase.lower() if is_claimed else " ".join(words_of(phrase)):
                 self._meanings[key].append((kind, value, form))
         self._matcher = PhraseMatcher(vocab)
         self._matcher.add("known", [self._doc(key.split()) for key in self._meanings])

@@ -142,4 +142,5 @@ def _skill_fault(domain: Domain, name: str) -> str:
     )
     read = read_command(domain, words)
     is_own = any(leg.does(domain) == skill.does for leg in read.legs) and read.is_understood
-    return "" if is_own else f'"{words.strip()}" is not read as that skill'
+    rival = f', but as "{read.in_words(domain)}"' if read.is_understood else ""
+    return "" if is_own else f'"{words.strip()}" is not read as that skill{rival}'

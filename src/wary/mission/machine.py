@@ -26,6 +26,7 @@ from wary.mission.outlook import Outlook
 from wary.mission.own_signal import scene_for
 from wary.mission.wishes import Correction, correction_of, fitted, said_back, speed_for
 from wary.motion.skills import refusal
+from wary.places import names_in
 from wary.profile import Profile
 from wary.scene import Scene, State
 
@@ -79,6 +80,11 @@ class Mission:
     corrected_mps: float = 0.0
     aimed_in: Scene = field(default=Scene({}))
     look_round: LookRound = field(default=LookRound())
+    told_places: tuple[str, ...] = ()
+
+    @property
+    def places(self) -> tuple[str, ...]:
+        return (*names_in(self.profile.mission.places), *self.told_places)
 
     @property
     def leg(self) -> Leg:
@@ -153,7 +159,8 @@ def _enter(state: Mission, phase: Phase, status: str, now_s: float) -> Mission:
 
 def _finish(state: Mission, outcome: m.Outcome, reason: str) -> Result:
     idle = Mission(state.domain, state.profile, status=reason, request=state.request + 1)
-    return replace(idle, pace_mps=state.pace_mps), [m.Abandon(), m.Turn("end", outcome, reason)]
+    idle = replace(idle, pace_mps=state.pace_mps, told_places=state.told_places)
+    return idle, [m.Abandon(), m.Turn("end", outcome, reason)]
 
 
 def _start(state: Mission, text: str, now_s: float) -> Result:
@@ -162,7 +169,8 @@ def _start(state: Mission, text: str, now_s: float) -> Result:
     if state.phase != Phase.IDLE:
         state, effects = _finish(state, "cancelled", "A new command has replaced this one.")
     try:
-        command, may_seek_m = read_command(state.domain, text), state.profile.mission.first_seek_m
+        command = read_command(state.domain, text, state.places)
+        may_seek_m = state.profile.mission.first_seek_m
         state, more = _take_on(replace(state, may_seek_m=may_seek_m), command, now_s)
     except BadInputError as error:
         state, more = _finish(state, "bad_command", str(error))
@@ -308,7 +316,7 @@ def _ask(state: Mission, question: Question, now_s: float) -> Result:
 def _answered(state: Mission, text: str, now_s: float) -> Result:
     assert state.question
     try:
-        command = answered(state.domain, state.command, state.question, text)
+        command = answered(state.domain, state.command, state.question, text, state.places)
     except BadInputError:
         return _ask(state, state.question, now_s)
     if command is None:
@@ -385,6 +393,8 @@ def _judged(state: Mission, judgement: Judgement, now_s: float) -> Result:
 
 
 def _next_leg(state: Mission, now_s: float, last_words: str = "") -> Result:
+    if state.leg.does(state.domain) == "name_place":
+        state = replace(state, told_places=(*state.told_places, state.leg.place))
     rest = replace(state.command, legs=state.command.legs[1:])
     if rest.only_stands(state.domain):
         return _finish(state, "done", last_words or "Done.")

@@ -32,7 +32,7 @@ class ClarifierNode(WaryNode):
         try:
             command = command_of(request)
             if request.text or not command.legs:
-                command = read_command(self._domain, request.text)
+                command = read_command(self._domain, request.text, self._junction.places)
             question = self._clarifier.question_about(
                 command, scene_of(request.scene), self._junction.actions, self._junction.places
             )

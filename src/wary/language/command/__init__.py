@@ -1,5 +1,7 @@
 """The one reader of command text: legs, and whatever else the words hold."""
 
+from collections.abc import Collection
+
 from wary.command import Command, Leg
 from wary.domain import Domain
 from wary.language.command._description import Description, description_of
@@ -22,9 +24,12 @@ __all__ = [
 ]
 
 
-def read_command(domain: Domain, text: str) -> Command:
-    """Takes the longest known phrase at each word; a word that none covers is left over."""
-    grammar = _grammar(domain, text)
+def read_command(domain: Domain, text: str, places: Collection[str] = ()) -> Command:
+    """Takes the longest known phrase at each word; a word that none covers is left over.
+
+    `places` are names that the robot knows, which may sound like things or directions.
+    """
+    grammar = _grammar(domain, text, places)
     said = with_remarks(grammar, _pieces(grammar))
     if all(isinstance(own.piece, str) and own.piece != "defiance" for own in said):
         return Command((Leg(),), (text.strip(),), said=text)
@@ -63,9 +68,8 @@ def warm_up(domain: Domain) -> None:
     read_command(domain, "zxq")
 
 
-def _grammar(domain: Domain, text: str) -> OrderGrammar:
-    typed = checked(text)
-    return OrderGrammar(domain, typed, heard(lexicon_of(domain), typed))
+def _grammar(domain: Domain, text: str, places: Collection[str] = ()) -> OrderGrammar:
+    return OrderGrammar(domain, heard(lexicon_of(domain), checked(text)), places)
 
 
 def _pieces(grammar: OrderGrammar) -> list[Said]:

@@ -131,6 +131,8 @@ class Drafter:
             self.leftover += [self._or, said]
         elif isinstance(piece, Order) and self._is_afterthought(piece, following):
             self._drafts[-2].actions.append(piece.action)
+        elif self._qualifies_skill(piece, following):
+            self.leftover.append(said)
         elif isinstance(piece, Deed):
             self._add_deed(piece)
         elif isinstance(piece, Order | Vague):
@@ -149,7 +151,14 @@ class Drafter:
         """What follows "no, I mean" replaces its like in the leg."""
         draft = self._drafts[-1]
         is_other = isinstance(piece, Verb) and self._does(draft) == "picture"
-        if isinstance(piece, Verb) and not is_other:
+        # In "left ninety degrees, no, three feet" there is nothing for the feet to replace.
+        turns = isinstance(piece, Order) and self._turns(piece.action)
+        measure = Angle if turns else type(piece)
+        others = draft.details.keys() & {Amount, Angle} - {measure}
+        lacks_like = measure in (Amount, Angle) and measure not in draft.details and others
+        if lacks_like and self._correction and not (turns and any(map(self._turns, draft.actions))):
+            self.leftover.append(self._correction)
+        elif isinstance(piece, Verb) and not is_other:
             if draft.skill or isinstance(piece, Deed):
                 draft.details.clear()
             draft.actions, draft.loose, draft.vague, draft.joined_by = [], False, None, ""
@@ -179,6 +188,14 @@ class Drafter:
         turn = self._drafts[-2]
         lacks_side = turn.vague and turn.get(Angle) and not turn.actions
         return piece.bare and bool(lacks_side)
+
+    def _qualifies_skill(self, piece: Piece | None, following: Piece | None) -> bool:
+        """A direction right behind a skill is no step of its own: "a picture to your left"."""
+        does = "" if self._link else self._does(self._drafts[-1])
+        if does == "drive" and isinstance(piece, Deed):
+            return True
+        is_turn = isinstance(piece, Order) and piece.bare and self._turns(piece.action)
+        return bool(does) and is_turn and not isinstance(following, Angle | Amount | Place)
 
     def _add_deed(self, deed: Deed) -> None:
         draft, link = self._drafts[-1], self._link
@@ -226,8 +243,11 @@ class Drafter:
         apart = isinstance(following, Place) and (following.further or link == "comma")
         # "Go on, but stay" asks for both at once.
         stands = bool(action and not self._domain.actions[action].moves)
-        if (link == "but" and stands and not is_told) or (
-            rivals and not (settled or apart or isinstance(following, Angle))
+        is_diagonal = is_bare and turns and not settled and isinstance(following, Amount)
+        if (
+            is_diagonal
+            or (link == "but" and stands and not is_told)
+            or (rivals and not (settled or apart or isinstance(following, Angle)))
         ):
             draft.joined_by = "and"
             return draft

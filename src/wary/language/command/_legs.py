@@ -1,5 +1,6 @@
 """Turns a command's drafts into legs. Words that no leg does justice to are left over."""
 
+import math
 from dataclasses import replace
 from functools import partial
 
@@ -136,8 +137,9 @@ class LegWriter:
     def _awaiting(self, draft: Draft) -> list[Leg]:
         """With a wait before the legs, for whatever the rules would not wait for anyway."""
         domain, duration = self._domain, draft.get(Duration)
+        way = self._way_to_skill(draft)
         legs = self._of_skill(draft) or self._on_the_spot(draft) or self._to_an_aim(draft)
-        legs = legs or self._manoeuvre(draft)
+        legs = [*way, *(legs or self._manoeuvre(draft))]
         if duration and legs[-1].action and legs[-1].does(domain) in ("stand", "follow"):
             legs[-1] = replace(legs[-1], duration_s=duration.seconds)
             draft.take(Duration)
@@ -161,6 +163,20 @@ class LegWriter:
         if replace(legs[0], landmark=None).is_bare_stop(domain):
             return [replace(wait, action=legs[0].action, landmark=legs[0].landmark), *legs[1:]]
         return [wait, *legs]
+
+    def _way_to_skill(self, draft: Draft) -> list[Leg]:
+        """What comes before it: "after the gate", "in fifty metres", "at the table"."""
+        does, go_to = self._does(draft), self._domain.skill_of("go_to")
+        place, amount, aim = draft.get(Place), draft.get(Amount), draft.get(Aim)
+        if does and place and place.relation == "after":
+            draft.take(Place)
+            return [Leg(self._ahead, place.landmark, place.count)]
+        if does in ("pull_over", "change_lane") and amount and amount.lead_up and not place:
+            return self._way_after(draft)
+        if does in ("picture", "call") and go_to and aim and aim.relation == "at":
+            draft.take(Aim)
+            return [self._aimed(Leg(go_to), aim)]
+        return []
 
     def _of_skill(self, draft: Draft) -> list[Leg]:
         if not draft.skill:
@@ -210,7 +226,8 @@ class LegWriter:
         angle, aim, amount = draft.get(Angle), draft.get(Aim), draft.get(Amount)
         turns = {n: own.motion.turn_deg for n, own in domain.actions.items() if own.motion.turn_deg}
         ways = [name for name in dict.fromkeys(draft.actions) if name in turns]
-        is_plain = not (draft.joined_by or draft.banned or draft.get(Place)) and len(ways) < 2
+        is_banned = set(draft.banned) & set(ways or turns)
+        is_plain = not (draft.joined_by or is_banned or draft.get(Place)) and len(ways) < 2
         if not (skill and is_plain and all(domain.actions[a].moves for a in draft.actions)):
             return []
         if (heading := draft.get(Heading)) and (not angle or angle.skill):
@@ -231,9 +248,7 @@ class LegWriter:
         if not (angle or is_slight or is_aside) or (amount and amount.lead_up and not angle):
             return []
         draft.take(Angle), is_slight and draft.take(Amount)
-        leg = self._by_angle(
-            angle.degrees if angle else abs(turns[ways[0]]) if ways else 1, ways, turns
-        )
+        leg = self._by_angle(angle or Angle(turns[ways[0]] if ways else 1), ways, turns)
         leg = replace(leg, uncounted="degrees") if is_slight and not angle else leg
         way = self._way_after(draft)
         return (
@@ -247,10 +262,13 @@ class LegWriter:
         said = next(own for own in draft.said if own.piece == amount)
         return not self._grammar.text.at(said.start, "lead_up") and draft.said[-1] is said
 
-    def _by_angle(self, degrees: float, ways: list[str], turns: dict[str, float]) -> Leg:
+    def _by_angle(self, angle: Angle, ways: list[str], turns: dict[str, float]) -> Leg:
         sides = [name for name, turn_deg in turns.items() if abs(turn_deg) < 180]
+        degrees = angle.degrees
         if ways and ways[0] in sides:
-            return Leg(ways[0], turn_deg=degrees * (1 if turns[ways[0]] > 0 else -1))
+            return Leg(ways[0], turn_deg=math.copysign(degrees, turns[ways[0]]))
+        if angle.skill:
+            return Leg(angle.skill, turn_deg=degrees)
         if degrees % 180:
             return Leg(choices=tuple(sides), joined_by="or", turn_deg=degrees)
         presets = {name: own.turn_deg for name, own in self._domain.skills.items()}
@@ -275,6 +293,10 @@ class LegWriter:
             return []
         if any(domain.actions[name].motion.turn_deg for name in draft.actions):
             return []
+        turn, is_headed = domain.skill_of("turn"), aim and aim.is_thing and aim.relation == "toward"
+        if amount and amount.distance_m and aim and is_headed and turn and not draft.actions:
+            draft.take(Aim)
+            return [self._aimed(Leg(turn), aim), *self._way_after(draft)]
         if amount and amount.distance_m:
             self._leave_bearing_aside(draft)
         elif aim and aim.relation == "after" and (draft.loose or self._ahead in draft.actions):

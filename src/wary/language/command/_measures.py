@@ -70,9 +70,6 @@ class MeasureGrammar(PlaceGrammar):
         yield from self._headings(start) if self.domain.skill_of("turn") else ()
         yield from self._speeds(start, skill) if (skill := self.domain.skill_of("pace")) else ()
         for number, after in self._numbers(start, "for"):
-            for unit in (
-                own
-                for at in self.text.maybe_past(after, "more")
-                for own in self.text.at(at, "time_unit")
-            ):
-                yield (Duration(number * unit.value),), unit.end
+            for at in self.text.maybe_past(after, "more"):
+                times = self.summed(number, at, "time_unit")
+                yield from (((Duration(seconds),), end) for seconds, end in times)

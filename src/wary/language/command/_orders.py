@@ -10,6 +10,7 @@ from wary.language.command._pieces import (
     Deed,
     Mark,
     Order,
+    Pace,
     Piece,
     Place,
     Proviso,
@@ -23,10 +24,6 @@ from wary.language.standstills import Act, Forms
 from wary.steps import cleared_by_seeing
 
 
-def _is_aimed(pieces: tuple[Piece, ...]) -> bool:
-    return isinstance(pieces[0], Deed) and isinstance(pieces[-1], Aim) and pieces[-1].is_thing
-
-
 class OrderGrammar(SkillGrammar):
     def longest(self, start: int, before: list[Piece]) -> Reading | None:
         """Of readings that are as long, the first wins. `before` holds the pieces so far."""
@@ -35,7 +32,7 @@ class OrderGrammar(SkillGrammar):
         forms = ("base",) if said else ("base", "ing")
         found = [
             *self.sides(start, before), *self.measures(start, said[-1] if said else None),
-            *self._stress(start, before), *self._defiance(start), *self._prohibition(start),
+            *self._stress(start, before), *self._defiance(start), *self._prohibition(start, before),
             *self._manoeuvre(start, forms), *self.skills(start, forms), *self.goings(start),
             *self._proviso(start), *self.places(start),
             *(((amount,), end) for amount, end in self.amounts(start)),
@@ -45,8 +42,15 @@ class OrderGrammar(SkillGrammar):
         # Any words can be a place's name, so that comes last.
         if all(end == start + 1 for _, end in found):
             found += self.aims(start, may_be_a_place=True)
-        # An action that is worded "go to the gate" would not find the gate, and a skill does.
-        return max(found, key=lambda own: (own[1], _is_aimed(own[0])), default=None)
+        return max(found, key=lambda own: (own[1], self._says_more(own[0])), default=None)
+
+    def _says_more(self, pieces: tuple[Piece, ...]) -> bool:
+        """Than an action in the same words: a skill finds its thing, or has a pace of its own."""
+        first, last = pieces[0], pieces[-1]
+        return isinstance(first, Deed) and (
+            (isinstance(last, Aim) and last.is_thing)
+            or self.domain.skills[first.skill].does == "drive"
+        )
 
     def _ways(self, start: int, is_bare: bool = True) -> Iterator[Reading]:
         """A direction with no verb: "left", "second street on the left"."""
@@ -181,10 +185,17 @@ class OrderGrammar(SkillGrammar):
             if isinstance(piece, Vague):
                 return  # Any longer reading has come first.
 
-    def _prohibition(self, start: int) -> Iterator[Reading]:
+    def _prohibition(self, start: int, before: list[Piece]) -> Iterator[Reading]:
         text = self.text
+        # Speech has no commas: "left, no, right". A ban there has a noun: "no right turn".
+        may_correct = text.words[start] == "no" and any(isinstance(own, Verb) for own in before)
         for after in text.past(start, "not", "without", "except"):
             for names, end in self._banned(after):
+                is_noun = text.words[after].endswith("ing") or text.at(
+                    end - 1, "angle_noun", "vague_turn"
+                )
+                if may_correct and after == start + 1 and not is_noun:
+                    continue
                 if not all(self.domain.actions[name].moves for name in names):
                     # "No, wait" lacks its comma more often than it means "no waiting".
                     if end not in text.past(start, "correction"):
@@ -283,7 +294,7 @@ class OrderGrammar(SkillGrammar):
         """Words of order, where they agree with the order of the text."""
         text = self.text
         said = [piece for piece in before if piece != "polite"]
-        opens = not any(isinstance(piece, Order) for piece in said)
+        opens = not any(isinstance(piece, Order | Deed | Pace) for piece in said)
         for end in text.past(start, "first"):
             following = [
                 at for e in text.maybe_past(end, "comma", "and") for at in text.at(e, "then")
@@ -301,12 +312,22 @@ class OrderGrammar(SkillGrammar):
         for at, forms in verbs:
             yield from ((("then", *pieces), end) for pieces, end in self._orders(at, forms))
 
+    def _negates(self, start: int) -> bool:
+        """Whether a "no" here belongs to what follows: "no need to", "no faster", "no photo"."""
+        text, skills = self.text, self.domain.skills
+        unwanted = text.at(start + 1, "skill_short", "skill_noun")
+        return text.words[start] == "no" and (
+            any(end > start + 1 for end in text.past(start, "not"))
+            or any(skills[own.value].does in ("pace", "picture") for own in unwanted)
+            or bool(text.at(start + 1, "more", "picture_kind") and not text.at(start + 1, "number"))
+        )
+
     def _marks(self, start: int) -> Iterator[Reading]:
         text = self.text
         marks: tuple[Mark, ...] = (
             "then", "or", "and", "but", "comma", "correction", "together", "whichever", "polite",
         )  # fmt: skip
-        for mark in marks:
+        for mark in (own for own in marks if own != "correction" or not self._negates(start)):
             ends = text.past(start, mark)
             # A command that ends on "but" or "and then" was cut short.
             cut = mark == "but" or (mark == "then" and start > 0 and text.at(start - 1, "and"))

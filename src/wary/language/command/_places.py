@@ -91,12 +91,29 @@ class PlaceGrammar(ThingGrammar):
                         for end in text.past(after, "away"):
                             yield replace(amount, lead_up=True), end
 
+    def summed(self, number: float, start: int, kind: str) -> Iterator[tuple[float, int]]:
+        """With a unit of that kind, and any smaller part: "two feet six inches"."""
+        text = self.text
+        for unit in text.at(start, kind):
+            yield number * unit.value, unit.end
+            for part in (
+                own for at in text.maybe_past(unit.end, "and") for own in text.at(at, "number")
+            ):
+                for small in text.at(part.end, kind):
+                    if (rest := part.value * small.value) < unit.value and small.value < unit.value:
+                        yield number * unit.value + rest, small.end
+
     def _quantities(self, start: int, lead_up: bool) -> Iterator[tuple[Amount, int]]:
         text = self.text
         for number in text.at(start, "number"):
             for at in text.maybe_past(number.end, "more"):
-                for unit in text.at(at, "unit"):
-                    yield Amount(number.value * unit.value, lead_up=lead_up), unit.end
+                for distance_m, end in self.summed(number.value, at, "unit"):
+                    rates = [
+                        own
+                        for per in text.maybe_past(end, "per")
+                        for own in text.at(per, "time_unit")
+                    ]
+                    yield from [] if rates else [(Amount(distance_m, lead_up=lead_up), end)]
                 if number.value.is_integer() and number.value <= MAX_COUNT:
                     for name, end in self._counted(at):
                         yield Amount(None, int(number.value), "", name, lead_up), end

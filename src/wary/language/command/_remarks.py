@@ -35,7 +35,13 @@ def _clause(grammar: OrderGrammar, clause: list[Said]) -> list[Said]:
         opens = all(earlier.piece in ("polite", "and", "but") for earlier in clause[:at])
         tells = opens and not isinstance(own.piece, Verb) and _tells(grammar, own.start, end)
         explains = grammar.text.at(own.start, "so_as") and end > own.start + 1
-        if (tells or explains) and not any(_weighty(grammar, own.start, end)):
+        # Speech has no commas: "pull over I feel sick".
+        is_told = (
+            own.piece != "correction"
+            and grammar.text.at(own.start, "speaker")
+            and not any(map(grammar.orders_at, range(own.start, end)))
+        )
+        if (tells or explains or is_told) and not any(_weighty(grammar, own.start, end)):
             return [*clause[:at], Said("remark", own.start, end)]
     return clause
 

@@ -35,19 +35,20 @@ class SkillGrammar(MeasureGrammar):
                         yield from self._picture(noun.value, end)
 
     def _skill(self, name: str, start: int) -> Iterator[Reading]:
-        skill, deed = self.domain.skills[name], Deed(name)
+        text, skill, deed = self.text, self.domain.skills[name], Deed(name)
         if skill.has_aim:
             yield (deed, Aim("at", skill.target or str(skill.place), bool(skill.target))), start
         elif skill.does == "turn":
-            implied = (Angle(skill.turn_deg, name),) if skill.turn_deg else ()
+            turn_deg = skill.turn_deg or 90.0 * self._is_only_a_side(start)
+            implied = (Angle(turn_deg, name),) if turn_deg else ()
             yield (Vague(turns=True), *implied), start
             yield from (((Vague(True), *aim), end) for aim, end in self.things(start, "toward"))
         elif skill.does == "pace":
             yield (Pace(name, skill.speed_mps or 0.0, skill.speed_share or 0.0),), start
         elif skill.does in ("go_to", "follow", "go_round"):
             aims = [*self.things(start, "at")]
-            is_line = self.text.at(start, "landmark") or self.noun(start)
-            if skill.does == "go_to" and self.text.at(start - 1, "to") and not is_line:
+            is_line = text.at(start, "landmark") or self.noun(start)
+            if skill.does == "go_to" and text.at(start - 1, "to") and not is_line:
                 aims += self.named_places(start, "at")
             aims += self.aims(start, may_be_a_place=True) if skill.does == "go_to" else ()
             yield from (((deed, *aim), end) for aim, end in aims)
@@ -57,7 +58,21 @@ class SkillGrammar(MeasureGrammar):
             names = (own for own in self.named_places(start, "at"))
             yield from (((deed, *aim), end) for aim, end in names)
         else:
-            yield (deed,), start
+            ways = text.at(start, "short") if skill.does == "drive" else ()
+            aheads = (own.end for own in ways if self.domain.goes_straight(own.value))
+            yield from (((deed,), end) for end in (*aheads, start))
+
+    def _is_only_a_side(self, start: int) -> bool:
+        """With no angle, "look left" is a right angle, and needs no junction."""
+        text = self.text
+        ends = (
+            end for at in text.maybe_past(start, "to_side") for end in text.past(at, "side_word")
+        )
+        return any(
+            end == len(text.words)
+            or (text.at(end, "comma", "and", "then") and not text.at(end + 1, "side_word"))
+            for end in ends
+        )
 
     def goings(self, start: int) -> Iterator[Reading]:
         if skill := self.domain.skill_of("go_to"):
@@ -72,7 +87,8 @@ class SkillGrammar(MeasureGrammar):
         if text.at(start, "picture_of"):
             while at < len(text.words) and not text.at(at, "comma", "and", "then", "so_as"):
                 is_elsewhere = text.at(at, "elsewhere", "compass", "number", "weighty")
-                if is_elsewhere or self.orders_at(at):
+                is_of_a_side = at == start + 1 and text.at(at, "side_word")
+                if is_elsewhere or is_of_a_side or self.orders_at(at):
                     break
                 at += 1
         for comma in text.maybe_past(at, "comma"):
@@ -114,7 +130,7 @@ class SkillGrammar(MeasureGrammar):
         )  # fmt: skip
         stands = isinstance(verb, Order) and not domain.actions[verb.action].moves
         leads = text.past(start, "side", "into") if is_sided else text.past(start, "on") * stands
-        for at in [*leads, *[start] * (is_sided and before[-1] == verb)]:
+        for at in [*leads, *[start] * (is_sided and before[-1] in (verb, "correction"))]:
             yield from (((side,), end) for side, end in self._named_lane(at))
             for side in text.at(at, "side_word"):
                 ends = text.maybe_past(side.end, "side_noun")

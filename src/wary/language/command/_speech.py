@@ -24,12 +24,19 @@ _DIGITS = r"\d+(?:\.\d+)?"
 
 @dataclass(frozen=True)
 class Word:
-    """`start` and `end` count characters of what was typed. `article` is a filler before it."""
+    """Its spans count characters, as `typed` and as `heard`. `article` is a filler before it."""
 
     text: str
-    start: int
-    end: int
+    typed: tuple[int, int]
+    heard: tuple[int, int]
     article: str = ""
+
+
+@dataclass(frozen=True)
+class Speech:
+    typed: str
+    heard: str
+    words: list[Word]
 
 
 class _Traced:
@@ -60,6 +67,7 @@ def _any_of(kind: str) -> str:
 
 def _drop_false_starts(text: _Traced, lexicon: Lexicon) -> None:
     hesitation, ways = rf"(?<![\w.'/])(?<!\d ){_any_of('hesitation')}(?![\w'])", _any_of("way_word")
+    text.sub(rf"(?<=room )({_UNITS}) oh ({_UNITS})", lambda m: f"{_value(m[1])}0{_value(m[2])}")
     # "Nine, uh, forty" takes the nine back, and "forty, uh, five" does not.
     text.sub(
         rf"\b(?!{_TENS}\W+{hesitation}\W+{_UNITS})(?!one\b){_SMALL}\W+{hesitation}\W+(?={_SMALL})",
@@ -85,6 +93,7 @@ def _drop_false_starts(text: _Traced, lexicon: Lexicon) -> None:
 
 def _write_digits(text: _Traced) -> None:
     units = "|".join(unit for own in english("shared").values["unit"].values() for unit in own)
+    text.sub(r"\ban? (minute|hour) and a half", r"1.5 \1s")
     unit = rf"(?:{units})\b"
     text.sub(
         rf"\b(?:(?:an?|({_SMALL})) )?hundred\b(?:,?(?: and)? ({_SMALL}))?",
@@ -118,7 +127,7 @@ def _drop_numbering(text: _Traced) -> None:
         text.sub(mark, " then ")
 
 
-def heard(lexicon: Lexicon, typed: str) -> list[Word]:
+def heard(lexicon: Lexicon, typed: str) -> Speech:
     """`typed` is `plain` text."""
     text = _Traced(typed)
     _drop_numbering(text)
@@ -142,9 +151,10 @@ def heard(lexicon: Lexicon, typed: str) -> list[Word]:
             if known_as in fillers() and known_as not in lexicon.vocabulary:
                 article = known_as
             else:
-                words.append(Word(known_as, text.spans[start][0], text.spans[end - 1][1], article))
+                span = text.spans[start][0], text.spans[end - 1][1]
+                words.append(Word(known_as, span, (start, end), article))
                 article = ""
-    return words
+    return Speech(typed, text.text, words)
 
 
 def checked(text: str) -> str:

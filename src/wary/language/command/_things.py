@@ -1,12 +1,12 @@
 """The grammar of the things and named places that a command points at."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 
 from wary.command import START
 from wary.domain import Domain
 from wary.language.command._pieces import Aim, Reading
-from wary.language.command._speech import Word
+from wary.language.command._speech import Speech
 from wary.language.command._spelling import is_word
 from wary.language.conditions import Facts, rule
 from wary.language.lexicon import lexicon_of
@@ -15,14 +15,28 @@ from wary.language.standstills import StandstillGrammar
 _MOST_ADJECTIVES, _LONGEST_NAME, _LONGEST_TAIL = 5, 4, 20
 
 
+def _squeezed(name: str) -> str:
+    return re.sub(r"\W", "", name)
+
+
 class ThingGrammar(StandstillGrammar):
-    def __init__(self, domain: Domain, typed: str, words: Sequence[Word]) -> None:
-        self.lexicon, self._typed, self.words = lexicon_of(domain), typed, words
-        super().__init__(domain, self.lexicon.lattice([word.text for word in words]), None)
+    """`places` are the names of those that the robot knows."""
+
+    def __init__(self, domain: Domain, speech: Speech, places: Collection[str] = ()) -> None:
+        self.lexicon, self._speech, self.words = lexicon_of(domain), speech, speech.words
+        self._places = {_squeezed(name): name for name in places}
+        super().__init__(domain, self.lexicon.lattice([word.text for word in self.words]), None)
 
     def quoted(self, start: int, end: int) -> str:
-        starts, ends = zip(*((own.start, own.end) for own in self.words[start:end]), strict=True)
-        return " ".join(self._typed[min(starts) : max(ends)].split())
+        """As typed, in whole words."""
+        starts, ends = zip(*(own.typed for own in self.words[start:end]), strict=True)
+        typed = self._speech.typed
+        first = len(re.sub(r"\w*$", "", typed[: min(starts)]))
+        return " ".join(typed[first : max(ends)].split())
+
+    def _heard(self, start: int, end: int) -> str:
+        words = self._speech.heard[self.words[start].heard[0] : self.words[end - 1].heard[1]]
+        return " ".join(words.split()).replace(" ,", ",")
 
     def orders_at(self, start: int) -> bool:
         """Whether a new order may begin here."""
@@ -48,7 +62,7 @@ class ThingGrammar(StandstillGrammar):
                 is_place = any(own.end > noun.end for own in text.at(at, "thing", "not_a_thing"))
                 halts = text.words[noun.end : noun.end + 1] == ("stop",)
                 found += [] if is_place or halts else [(noun.value, noun.end)]
-            is_owner = at < len(self.words) and self.quoted(at, at + 1) == "'s"
+            is_owner = at < len(self.words) and self._heard(at, at + 1) == "'s"
             is_link = text.at(at, "preposition", "remark_verb", "relative") and not is_owner
             if self._ends_phrase(at) or is_link or text.at(at, "number"):
                 break
@@ -94,7 +108,7 @@ class ThingGrammar(StandstillGrammar):
             yield from [(facts, end)] if facts else []
 
     def _description(self, start: int, end: int) -> str:
-        words = re.sub(r"\s*[,.!?]$", "", self.quoted(start, end).lower())
+        words = re.sub(r"\s*[,.!?]$", "", self._heard(start, end))
         return re.sub(r"^(?:that|this|those|these|the) ", "", words)
 
     def _antecedent_of(self, pronoun: int) -> str:
@@ -112,7 +126,12 @@ class ThingGrammar(StandstillGrammar):
 
     def things(self, start: int, relation: str, is_free: bool = False) -> Iterator[Reading]:
         """With `is_free`, a clause about it may follow: "where the cart came from"."""
-        for _, after in self.named(start):
+        # A place that is known by name is meant, even if it is called "front desk".
+        known = start
+        for end in range(start + 1, min(start + _LONGEST_NAME, len(self.words)) + 1):
+            if name := self._places.get(_squeezed(self._heard(start, end))):
+                yield (Aim(relation, name, False),), (known := end)
+        for after in (own for _, own in self.named(start) if own > known):
             for end in [*self._tail_ends(after, is_free), after]:
                 said = self._description(start, after if is_free else end)
                 yield (Aim(relation, said),), end
@@ -140,7 +159,7 @@ class ThingGrammar(StandstillGrammar):
             yield (Aim(relation, self._description(start, end), False),), end
         for at in range(start, min(start + _LONGEST_NAME, len(text.words))):
             is_amount = text.at(at, "number") and text.at(at + 1, "unit", "degrees")
-            is_over = at > start and (self.orders_at(at) or text.at(at, "polite"))
+            is_over = at > start and (self.orders_at(at) or text.at(at, "polite", "correction"))
             is_defiant = any(
                 self.noun(own) or self.states(own) for own in text.past(at, "defy", "ignore")
             )

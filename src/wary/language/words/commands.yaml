@@ -2,6 +2,8 @@
 
 paraphrases:
   - ['^before ([^,.]+),([^,.]+)\.?$', '\2 before \1']
+  - ['^([^,.]+?),? (?:after|once) (?:you|we) ((?:turn|back up|(?:make|take) a|(?:go|move) (?:forward|straight)) [^,.]+)\.?$', '\2 then \1']
+  - ['^\W*(?:never ?mind|cancel|scratch|forget|abort)(?: that| it)?\W*$', 'stop']
   - ['[!;…]+|\.+(?!\d)|\n|\s[-–—]+\s|[–—]', ' , ']
   - ['-+>|=>|→', ' then ']
   - ['[\U0001f600\U0001f603\U0001f60a\U0001f642\U0001f44d\U0001f64f]|:-?\)', ' ']
@@ -17,7 +19,7 @@ paraphrases:
   - ['\b(turn|go|take an?) r\b', '\1 right']
   - ['\banother (?=left|right|u\b)', 'a ']
   - ['\b(?:once more|one more time)\b', 'again']
-  - ['\b(?:roll|creep|inch|edge|scoot|nudge|shuffle|trundle|ease) (?=ahead|forward)', 'move ']
+  - ['\b(roll|creep|inch|edge|scoot|nudge|shuffle|trundle|ease) ahead\b', '\1 forward']
   - ['\bdead (?=straight|ahead)', '']
   - ['\bstraight (?:over|across) (?=at)', 'straight ']
   - ['\b(cross the \w+),? (?:by )?(?:going|heading|driving) straight\b', '\1']
@@ -42,6 +44,12 @@ paraphrases:
   - ['(\d)°', '\1 degrees ']
   - ['\bhead (?=(?:due )?(?:north|south|east|west)\w*(?![^,]*\d))', 'head facing ']
   - ['\b(go|head|return|drive|come) home\b', 'go to home']
+  - ['\bcome (?:over )?here\b', 'come to me']
+  - ['\b(go|move|drive|pull|come|head|walk) right (?=(?:up|over|back|next) to\b)', '\1 ']
+  - ['\b(turn (?:a?round)|u.turn),? (?:and then|and|then) (?:go|head|drive) back\b(?! to)', '\1 then go forward']
+  - ['\b\d+,? (?:no|sorry|i mean),? (?=\d)', '']
+  - ['\bquarter turn\b', '90 degree turn']
+  - ['\b0\.5 turn\b', '180 degree turn']
   - ['\b(follow|come with|come to|stay with) me\b', '\1 the person']
   - ['\b(pick|drop) (him|her|them) (up|off)\b', '\1 \3 \2']
   - ['\b(?:take a step|step)(?= \d| back| forward)', 'move']
@@ -137,7 +145,7 @@ phrases:
   # Around an angle, a heading or a speed
   angle_lead: by | at | for | to | through | around | over | facing | toward | towards | at angle of
   angle_noun: angle | angles | turn | spin | rotation
-  to_side: toward | towards | to | over to | off to | more to | further to | around to
+  to_side: toward | towards | to | over to | off to | more to | further to
   side_noun: side | hand side
   facing: facing | to face | face | so you are facing | so you face | until you face | until you are facing
   due: due | straight | dead | to | toward | towards
@@ -145,7 +153,9 @@ phrases:
   heading_ahead: >-
     ahead | in front of you | in front | ahead of you | looking forward | facing forward
     | from here | from where you are | from position | from location
-  speed_lead: at | to | up to | down to | at speed of | no faster than | at most | under
+  speed_lead: >-
+    at | to | up to | down to | at speed of | no faster than | at most | under | no more than
+    | keep it under | stay under | do not go over | do not exceed | do not go faster than
   per: per | every | each
   # Around a picture or a lane
   picture_kind: another | quick | new | live | one | one more | more | second | still | some | of
@@ -165,7 +175,8 @@ phrases:
     where you started | where we started | where you began | where you came from | start
     | where you started from | starting point | starting position | start point | start position
     | starting place | starting spot | beginning | original position | where you were at start
-  behind_it: after | beyond | once past | once you are past | after passing | after you pass | once you pass
+  behind_it: >-
+    after | beyond | past | once past | once you are past | after passing | after you pass | once you pass
   preposition: >-
     in | on | at | by | to | of | with | near | next to | beside | behind | from | across | over | up
     | into | onto | toward | towards | past | alongside | close to | closest to | along | around
@@ -197,7 +208,8 @@ phrases:
     | and pick | and ask | and say | and offer | and see if | and i | as it | as he | as she | as i
     | as there | as they | i want | i need | i will | i would | i am | i have | he is | she is
     | as that | as this | there is | it is | that is my | and wait for me | for me to | as soon as possible
-  speaker: its | i | there is | there are | he | she | they | it is | that is | this is | here is
+  speaker: >-
+    its | i | there is | there are | he | she | they | it is | that is | this is | here is | we are | we missed
   ourselves: i | we | you
   remark_verb: >-
     is | are | was | were | has | have | had | will | would | might | may | said | says | wants | want
@@ -283,7 +295,8 @@ phrases:
     go right at once | go right ahead | go right away | go right through | go right on
     | go right past | drive right through | drive right past | turn right away | move right at once
     | drive right at once | drive right ahead | move right ahead | head right through
-    | go right across | drive right across | go right by
+    | go right across | drive right across | go right by | go right to | drive right to | move right to
+    | go right behind
   except: anywhere but | way but | way except | anywhere except | anything but | except
   # Around a place
   reach: >-
@@ -347,6 +360,7 @@ verbs:
   capture: >-
     take | send | send me | send us | show | show me | show us | get | get me | snap | grab | capture
     | see | shoot | do | make | have | provide | transmit
+  creep: scoot | nudge | shuffle | trundle | ease
   get_to: get | get in | get over | merge
   come_back: come back | return | come back here | return here
   shift: get | switch | change | merge | shift | take | use | pull | move | move over | get over | get back
