@@ -1,6 +1,7 @@
 """The library's values from ROS messages. Any object with the fields will do, ROS or not."""
 
 import math
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from wary.clarify import Category, Question
@@ -78,7 +79,8 @@ def scene_of(message: Any) -> Scene:
 def leg_of(message: Any) -> Leg:
     names = {"action": message.action or None, "landmark": message.landmark or None}
     distance_m = message.distance_m if 0 < abs(message.distance_m) < math.inf else None
-    return _value(Leg, message, **names, count=message.count or 1, distance_m=distance_m)
+    leg = _value(Leg, message, **names, count=message.count or 1, distance_m=distance_m)
+    return leg if any(leg.aim) else replace(leg, aim=())
 
 
 def question_of(message: Any) -> Question | None:

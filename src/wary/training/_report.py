@@ -8,6 +8,8 @@ import numpy as np
 
 from wary.conformal import quantile, size_needed
 from wary.conformal.risk import tried_at
+from wary.domain import Domain
+from wary.domain.wording import listed
 from wary.support.page import Page, axes
 from wary.training._certify import Certification, scored_plans
 
@@ -33,7 +35,16 @@ def _risk(plot: Any, result: Certification, alpha: float, delta: float) -> None:
     plot.legend()
 
 
+def _skills_covered(domain: Domain) -> str:
+    manoeuvres = listed([own.says for own in domain.actions.values() if own.moves])
+    others = listed([name.replace("_", " ") for name in domain.skills])
+    return f"The trials are manoeuvres, so a certificate covers these: {manoeuvres}." + (
+        f" It does not cover these skills, whose plans are checked but uncertified: {others}."
+    ) * bool(others)
+
+
 def write_report(
+    domain: Domain,
     objects: tuple[Sequence[float], Sequence[float]],
     plans: Sequence[float],
     result: Certification,
@@ -43,6 +54,7 @@ def write_report(
     """`objects` holds perception's nonconformity scores: those it was calibrated on, and these."""
     page = Page("Calibration of the decision")
     page.text(result.advice)
+    page.text(_skills_covered(domain))
     page.text("Nonconformity", "h2")
     figure, plots = axes(2)
     for plot, scores, what in zip(plots, (objects[0], plans), ("objects", "plans"), strict=True):

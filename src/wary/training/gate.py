@@ -88,5 +88,5 @@ def calibrate_decision(
         objects += object_nonconformity(head, sample, weigh(domain, head, sample.observation))
     both = (certifier.calibration.object_nonconformity, objects)
     written.append(out / "report.html")
-    write_report(both, scores, result, (alpha, delta), written[-1])
+    write_report(domain, both, scores, result, (alpha, delta), written[-1])
     return Calibrated(bool(result.certificate), " ".join([result.advice, *notes]), tuple(written))

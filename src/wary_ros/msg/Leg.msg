@@ -17,4 +17,4 @@ float64 speed_mps
 float64 speed_share # of the pace so far
 float64 duration_s
 string[] awaited    # facts that have to be over
-float64[] aim       # where the target or place was: metres ahead, metres left, and the ROS time
+float64[3] aim      # where the target or place was: metres ahead, metres left, and the ROS time

@@ -11,5 +11,5 @@ string[] sure       # the facts that this object alone would make present
 float64 top_m       # above the ground
 string[] faces      # those that a light may have: round, left, right or straight; none if unread
 string[] in_view    # the variables that it surely is, even if its state is unsure
-float64[] colours   # the share of it that is red, orange, yellow, green, blue, purple, pink, brown,
+float32[] colours   # the share of it that is red, orange, yellow, green, blue, purple, pink, brown,
                     # white, grey and black; none if unread
