@@ -96,7 +96,9 @@ def test_the_check_finds_a_skill_that_cannot_be_carried_out(cli, tmp_path, skill
 
 
 def test_an_action_that_only_sounds_like_a_goal_is_found_and_refused(cli, tmp_path):
-    action = "actions:\n  visit: {says: go to the bench, phrases: [visit the bench], motion: {primitive: drive}}\n"
+    action = (
+        "actions:\n  visit: {says: go to the bench, phrases: visit, motion: {primitive: drive}}\n"
+    )
     (tmp_path / "mine.yaml").write_text(INDOOR.replace("\nactions:\n", f"\n{action}"))
     assert "only drives straight on" in cli("domain", "check", "mine.yaml").out
     domain = load_domain(str(tmp_path / "mine.yaml"))

@@ -136,6 +136,7 @@ def test_too_few_scenes_are_told_what_they_certify_and_how_many_more_it_takes(cl
     assert "but not 5%" in short.out
     assert "more scenes" in short.out or "no number of scenes" in short.out
     assert (tmp_path / "made/report.html").read_text().count("data:image/png") == 2
+    assert "not cover these skills" in (tmp_path / "made/report.html").read_text()
 
     assert cli(*arguments, "--alpha", 0.3).status == 0
     files = [

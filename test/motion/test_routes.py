@@ -9,6 +9,7 @@ from common import DOMAIN, data, judgement, scene
 from standins.bicycle import LOCK_RAD, Bicycle
 from standins.robot import STEP_S, Robot, Thing
 from wary.clarify import Clarifier, answered, read_command
+from wary.command import Leg
 from wary.errors import BadInputError
 from wary.geometry import Pose, Velocity
 from wary.motion.executor import Executor
@@ -22,11 +23,11 @@ from wary.sim.carla.episodes import episode_of
 TURNS_DEG = {"move_forward": 0, "turn_left": 90, "turn_right": -90, "u_turn": 180}
 
 
-def drive(profile, ways, start, action):
+def drive(profile, ways, start, action, **leg):
     executor, vehicle = Executor(DOMAIN, profile, 0.0), Bicycle(start)
     executor.ways, pedals = ways, Pedals(profile.base.wheelbase_m, 0.35)
     pedals.lock_rad = LOCK_RAD
-    approved = judgement(DOMAIN.actions[action].says, scene(), action)
+    approved = judgement(Leg(action, **leg).in_words(DOMAIN), scene(), action, **leg)
     executor.approvals.add(approved, 0.0)
     executor.world.hear_odometry(vehicle.centre, 0.0)
     executor.see(scene(), 0.0)
@@ -67,6 +68,21 @@ def test_each_manoeuvre_ends_in_the_right_lane(town, action):
         assert abs(end.sees(lane.location.x, -lane.location.y)[1]) < 0.4
         assert abs(math.remainder(-lane.rotation.yaw - math.degrees(end.yaw_rad), 360)) < 10
         assert max(speed_mps for _, speed_mps in trace) < 1.15 * profile.executor.max_speed_mps
+
+
+def test_a_lane_change_keeps_to_the_maps_lanes_of_our_way(town, request):
+    profile, ways = town
+    starts = (episode_of(ways, DOMAIN, 1, n, profile.route.hold_before_m).start for n in range(15))
+    start = max(starts, key=lambda pose: len(ways.beside(pose)[1]))
+    lanes_m = ways.beside(start)[1]
+    for side, way in (("left", 1), ("right", -1)):
+        progress, trace = drive(profile, ways, start, "change_lane", side=side)
+        if way in lanes_m:
+            assert progress.outcome == "done", progress
+            assert start.to(trace[-1][0]).y_m == pytest.approx(lanes_m[way], abs=0.6)
+        else:
+            assert progress.status == f"I find no lane on my {side}."
+    assert bool(lanes_m) == ("Town03" in request.node.name)  # The others have one lane each way.
 
 
 def test_a_turn_that_is_not_offered_becomes_a_question_and_is_never_driven(town):

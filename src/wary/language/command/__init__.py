@@ -55,8 +55,9 @@ def read_description(domain: Domain, text: str) -> Description:
 
 
 def names_a_goal(domain: Domain, action: str) -> bool:
-    """Whether an action that only drives straight on is worded as if it led somewhere."""
-    if not domain.goes_straight(action) or action == domain.action_of("drive"):
+    """Whether one of several actions that drive straight on is worded as if it led somewhere."""
+    straight = [name for name in domain.actions if domain.goes_straight(name)]
+    if action not in straight or straight == [action]:
         return False
     text = lexicon_of(domain).lattice(words_of(domain.actions[action].says))
     leads = (own for at in range(1, len(text.words)) for own in text.at(at, "relation"))
