@@ -178,7 +178,7 @@ skills:
               navigate to, approach, get closer to, get close to, get over to, catch up to,
               catch up with, pick up, find a parking spot, find a parking space, find a spot,
               find a space, find a place to park, find me a parking spot, look for a parking spot,
-              find parking, find a spot to park]
+              find parking, find a spot to park, check for a parking spot]
     example: go back to the start
   follow:
     does: follow
@@ -193,7 +193,8 @@ skills:
     does: go_round
     says: go round
     phrases: [go around, drive around, drive round, get around, move around, steer around, pass,
-              overtake, pass by, drive by, swerve around, get past, maneuver around]
+              overtake, pass by, drive by, swerve around, get past, maneuver around, evade, avoid, dodge,
+              steer clear of, stay clear of]
     example: go round the bench
   change_lane:
     does: change_lane
@@ -236,8 +237,8 @@ skills:
   take_picture:
     does: picture
     says: take a picture
-    short: [what do you see, show me what you see, what can you see]
-    nouns: [picture, photo, pic, photograph, snapshot, image, shot, view]
+    short: [what do you see, what can you see, what are you seeing, what are you looking at]
+    nouns: [picture, photo, pic, photograph, snapshot, image, shot, view, visual, screenshot, snap]
   name_place:
     does: name_place
     says: call this place

@@ -58,14 +58,16 @@ skills:
   back_up:
     does: back_up
     says: back up
-    phrases: [backup, reverse, go back, move back, drive back, pull back, roll back, back off]
+    phrases: [backup, reverse, go back, move back, drive back, pull back, roll back, back off,
+              back away, back out, scoot back, retreat]
     short: [back, backward, backwards, in reverse, straight back]
     example: back up 1 m
   turn:
     does: turn
     says: face
-    phrases: [rotate, spin, pivot, swivel, look, point, orient yourself, align yourself, turn yourself,
-              make a turn, do a turn]
+    phrases: [rotate, spin, pivot, swivel, look, point, align yourself, turn in place,
+              make a turn, do a turn, veer, bear, angle, swing, steer, orient, reorient, pan, adjust,
+              aim, position]
     example: turn left 45 degrees
   u_turn:
     does: turn
@@ -73,7 +75,7 @@ skills:
     says: turn around
     phrases: [turn round, turn back, turn back around, spin around, rotate around, make a u turn,
               do a u turn, reverse direction, make an about turn, do an about face, make an about face,
-              face the other way, face the opposite direction, turn yourself around]
+              face the other way, face the opposite direction, flip around]
     short: [u turn, about face, about turn]
   go_to:
     does: go_to
@@ -106,8 +108,9 @@ skills:
   take_picture:
     does: picture
     says: take a picture
-    short: [what do you see, show me what you see, what can you see, what do you see near you]
-    nouns: [picture, photo, pic, photograph, snapshot, image, shot, view]
+    short: [what do you see, what can you see, what do you see near you, what are you seeing,
+            what are you looking at, what is in front of you, take a look, let me have a look]
+    nouns: [picture, photo, pic, photograph, snapshot, image, shot, view, visual, screenshot, snap]
   name_place:
     does: name_place
     says: call this place

@@ -2,7 +2,9 @@
 
 paraphrases:
   - ['\bstop sing\b', 'stop sign']
-  - ['\b(?:move|get) over (?:(?:a|one) lane )?(?=to (?:the |your )?(?:left|right)\W*$)', 'change lanes ']
+  - ['\b(?:move|get) (?:over (?:a|one) lane|(?:a|one) lane(?: over)?)\b', 'change lanes']
+  - ['\bpull (?:off )?(?=to the (?:left|right)\b(?! of| lane))', 'pull over ']
+  - ['\bmove (?=to the (?:left|right) (?:near|behind|next to|in front))', 'change lanes ']
 
 phrases:
   not_a_thing: bus stop | bus lane | bike lane | bus station | car park | taxi stand | traffic jam

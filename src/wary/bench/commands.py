@@ -11,6 +11,8 @@ from tqdm import tqdm
 
 from wary.bench._deciding import rate
 from wary.clarify import read_command
+from wary.clarify.targets import wanted_labels
+from wary.command import START
 from wary.domain import Domain
 from wary.errors import BadInputError
 from wary.support.files import json_lines, parse_json
@@ -51,6 +53,16 @@ def _is_same(key: str, read: Any, wanted: Any) -> bool:
     return is_about or math.isclose(read, wanted, rel_tol=0.005)
 
 
+def _reading(domain: Domain, text: str) -> _Legs | None:
+    """None too if it names a place or a kind of thing that the robot cannot know."""
+    command = read_command(domain, text)
+    is_known = (
+        leg.place in ("", START) and (not leg.target or wanted_labels(domain, leg))
+        for leg in command.legs
+    )
+    return command.reading(domain) if all(is_known) else None
+
+
 def bench_commands(domain: Domain, file: Path, every: int = 1, first: int = 0) -> dict[str, Any]:
     """Of the speakers in sorted order, it takes each `every`th from the `first`.
 
@@ -69,7 +81,7 @@ def bench_commands(domain: Domain, file: Path, every: int = 1, first: int = 0) -
         unit="command",
     ):
         try:
-            results.append(_Result(name, row, read_command(domain, row.command).reading(domain)))
+            results.append(_Result(name, row, _reading(domain, row.command)))
         except BadInputError:
             results.append(_Result(name, row, None))
     clear = [own for own in results if own.row.expect_reading]

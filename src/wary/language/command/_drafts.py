@@ -63,6 +63,11 @@ class Draft:
         """Whether it says where or how far, and so is more than a false start."""
         return bool(self.details.keys() - {Pace})
 
+    def lacks_angle(self, domain: Domain) -> bool:
+        """Whether it names a side to turn to, and no more."""
+        turns = [domain.actions[name].motion.turn_deg for name in dict.fromkeys(self.actions)]
+        return len(turns) == 1 and bool(turns[0]) and not self.is_settled()
+
     def is_empty(self) -> bool:
         return not (self.has_motion() or self.banned or self.details or self.checks)
 
@@ -217,6 +222,15 @@ class Drafter:
         lacks_side = draft.get(Angle) and not draft.actions
         if draft.skill:
             return self._next_draft(link)
+        # "To your left, move forty degrees"
+        is_unsided = isinstance(piece, Vague) or piece.loose
+        if (
+            is_unsided
+            and isinstance(following, Angle)
+            and link in ("", "comma")
+            and draft.lacks_angle(self._domain)
+        ):
+            return draft
         if not draft.has_motion():
             amount = draft.get(Amount)
             is_apart = amount and not amount.lead_up and link and (link != "comma" or turns)
@@ -297,7 +311,8 @@ class Drafter:
         is_sided = (
             isinstance(piece, Angle | Amount) and isinstance(following, Order) and following.bare
         )
-        opens = self._opens_leg(None if is_sided else following)
+        completes = isinstance(piece, Angle) and not is_sided and draft.lacks_angle(self._domain)
+        opens = not completes and self._opens_leg(None if is_sided else following)
         if opens or (self._link and not gives_way and not self._fits(piece, draft)):
             draft = self._next_draft(self._link)
         elif isinstance(old, Pace) and isinstance(piece, Pace) and piece.speed_mps:

@@ -66,7 +66,9 @@ class LegWriter:
         does, did = leg.does(self._domain), before.does(self._domain)
         is_bare = leg == Leg(leg.action, side=leg.side) and draft.link != "then"
         is_there = does == "pull_over" and did in ("go_to", "pull_over", "stop_at")
-        if does == "go_to" and leg == before:
+        # "Turn round and go the other way" is one turn.
+        is_about = leg.as_row(self._domain).get("turn_deg") == 180 and draft.link == "and"
+        if leg.action == before.action and (is_about or (does == "go_to" and leg == before)):
             return True
         return is_bare and (is_there or (does == "keep_lane" and before.travels(self._domain)))
 
@@ -189,7 +191,8 @@ class LegWriter:
         if does in ("drive", "back_up", "follow", "keep_lane"):
             leg = self._with_length(leg, draft, skill.distance_m)
         if does in ("go_to", "follow", "go_round", "name_place"):
-            aim = draft.take(Aim)
+            is_through = (aim := draft.get(Aim)) and aim.relation == "through"
+            aim = None if is_through else draft.take(Aim)
             return [self._aimed(leg, aim) if aim else leg]
         if does == "pull_over" and draft.get(Place):
             draft.actions = [self._stand]
@@ -289,7 +292,7 @@ class LegWriter:
 
     def _to_an_aim(self, draft: Draft) -> list[Leg]:
         domain, aim, amount = self._domain, draft.get(Aim), draft.get(Amount)
-        if draft.vague or draft.joined_by or not draft.has_motion():
+        if draft.vague or draft.joined_by or self._ahead in draft.banned or not draft.has_motion():
             return []
         if any(domain.actions[name].motion.turn_deg for name in draft.actions):
             return []

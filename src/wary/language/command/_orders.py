@@ -18,7 +18,7 @@ from wary.language.command._pieces import (
     Vague,
     Verb,
 )
-from wary.language.command._skills import SkillGrammar
+from wary.language.command._skills import SIDEWAYS, SkillGrammar
 from wary.language.conditions import AllClear, Conditions, Facts
 from wary.language.standstills import Act, Forms
 from wary.steps import cleared_by_seeing
@@ -75,7 +75,10 @@ class OrderGrammar(SkillGrammar):
         for verb in text.at(start, "action", "go", "creep", "make", "vague_turn"):
             if verb.form not in forms:
                 continue
-            if verb.kind != "action" or verb.value == ahead:
+            # "Pull over to the left" only begins like "pull ... to the left".
+            skills = (own.value for own in text.at(start, "skill") if own.end > verb.end)
+            is_sideways = any(self.domain.skills[own].does in SIDEWAYS for own in skills)
+            if (verb.kind != "action" or verb.value == ahead) and not is_sideways:
                 yield from self._ways(verb.end, is_bare=False)
             if verb.kind == "action":
                 yield (Order(verb.value),), verb.end
@@ -135,8 +138,12 @@ class OrderGrammar(SkillGrammar):
             yield from ((("polite",), end) for end in text.past(start, "stress"))
         if isinstance(last, Proviso) and text.words[start] == "first":
             yield ("polite",), start + 1
-        if isinstance(last, Angle) and text.words[start] == "again":
-            yield ("polite",), start + 1
+        if isinstance(last, Deed):
+            yield from ((("polite",), end) for end in text.past(start, "for_a_moment"))
+        if isinstance(last, Aim):
+            yield from ((("polite",), end) for end in text.past(start, "until_it_stops"))
+        if isinstance(last, Angle):
+            yield from ((("polite",), end) for end in text.past(start, "again", "in_place"))
         if isinstance(last, Verb):
             yield from ((("polite",), end) for end in text.past(start, "path_place"))
             for after in text.past(start, "just") if not getattr(last, "loose", False) else ():

@@ -89,7 +89,8 @@ class PlaceGrammar(ThingGrammar):
                     ):
                         yield from ((amount, end) for end in text.maybe_past(after, "more"))
                         for end in text.past(after, "away"):
-                            yield replace(amount, lead_up=True), end
+                            if not text.at(end, "path_place"):
+                                yield replace(amount, lead_up=True), end
 
     def summed(self, number: float, start: int, kind: str) -> Iterator[tuple[float, int]]:
         """With a unit of that kind, and any smaller part: "two feet six inches"."""

@@ -18,6 +18,8 @@ from wary.language.command._pieces import (
 )
 from wary.language.standstills import Forms
 
+SIDEWAYS = ("change_lane", "pull_over")
+
 
 class SkillGrammar(MeasureGrammar):
     def skills(self, start: int, forms: Forms) -> Iterator[Reading]:
@@ -26,6 +28,9 @@ class SkillGrammar(MeasureGrammar):
             yield from self._skill(verb.value, verb.end) if verb.form in forms else ()
         yield from self._lanes(start, forms)
         verbs = [own.end for own in text.at(start, "capture") if own.form in forms]
+        if skill := self.domain.skill_of("picture"):
+            views = (end for at in verbs for end in text.past(at, "the_view"))
+            yield from (((Deed(skill),), end) for end in views)
         for at in (
             end for lead in [*verbs, start] for end in text.maybe_past(lead, "picture_kind")
         ):
@@ -43,6 +48,8 @@ class SkillGrammar(MeasureGrammar):
             implied = (Angle(turn_deg, name),) if turn_deg else ()
             yield (Vague(turns=True), *implied), start
             yield from (((Vague(True), *aim), end) for aim, end in self.things(start, "toward"))
+            for end in text.past(start, "the_start"):
+                yield (Vague(True), Aim("toward", START, False)), end
         elif skill.does == "pace":
             yield (Pace(name, skill.speed_mps or 0.0, skill.speed_share or 0.0),), start
         elif skill.does in ("go_to", "follow", "go_round"):

@@ -103,6 +103,7 @@ def _write_digits(text: _Traced) -> None:
         rf"\b(one|two|three)[ -]({_TENS}(?:[ -]{_UNITS})?|{_TEENS})(?! (?:{_UNITS} )?{unit})",
         lambda m: str(100 * _value(m[1]) + _value(m[2])),
     )
+    text.sub(rf"\banother (?={unit})(?!\w+s\b|feet)", "another 1 ")
     text.sub(rf"\b(?:an?|one) (?={unit}|and a half|point )", "1 ")
     text.sub(rf"\b(?!one\b){_SMALL}", lambda m: str(_value(m[0])))
     text.sub(

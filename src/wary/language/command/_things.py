@@ -8,7 +8,7 @@ from wary.domain import Domain
 from wary.language.command._pieces import Aim, Reading
 from wary.language.command._speech import Speech
 from wary.language.command._spelling import is_word
-from wary.language.conditions import Facts, rule
+from wary.language.conditions import Conditions, Facts, rule
 from wary.language.lexicon import lexicon_of
 from wary.language.standstills import StandstillGrammar
 
@@ -63,7 +63,12 @@ class ThingGrammar(StandstillGrammar):
                 halts = text.words[noun.end : noun.end + 1] == ("stop",)
                 found += [] if is_place or halts else [(noun.value, noun.end)]
             is_owner = at < len(self.words) and self._heard(at, at + 1) == "'s"
-            is_link = text.at(at, "preposition", "remark_verb", "relative") and not is_owner
+            is_participle = "".join(text.words[at : at + 1]).endswith("ed") and text.at(
+                at + 1, "object"
+            )
+            is_link = text.at(at, "preposition", "remark_verb", "relative") and not (
+                is_owner or is_participle
+            )
             if self._ends_phrase(at) or is_link or text.at(at, "number"):
                 break
         yield from sorted(found, key=lambda own: -own[1])
@@ -99,6 +104,15 @@ class ThingGrammar(StandstillGrammar):
     def described(self, start: int) -> Iterator[tuple[str, int]]:
         for kind, after in self.named(start):
             yield from ((kind, end) for end in [*self._tail_ends(after), after])
+
+    @rule
+    def statement(
+        self, start: int, ended: bool, passed: bool = False
+    ) -> Iterator[tuple[Conditions, int]]:
+        """In "the cart on the left", nothing has left."""
+        for said, end in super().statement(start, ended, passed):
+            if not (self.words[end - 1].article and self.text.at(end - 1, "side_word")):
+                yield said, end
 
     @rule
     def subject(self, start: int) -> Iterator[tuple[Facts, int]]:

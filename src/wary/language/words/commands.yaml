@@ -3,10 +3,29 @@
 paraphrases:
   - ['^before ([^,.]+),([^,.]+)\.?$', '\2 before \1']
   - ['^([^,.]+?),? (?:after|once) (?:you|we) ((?:turn|back up|(?:make|take) a|(?:go|move) (?:forward|straight)) [^,.]+)\.?$', '\2 then \1']
-  - ['^\W*(?:never ?mind|cancel|scratch|forget|abort)(?: that| it)?\W*$', 'stop']
+  - ['^\W*(?:(?:never ?mind|cancel|scratch|forget|abort)(?: that| it)?\W*)+$', 'stop']
   - ['[!;…]+|\.+(?!\d)|\n|\s[-–—]+\s|[–—]', ' , ']
   - ['-+>|=>|→', ' then ']
   - ['[\U0001f600\U0001f603\U0001f60a\U0001f642\U0001f44d\U0001f64f]|:-?\)', ' ']
+  - ['(?:^|(?<=,)) *(?:to|can|how|for|the)(?: the)? *,', '']
+  - ['(?:^|(?<=,)) *again\b(?= *,? *(?:turn|move|go|face|take|rotate))', ' then ']
+  - ['\b(\d+) (?=[a-z]+ \1 (?:degree|f[eo]+t|met))', '']
+  - ['\b(turn|move|go|rotate) back (?=to (?:the|your) (?:left|right),? \d+ degree)', '\1 ']
+  - ['\b(turn|move|go|rotate) again (?=\d)', '\1 another ']
+  - ['\b(?:face|look) behind (?:you|us)\b', 'turn around']
+  - ['\b(left|right)wards?\b', '\1']
+  - ['\b(?:frontwards?|onwards?)\b|(?<=go )forth\b', 'forward']
+  - ['\b(turn|move|rotate|position|orient) (?:yourself|your body|your camera)\b', '\1']
+  - ['\b(?:move|go|drive) (?:straight back|back (?:away|out))\b|\bback it up\b', 'back up']
+  - ['\b(?:turn|rotate) and (?=(?:face|look|point) )', '']
+  - ['\bin (?:the|a) ((?:counter ?|anti ?)?clockwise) direction\b', '\1']
+  - ['\b(?:a )?full (?:circle|turn|rotation)\b', '360 degrees']
+  - ['\b(\w+ty|\d+)-?ish\b', 'about \1']
+  - ['\b(?:could|can) you \w+,? (?=(?:could|can) you)', '']
+  - ['\bfind (?:me |us )?(?:a place|a spot|somewhere) to (?=turn|stop|pull|make)', '']
+  - ['\b(left|right|turn|lanes?|around) (?:in order )?to (?=follow|park|pass|overtake)', '\1 and ']
+  - ['\bmove in (?=closer|behind|just|in front)', 'move ']
+  - ['\bgo wide a', 'go a']
   - ['\ball the way\b', ' ']
   - ['\b(at|through|past) (?:all|any)\b', '\1 every']
   - ['\bfor now\b', ' ']
@@ -40,7 +59,7 @@ paraphrases:
   - ['\b(\d+)(?=[a-z]{3,})', '\1 ']
   - ['\b(?:maybe|perhaps)\b(?=[^,]*(?:\d|\bone f|\bpicture|\bphoto))', ' ']
   - ['\blike\b(?=[ ,]+\d)', ' ']
-  - ['(?<=\b(?:to|of))\s*,|(?<=\b(?:the|for))\s*,|(?<=\bfacing)\s*,|(?<=\d)\s*,(?= *(?:degree|f[eo]+t|met[er]))', ' ']
+  - ['(?<=\b(?:to|of))\s*,|(?<=\bthe)\s*,|(?<=\bfor)\s*,(?= *\d)|(?<=\bfacing)\s*,|(?<=\banother)\s*,|(?<=\b(?:move|turn))\s*,(?= *\d)|(?<=\d)\s*,(?= *(?:degree|f[eo]+t|met[er]))', ' ']
   - ['(\d)°', '\1 degrees ']
   - ['\bhead (?=(?:due )?(?:north|south|east|west)\w*(?![^,]*\d))', 'head facing ']
   - ['\b(go|head|return|drive|come) home\b', 'go to home']
@@ -70,10 +89,10 @@ values:
     0.27778: kph | kmh
     1: mps
   compass:
-    north: north | northward | northwards
-    south: south | southward | southwards
-    east: east | eastward | eastwards
-    west: west | westward | westwards
+    north: north | northward | northwards | northbound
+    south: south | southward | southwards | southbound
+    east: east | eastward | eastwards | eastbound
+    west: west | westward | westwards | westbound
     northeast: northeast | north east
     northwest: northwest | north west
     southeast: southeast | south east
@@ -134,7 +153,8 @@ values:
 
 phrases:
   # Speech. A hesitation is a pattern.
-  hesitation: u+h+ | u+m+ | m{2,} | h+m+ | a+h+ | e+r+m* | e+h+ | a+w+ | n{2,} | f{2,} | x{3} | o+h+
+  hesitation: >-
+    u+h+ | u+m+ | m{2,} | h+m+ | a+h+ | e+r+m* | e+h+ | a+w+ | n{2,} | f{2,} | x{3} | o+h+ | mhm | huh
   way_word: left | right | forward | straight | back | around | north | south | east | west
   everyday: >-
     the | then | and | please | could | would | thanks | next | second | third | through | until
@@ -144,29 +164,42 @@ phrases:
   anew: another | again | more
   # Around an angle, a heading or a speed
   angle_lead: by | at | for | to | through | around | over | facing | toward | towards | at angle of
-  angle_noun: angle | angles | turn | spin | rotation
+  angle_noun: angle | angles | turn | turn around | spin | rotation
   to_side: toward | towards | to | over to | off to | more to | further to
   side_noun: side | hand side
-  facing: facing | to face | face | so you are facing | so you face | until you face | until you are facing
-  due: due | straight | dead | to | toward | towards
-  heading_noun: direction
+  facing: >-
+    facing | to face | face | so you are facing | so you face | until you face | until you are facing
+    | so that you are facing | so that you face
+  due: due | straight | dead | to | toward | towards | in
+  heading_noun: direction | side
   heading_ahead: >-
     ahead | in front of you | in front | ahead of you | looking forward | facing forward
-    | from here | from where you are | from position | from location
+    | from here | from where you are | from position | from location | in same direction
+    | in direction you are facing | in straight line
   speed_lead: >-
     at | to | up to | down to | at speed of | no faster than | at most | under | no more than
     | keep it under | stay under | do not go over | do not exceed | do not go faster than
   per: per | every | each
   # Around a picture or a lane
-  picture_kind: another | quick | new | live | one | one more | more | second | still | some | of
+  picture_kind: >-
+    another | quick | new | live | one | one more | more | second | still | some | of | good | better | last
+    | one last | final | updated | camera | fresh
   picture_of: of | from | so | showing | there | here | for
   elsewhere: behind | every | each | around | both | close up | closer | zoom | while | as
-  send_it: and send it | and send it to me | and send it back | and send | and send to me | and send it over | send it to me
+  send_it: >-
+    and send it | and send it to me | and send it back | and send | and send to me | and send it over
+    | send it to me | straight ahead | right there | right here | when you get there | when you stop
+    | when you are done | once you are there | when you arrive
+  the_view: >-
+    what you see | what you can see | what you are seeing | what you are looking at | what is there
+    | what is in front of you | what is ahead | what is ahead of you | what it looks like
   into: to | into | in | in to | onto | on to | on | over to | over into | back into | back to | towards
   lane_kind: turn | turning | most | far | outer | inner | next | side
   # Around a thing
   just: right | straight
-  where: up where | level with where | where | where ever | to where | near where | close to where | towards where | by where
+  where: >-
+    up where | level with where | where | where ever | to where | near where | close to where | towards where | by where
+    | near to where | next to where | place where | near place where
   with: with | that
   nobody_else: me | us | you | him | her
   short_of: before | short of | in front of
@@ -204,12 +237,14 @@ phrases:
   so_as: >-
     so | so that | because | since | in order to | to pick | to see | to say | to ask | to check
     | to talk | to speak | to avoid | to let | to drop | to get | to help | to give | to greet
-    | to meet | to keep | to make sure | to allow | to offer | to buy | to look | to find | to read
+    | to meet | to prevent | to ensure | to be safe | to be careful | to evade | like
+    | to keep | to make sure | to allow | to offer | to buy | to look | to find | to read
     | and pick | and ask | and say | and offer | and see if | and i | as it | as he | as she | as i
     | as there | as they | i want | i need | i will | i would | i am | i have | he is | she is
     | as that | as this | there is | it is | that is my | and wait for me | for me to | as soon as possible
   speaker: >-
     its | i | there is | there are | he | she | they | it is | that is | this is | here is | we are | we missed
+    | see that | do you see
   ourselves: i | we | you
   remark_verb: >-
     is | are | was | were | has | have | had | will | would | might | may | said | says | wants | want
@@ -265,16 +300,22 @@ phrases:
     | you are going wrong way | we have gone too far | listen | look , | no rush | no hurry
     | in own time | when convenient | at convenience | if you please | little robot | little buddy
     | bud | folks | howdy | greetings | perfect | awesome | well done | good work | nice one
-    | lovely | brilliant | excellent
+    | lovely | brilliant | excellent | kay | mr robot | mister robot | first up | get started
+    | mkay | alrighty | okey dokey | let us see | let me think | that is fine | that is okay | no problem
+    | got it | very good | roger | roger that | understood | interesting | this time | basically
+    | better | pleas | at safe distance | if there is room | if there is space
+    | you know what | are you able to | let us have you | i would like to have you
   polite_ing: >-
     would you mind | do you mind | mind | how about | what about | try | start | start by | begin by
-    | we are | we will be | you will be | you are | finish by | followed by
+    | continue by | we are | we will be | you will be | you are | finish by | followed by
   # "Right" that names no side, if it follows a step: "stop right here".
   stress: right here | right there | right at once | right away | straight away | there
+  for_a_moment: for moment | for second | for sec | for bit
+  until_it_stops: until it stops | until he stops | until she stops | until they stop
   correction: >-
     never mind , | nevermind | no | no wait | wait no | no , wait | wait , no | i mean | i meant | sorry | actually | oops
     | scratch that | make that | correction | or rather | on second thought | on second thoughts
-    | change of plan | change of plans
+    | change of plan | change of plans | i am sorry | i take that back
   together: >-
     at same time | simultaneously | both | at once both | in one move | together | in one go
     | at same instant | at same moment
@@ -356,10 +397,12 @@ phrases:
   obeying: follow rules | obey rules | following rules | obeying rules | obey law | legally
 
 verbs:
-  go: move up | move down | go up | go down | head up | head down | walk | pull | come
+  go: move up | move down | go up | go down | head up | head down | walk | pull | come | navigate | push | move closer
   capture: >-
     take | send | send me | send us | show | show me | show us | get | get me | snap | grab | capture
-    | see | shoot | do | make | have | provide | transmit
+    | see | shoot | do | make | have | provide | transmit | give | give me | let me see | let me get
+    | let me have | send back | send over | send me back | provide me with | take and send | take me
+    | update | refresh | upload | share | request | display | retake | return | photograph
   creep: scoot | nudge | shuffle | trundle | ease
   get_to: get | get in | get over | merge
   come_back: come back | return | come back here | return here
