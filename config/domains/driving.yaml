@@ -176,9 +176,8 @@ skills:
     says: go to
     phrases: [go back to, return to, take me to, take us to, bring me to, drive me to, get to,
               navigate to, approach, get closer to, get close to, get over to, catch up to,
-              catch up with, pick up, find a parking spot, find a parking space, find a spot,
-              find a space, find a place to park, find me a parking spot, look for a parking spot,
-              find parking, find a spot to park, check for a parking spot]
+              catch up with, pick up, look for a parking spot, check for a parking spot, find a spot,
+              find a space, find parking]
     example: go back to the start
   follow:
     does: follow
@@ -218,7 +217,7 @@ skills:
               pull off, pull to the side, pull over to the side, pull over to the curb,
               pull over to the kerb, pull over to the side of the road, pull to the curb,
               pull up to the curb, pull the car over, let me out, let me off, let me get out,
-              let us out, drop me, drop me off, drop us off, parallel park, stop at the curb,
+              let us out, drop me, drop me off, drop us off, parallel park, stop at the curb, stop by the curb,
               stop at the side of the road, stop on the side of the road, park on the side of the road]
   slow_down:
     does: pace

@@ -2,9 +2,19 @@
 
 paraphrases:
   - ['\bstop sing\b', 'stop sign']
-  - ['\b(?:move|get) (?:over (?:a|one) lane|(?:a|one) lane(?: over)?)\b', 'change lanes']
+  - ['\b(?:move|swerve|steer|veer|shift) (?:to the )?(?:left|right) (?:to|and) (?:get around|go around|avoid|pass)\b', 'go around']
+  - ['(?<=\w),? (?:and|then|and then) (?:get|go|move|merge) back in(?:to)? (?:the|your|our) lane\b', '']
+  - ['\bfollow the (?:curve|bend|lane|(?:road|street|curve) (?:as it (?:curves|bends)(?: to the)?|to the) (?:left|right))\b', 'keep to the lane']
+  - ['\bmake a (left|right) lane change\b|\blane change (left|right)\b', 'change lanes to the \1\2']
+  - ['\bpull up to (?=the (?:traffic |red |stop |next )?(?:light|sign|line|intersection))', 'stop at ']
+  - ['\bup to the speed limit\b', 'up']
+  - ['\b(?:move|get|change) (?:over (?:a|one) lane|(?:a|one) lane(?: over)?)\b', 'change lanes']
   - ['\bpull (?:off )?(?=to the (?:left|right)\b(?! of| lane))', 'pull over ']
   - ['\bmove (?=to the (?:left|right) (?:near|behind|next to|in front))', 'change lanes ']
+  - ['\b(park|pull in|pull up|stop)(?: up)?(?: right)?(?: here)? in (?:the|that|this|a) (?:empty |free |open )?(?:parking )?(?:space|spot)\b', '\1']
+  - ['\bfind (?:me |us )?(?:a place|a spot|somewhere|the nearest spot) to park(?= \w)', 'park']
+  - ['\bfind (?:me |us )?a park(?:ing)? (?:space|spot|place)(?= \w)', 'park']
+  - ['\bdrop (me|us) of\b', 'drop \1 off']
 
 phrases:
   not_a_thing: bus stop | bus lane | bike lane | bus station | car park | taxi stand | traffic jam

@@ -178,6 +178,8 @@ class Leg:
             return f"turn{side * (self.turn_deg != 180)} {abs(self.turn_deg):g} degrees"
         if does == "turn":
             return f"turn to face {self.heading or thing}"
+        if does == "go_to" and self.side:
+            return f"stop to the {self.side} of {thing}"
         if does == "go_to" and self.relation not in ("", "at"):
             return (
                 f"{'go' if self.relation == 'past' else 'stop'} {RELATIONS[self.relation]} {thing}"

@@ -94,3 +94,10 @@ def test_a_colour_is_named_by_day_and_at_dusk(colour, rgb, light):
 
 def test_a_caller_with_no_profile_gets_the_shipped_threshold():
     assert load_profile().clarifier.least_colour == LEAST_COLOUR
+
+
+def test_a_trace_of_the_colour_is_asked_about():
+    tail_lights = replace(
+        WHITE, colours=tuple(0.1 * (n == "red") + 0.9 * (n == "white") for n in COLOURS)
+    )
+    assert asked("Go to the red car.", scene(objects=(tail_lights,))).choices == ("yes", "no")

@@ -91,6 +91,13 @@ DRIVING = [
     ("make a u-turn and drive in the opposite direction", [{"turn_deg": 180}]),
     ("pull over before the van on the left", [{"relation": "before"}]),
     ("make a right to follow the bus", [{"turn_deg": -90}, {"action": "follow"}]),
+    ("park to the right of that car", [{"relation": "beside", "side": "right"}]),
+    ("Left lane, please.", [{"action": "change_lane", "side": "left"}]),
+    ("Return to the right lane.", [{"action": "change_lane", "side": "right"}]),
+    ("Remain in this lane.", [{"action": "keep_lane"}]),
+    ("Turn left into the right lane.", [{"turn_deg": 90}]),
+    ("Move left to get around the bus.", [{"action": "go_round"}]),
+    ("Slow down for the speed bump.", [{"speed_share": 0.5}]),
     ("Overtake the bus.", [{"action": "go_round", "target": "bus"}]),
 ]
 

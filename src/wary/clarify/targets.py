@@ -15,7 +15,9 @@ from wary.language.command import Description, read_description
 from wary.scene import COLOURS, Scene, SeenObject, State, height_of, lies_on
 
 # The default of `clarifier.least_colour`.
-LEAST_COLOUR = 0.4
+LEAST_COLOUR = 0.056
+# A set of one may hold a thing with a mere trace of the colour, while the one meant is unseen.
+_PLAIN_COLOUR = 0.5
 _CREDIBLE, _AS_HIGH, _MOST_OFFERED = 0.5, 0.7, 4
 # A thing whose middle is nearer than this to the robot's line is on neither side.
 _ASIDE_M = 1.0
@@ -140,6 +142,11 @@ def asking_which(
     return Question(Category.TARGET, text, choices, 0, None, tuple(offered), stamp_s)
 
 
+def _is_plainly(seen: SeenObject, said: Description) -> bool:
+    wanted = frozenset().union(*said.colours)
+    return not wanted or (bool(seen.colours) and colour_match(seen, wanted) >= _PLAIN_COLOUR)
+
+
 def about_target(domain: Domain, leg: Leg, scene: Scene, least_colour: float) -> Question | None:
     if leg.aim:
         return None
@@ -149,7 +156,7 @@ def about_target(domain: Domain, leg: Leg, scene: Scene, least_colour: float) ->
         return Question(Category.LANDMARK_MISSING, text, ("never mind",))
     alike = things_like(domain, said.kind, scene)
     fitting = matching(alike, said, least_colour)
-    if len(fitting) == 1 and not said.unchecked and (fitting[0].colours or not said.colours):
+    if len(fitting) == 1 and not said.unchecked and _is_plainly(fitting[0], said):
         return None
     if fitting:
         doubted = said.unchecked or (leg.target if len(fitting) == 1 else "")
@@ -179,7 +186,7 @@ def chosen(domain: Domain, leg: Leg, question: Question, answer: str) -> Leg | N
         return None
     # "The second" is the second that the question named.
     fitting = matching(things, replace(said, nth=0), 1.0) or matching(
-        things, replace(said, nth=0), LEAST_COLOUR
+        things, replace(said, nth=0), _PLAIN_COLOUR
     )
     fitting = fitting[said.nth - 1 : said.nth] if said.nth else fitting
     return aimed_at(leg, fitting[0], question.stamp_s) if len(fitting) == 1 else None

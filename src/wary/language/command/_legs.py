@@ -25,6 +25,7 @@ from wary.steps import cleared_by_standstill
 
 # No turn at a junction ends within this, so "left, three feet" is a step aside.
 _SIDESTEP_M = 5.0
+_BESIDE = {"left_of": "left", "right_of": "right"}
 
 
 class LegWriter:
@@ -126,6 +127,8 @@ class LegWriter:
             return self._awaiting(draft)
         if amount and amount.is_slight:
             draft.take(Amount)
+        if draft.details.keys() == {Place} and not draft.has_motion() and 0 < pace.share < 1:
+            self.remarks.append(draft.details.pop(Place))  # To slow down early does no harm.
         has_aim = draft.details.keys() & {Aim, Amount} and not draft.has_motion()
         draft.loose |= bool(has_aim)  # "Slow down as we pass the cart."
         # "Go slower" only sets the pace.
@@ -219,6 +222,8 @@ class LegWriter:
     def _aimed(self, leg: Leg, aim: Aim) -> Leg:
         is_placed = leg.does(self._domain) in ("go_to", "drive")
         relation = {"toward": "at", "after": "past"}.get(aim.relation, aim.relation) * is_placed
+        if relation in _BESIDE:
+            leg, relation = replace(leg, side=_BESIDE[relation]), "beside"
         if aim.is_thing:
             return replace(leg, target=aim.words, relation=relation)
         return replace(leg, place=aim.words, relation=relation)
@@ -350,7 +355,7 @@ class LegWriter:
         if (
             (aim := draft.get(Aim))
             and aim.is_thing
-            and aim.relation != "in_front"
+            and aim.relation not in ("in_front", *_BESIDE)
             and all(turns_deg)
         ):
             leg = self._at_a_thing(leg, aim, draft)

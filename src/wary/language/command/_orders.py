@@ -58,7 +58,7 @@ class OrderGrammar(SkillGrammar):
         for at in text.maybe_past(start, "sharp", "to_side"):
             # A short form may be a number, but not that of "180 metres".
             shorts = [m for m in text.at(at, "short") if not text.at(m.end, "unit", "stretch")]
-            for short in [] if any(self.angles(at)) else shorts:
+            for short in [] if any(self.angles(at)) or any(self.named_lane(at)) else shorts:
                 ends = text.maybe_past(short.end, "side_noun")
                 yield from (((Order(short.value, bare=is_bare),), end) for end in ends)
         for count, at in self.ordinals(start):
@@ -138,6 +138,10 @@ class OrderGrammar(SkillGrammar):
             yield from ((("polite",), end) for end in text.past(start, "stress"))
         if isinstance(last, Proviso) and text.words[start] == "first":
             yield ("polite",), start + 1
+        if isinstance(last, Order | Place):
+            # A manoeuvre does not choose its lane.
+            for at in text.past(start, "into", "from"):
+                yield from ((("remark",), end) for _, end in self.named_lane(at))
         if isinstance(last, Deed):
             yield from ((("polite",), end) for end in text.past(start, "for_a_moment"))
         if isinstance(last, Aim):
@@ -313,7 +317,7 @@ class OrderGrammar(SkillGrammar):
             for at in text.past(start, "after"):
                 verbs += [(at, ("ing",)), *((e, ("base",)) for e in text.past(at, "lead"))]
                 verbs += [(e, ("ed",)) for e in text.past(at, "have")]
-        elif isinstance(said[-1], Order | Place | Amount | Proviso):
+        if said and isinstance(said[-1], Order | Place | Amount | Proviso):
             for at in text.past(start, "before"):
                 verbs += [(at, ("ing",)), *((e, ("base",)) for e in text.past(at, "lead"))]
         for at, forms in verbs:

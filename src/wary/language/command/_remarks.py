@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from wary.language.command._orders import OrderGrammar
-from wary.language.command._pieces import Aim, Said, Verb
+from wary.language.command._pieces import Aim, Pace, Said, Verb
 
 _ARTICLES = ("the", "a", "an", "my", "our", "your")
 
@@ -34,7 +34,8 @@ def _clause(grammar: OrderGrammar, clause: list[Said]) -> list[Said]:
     for at, own in enumerate(clause[: unread + 1]):
         opens = all(earlier.piece in ("polite", "and", "but") for earlier in clause[:at])
         tells = opens and not isinstance(own.piece, Verb) and _tells(grammar, own.start, end)
-        explains = grammar.text.at(own.start, "so_as") and end > own.start + 1
+        is_paced = at > 0 and isinstance(clause[at - 1].piece, Pace)  # "Slow down for the bump"
+        explains = grammar.text.at(own.start, "so_as", *["for"] * is_paced) and end > own.start + 1
         # Speech has no commas: "pull over I feel sick".
         is_told = (
             own.piece != "correction"

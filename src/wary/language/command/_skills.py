@@ -103,27 +103,31 @@ class SkillGrammar(MeasureGrammar):
         yield from (((Deed(name),), end) for end in text.maybe_past(at, "again", "heading_ahead"))
 
     def _lanes(self, start: int, forms: Forms) -> Iterator[Reading]:
-        """A verb, a side and the noun: "get into the left lane"."""
+        """A verb, a side and the noun: "get into the left lane". The verb may be left out."""
         text = self.text
-        for verb in text.at(start, "go", "vague_turn", "shift", "keep"):
-            skill = self.domain.skill_of("keep_lane" if verb.kind == "keep" else "change_lane")
-            leads = (
-                text.maybe_past(verb.end, "into")
-                if verb.kind == "shift"
-                else text.past(verb.end, "into")
-            )
-            for side, end in (own for at in leads for own in self._named_lane(at)):
-                yield from [((Deed(skill), side), end)] if skill and verb.form in forms else []
+        change, keep = map(self.domain.skill_of, ("change_lane", "keep_lane"))
+        found = [(change, start)]
+        for verb in text.at(start, "go", "vague_turn", "shift", "come_back", "keep"):
+            leads = text.past(verb.end, "into") + [verb.end] * (verb.kind in ("shift", "keep"))
+            for at in leads if verb.form in forms else ():
+                stays = verb.kind == "keep" or (verb.kind == "go" and text.words[at - 1] == "in")
+                found.append((keep if stays else change, at))
+        for skill, at in found:
+            for side, end in self.named_lane(at) if skill else ():
+                yield (Deed(str(skill)), side), end
+            for own in text.maybe_past(at, "own_lane") if skill and skill == keep else ():
+                yield from (((Deed(str(skill)),), end) for end in self._lane_nouns(own))
 
-    def _named_lane(self, start: int) -> Iterator[tuple[Side, int]]:
-        text, skills = self.text, self.domain.skills
+    def _lane_nouns(self, start: int) -> list[int]:
+        nouns = self.text.at(start, "skill_noun")
+        return [own.end for own in nouns if "lane" in self.domain.skills[own.value].does]
+
+    def named_lane(self, start: int) -> Iterator[tuple[Side, int]]:
+        text = self.text
         for lead in text.maybe_past(start, "lane_kind"):
             for side in text.at(lead, "side_word"):
                 for at in text.maybe_past(side.end, "lane_kind"):
-                    nouns = (
-                        own for own in text.at(at, "skill_noun") if "lane" in skills[own.value].does
-                    )
-                    yield from ((Side(side.value), noun.end) for noun in nouns)
+                    yield from ((Side(side.value), end) for end in self._lane_nouns(at))
 
     def sides(self, start: int, before: list[Piece]) -> Iterator[Reading]:
         """After "pull over" or "stop", "on the right" is no turn."""
@@ -138,7 +142,7 @@ class SkillGrammar(MeasureGrammar):
         stands = isinstance(verb, Order) and not domain.actions[verb.action].moves
         leads = text.past(start, "side", "into") if is_sided else text.past(start, "on") * stands
         for at in [*leads, *[start] * (is_sided and before[-1] in (verb, "correction"))]:
-            yield from (((side,), end) for side, end in self._named_lane(at))
+            yield from (((side,), end) for side, end in self.named_lane(at))
             for side in text.at(at, "side_word"):
                 ends = text.maybe_past(side.end, "side_noun")
                 ends += [

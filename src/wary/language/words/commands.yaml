@@ -23,9 +23,16 @@ paraphrases:
   - ['\b(\w+ty|\d+)-?ish\b', 'about \1']
   - ['\b(?:could|can) you \w+,? (?=(?:could|can) you)', '']
   - ['\bfind (?:me |us )?(?:a place|a spot|somewhere) to (?=turn|stop|pull|make)', '']
-  - ['\b(left|right|turn|lanes?|around) (?:in order )?to (?=follow|park|pass|overtake)', '\1 and ']
+  - ['\b(left|right|turn|lanes?|around) (?:in order )?to (?=follow|park|pass|overtake|turn)', '\1 and ']
   - ['\bmove in (?=closer|behind|just|in front)', 'move ']
   - ['\bgo wide a', 'go a']
+  - ['\bget a (?:little )?(?:bit |little )?closer\b', 'get closer']
+  - ['\b(closest|nearest) to (?:us|you|me)\b', '\1']
+  - ['\bslow right down\b', 'slow down']
+  - ['\b(left|right)most(?= lane)', 'far \1']
+  - ['\bwith (?:caution|care)\b', 'carefully']
+  - ['\bat (?:a )?(?:low|slow|reduced|lower|slower) (?:speed|pace)\b', 'slowly']
+  - ['^\W*(?:maintain|keep|hold) (?:(?:a|the|this|your|our|same|current|steady) )*(?:speed|pace)\b', 'keep going']
   - ['\ball the way\b', ' ']
   - ['\b(at|through|past) (?:all|any)\b', '\1 every']
   - ['\bfor now\b', ' ']
@@ -117,6 +124,8 @@ values:
       behind | in behind | up behind | in back of | at back of | to rear of | close behind
       | in same lane as | into same lane as | in lane behind | in line behind
     in_front: in front of | ahead of | infront of | up in front of
+    left_of: to left of | on left of | on left side of | to left side of
+    right_of: to right of | on right of | on right side of | to right side of
     before: before | short of | before we reach | before you reach | before we get to | before you get to
     past: >-
       past | passed | beyond | passing | after passing | after we pass | after you pass
@@ -154,7 +163,7 @@ values:
 phrases:
   # Speech. A hesitation is a pattern.
   hesitation: >-
-    u+h+ | u+m+ | m{2,} | h+m+ | a+h+ | e+r+m* | e+h+ | a+w+ | n{2,} | f{2,} | x{3} | o+h+ | mhm | huh
+    u+h+ | u+m+ | m{2,} | h+m+ | a+h+ | e+r+m* | e+h+ | a+w+ | n{2,} | f{2,} | x{3} | o+h+ | mh+m? | huh
   way_word: left | right | forward | straight | back | around | north | south | east | west
   everyday: >-
     the | then | and | please | could | would | thanks | next | second | third | through | until
@@ -194,6 +203,7 @@ phrases:
     what you see | what you can see | what you are seeing | what you are looking at | what is there
     | what is in front of you | what is ahead | what is ahead of you | what it looks like
   into: to | into | in | in to | onto | on to | on | over to | over into | back into | back to | towards
+  own_lane: this | that | same | own
   lane_kind: turn | turning | most | far | outer | inner | next | side
   # Around a thing
   just: right | straight
@@ -277,8 +287,8 @@ phrases:
     | try to | feel free to | it is time to | thanks lot | thanks so much | thank you so much
     | thank you very much | many thanks | thanks in advance | much appreciated
     | whenever you are ready | whenever you can | when possible | as soon as you can
-    | as soon as possible | asap | when you get chance | at once | quickly | quick | with care
-    | with caution | up here | up ahead | from here | nice and easy | nice and slow | emergency
+    | as soon as possible | asap | when you get chance | at once | quickly | quick
+    | up here | up ahead | from here | nice and easy | nice and slow | emergency
     | wary | i suggest you | i said | task is to | job is to | goal is to | command : | task :
     | i would rather | i would prefer to | take time | as usual | as normal
     | i would love for you to | i would love you to | i want for you to | i am asking you to
@@ -303,6 +313,7 @@ phrases:
     | lovely | brilliant | excellent | kay | mr robot | mister robot | first up | get started
     | mkay | alrighty | okey dokey | let us see | let me think | that is fine | that is okay | no problem
     | got it | very good | roger | roger that | understood | interesting | this time | basically
+    | where possible | where available | where you can | whenever possible | wow | damn | oh no
     | better | pleas | at safe distance | if there is room | if there is space
     | you know what | are you able to | let us have you | i would like to have you
   polite_ing: >-
@@ -407,4 +418,4 @@ verbs:
   get_to: get | get in | get over | merge
   come_back: come back | return | come back here | return here
   shift: get | switch | change | merge | shift | take | use | pull | move | move over | get over | get back
-  keep: stay | keep | remain
+  keep: stay | keep | remain | stick | maintain | hold
