@@ -86,7 +86,7 @@ clarifier:
   generator: ""                 # a text or multimodal model for the block world, in its place
   slip: 0                       # the share of ambiguous commands that may go unasked;
                                 # 0: on the robot, the model asks only if it is sure
-  least_colour: 0.056           # how well a thing has to match a colour; from `wary bench targets`
+  least_colour: 0.29            # how well a thing has to match a colour; from `wary bench targets`
 
 planner:
   model: HuggingFaceTB/SmolVLM-256M-Instruct

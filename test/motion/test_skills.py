@@ -94,13 +94,6 @@ def test_it_stops_behind_the_car_that_was_picked():
     assert (y_m, yaw_deg / 10) == near(3, 0, within=0.6)
 
 
-def test_it_goes_round_a_car_and_returns_to_its_line():
-    robot = do(Robot(lambda _: [PARKED], **LIDAR), "go round the car", (9, 0))
-    x_m, y_m, _ = ends(robot)
-    assert (x_m > 10.5, abs(y_m) < 0.3) == (True, True)
-    assert least_gap_m(robot, PARKED) > 0.4
-
-
 def walker(until_s=math.inf, stops_s=12):
     def things(robot):
         x_m = 4 + 0.6 * min(robot.time_s, stops_s)
@@ -159,3 +152,24 @@ def test_it_shifts_across_a_road_that_it_sees(command, left_m):
 def test_it_takes_no_lane_that_is_not_there():
     robot = do(OnARoad(lambda _: [], **LIDAR), "move into the right lane").run()
     assert (robot.progress.status, robot.pose) == ("I find no lane on my right.", Pose())
+
+
+def test_it_does_not_begin_a_lane_change_that_ends_at_a_parked_car():
+    robot = OnARoad(lambda _: [Thing("", 6, 3.2, width_m=1.8)], executor__max_wait_s=2, **LIDAR)
+    assert "where I would move over" in do(robot, "change lanes").run().progress.status
+    assert robot.pose == Pose()
+
+
+def test_it_goes_round_a_car_and_stands_at_a_line_on_the_way():
+    sign = Thing("stop_sign", 7 + PROFILE.route.hold_before_m, -2, width_m=0.1)
+    parked = replace(PARKED, x_m=4)
+    robot = Robot(lambda _: [parked, sign], **LIDAR)
+    (leg,) = read_command(DOMAIN, "go round the car").legs
+    robot.start(
+        "Stop at the stop sign. Wait for the car to pass. Go round the car.",
+        **asdict(replace(leg, aim=(4, 0, 0.0))),
+    )
+    x_m, y_m, _ = ends(robot)
+    assert (x_m > 7.5, abs(y_m) < 0.3) == (True, True)
+    assert robot.stood_s(7) >= 2
+    assert least_gap_m(robot, parked) > 0.4

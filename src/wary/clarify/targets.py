@@ -15,7 +15,7 @@ from wary.language.command import Description, read_description
 from wary.scene import COLOURS, Scene, SeenObject, State, height_of, lies_on
 
 # The default of `clarifier.least_colour`.
-LEAST_COLOUR = 0.056
+LEAST_COLOUR = 0.29
 # A set of one may hold a thing with a mere trace of the colour, while the one meant is unseen.
 _PLAIN_COLOUR = 0.5
 _CREDIBLE, _AS_HIGH, _MOST_OFFERED = 0.5, 0.7, 4

@@ -7,10 +7,7 @@ from enum import Enum
 from wary.clarify import Category, Question, answered, read_command
 from wary.clarify.targets import (
     aimed_at,
-    asking_which,
     candidates,
-    chosen,
-    things_like,
     wanted_labels,
 )
 from wary.command import START, Command, Leg
@@ -18,13 +15,19 @@ from wary.domain import Domain
 from wary.domain.wording import facts_in_words, listed
 from wary.errors import BadInputError
 from wary.judgement import Draft, Judgement
-from wary.language.command import read_description
 from wary.mission import messages as m
 from wary.mission.doubt import Doubt, doubt_about, leg_to_look_for
 from wary.mission.look_round import LookRound, may_look_round
 from wary.mission.outlook import Outlook
 from wary.mission.own_signal import scene_for
-from wary.mission.wishes import Correction, correction_of, fitted, said_back, speed_for
+from wary.mission.wishes import (
+    Correction,
+    another_target,
+    correction_of,
+    fitted,
+    said_back,
+    speed_for,
+)
 from wary.motion.skills import refusal
 from wary.places import names_in
 from wary.profile import Profile
@@ -193,22 +196,13 @@ def _corrected(state: Mission, correction: Correction, now_s: float) -> Result:
         return state, [m.Turn("reading", text=f"I go on at {speed_mps:g} m/s.")]
     if not (correction.target or correction.is_the_other):
         return state, [m.Turn("reading", text="I go on.")]
-    scene, loose = state.aimed_in if leg.aim else state.scene, replace(leg, aim=())
-    things = things_like(domain, read_description(domain, leg.target).kind, scene)
-    others = [own for own in things if aimed_at(leg, own, scene.stamp_s) != leg]
-    if not others:
+    scene = state.aimed_in if leg.aim else state.scene
+    if not (other := another_target(domain, leg, scene, correction)):
         return _finish(state, "unclear", f"I have seen no other like the {leg.target}.")
-    # The old words no longer describe it.
-    loose = replace(loose, target=domain.targets()[read_description(domain, leg.target).kind].says)
-    question = asking_which(domain, loose, others, scene.stamp_s)
-    aimed = (
-        question.offer
-        if correction.is_the_other
-        else chosen(domain, loose, question, correction.target)
-    )
-    command = replace(state.command, legs=(aimed or loose, *state.command.legs[1:]))
+    leg, question = other
+    command = replace(state.command, legs=(leg, *state.command.legs[1:]))
     state = replace(state, command=command, aimed_in=scene, questions=0)
-    state, effects = _take_on(state, command, now_s) if aimed else _ask(state, question, now_s)
+    state, effects = _take_on(state, command, now_s) if leg.aim else _ask(state, question, now_s)
     return state, [m.Abandon(), *effects]
 
 

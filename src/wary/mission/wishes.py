@@ -3,13 +3,16 @@
 import re
 from dataclasses import dataclass, replace
 
+from wary.clarify import Question
+from wary.clarify.targets import aimed_at, asking_which, chosen, things_like
 from wary.command import Command, Leg
 from wary.domain import Domain
 from wary.errors import BadInputError
-from wary.language.command import read_command
+from wary.language.command import read_command, read_description
 from wary.language.lexicon import lexicon_of
 from wary.motion.supervisor import top_speed_mps
 from wary.profile import Profile
+from wary.scene import Scene
 
 _SLOWEST_MPS = 0.1
 
@@ -80,3 +83,20 @@ def correction_of(domain: Domain, leg: Leg, text: str) -> Correction | None:
     if lexicon.mentions("other_one", text):
         return Correction(is_the_other=True)
     return Correction(target=words) if re.match(r"the \w", words) else None
+
+
+def another_target(
+    domain: Domain, leg: Leg, scene: Scene, correction: Correction
+) -> tuple[Leg, Question] | None:
+    """The leg, aimed if the correction settles which, and what to ask if not. None if all alone."""
+    kind = read_description(domain, leg.target).kind
+    things = things_like(domain, kind, scene)
+    others = [own for own in things if aimed_at(leg, own, scene.stamp_s) != leg]
+    if not others:
+        return None
+    # The old words no longer describe it.
+    loose = replace(leg, target=domain.targets()[kind].says, aim=())
+    question = asking_which(domain, loose, others, scene.stamp_s)
+    is_other = correction.is_the_other
+    aimed = question.offer if is_other else chosen(domain, loose, question, correction.target)
+    return aimed or loose, question

@@ -21,7 +21,9 @@ class Retreat:
             self._is_under_way = False
             return 0.0
         rest_m = along_m - max(line.site.line_m, 0.0)
-        is_due = rest_m > _PAST_M and bool(line.lost_light) and self._world.odometer.is_at_rest
+        # A doubt with no place has no line that the light could be seen from.
+        is_lost = bool(line.lost_light and line.lost_light.last.is_placed)
+        is_due = rest_m > _PAST_M and is_lost and self._world.odometer.is_at_rest
         self._is_under_way = rest_m > ARRIVED_M and (self._is_under_way or is_due)
         if self._is_under_way:  # Or a line that wavers would have it shuttle to and fro.
             line.furthest_m = min(line.furthest_m, along_m - _PAST_M * is_due)

@@ -122,7 +122,9 @@ def limits_behind(world: World, rest_m: float, now_s: float) -> Iterator[Limit]:
     behind = np.column_stack([along_m, -along_m, 0 * along_m, 0 * along_m + math.pi])
     places = world.pose.place(_across(world, behind, 0.0)[along_m > tail_m])
     is_unseen = world.ground.is_unseen(places, now_s - _JUST_NOW_S).any() or not world.sensors
-    if is_unseen or world.ground.is_taken(places).any():
+    if world.ground.is_taken(places).any():
+        yield Limit(0.0, reason="Something is in the way behind me.")
+    elif is_unseen:
         yield Limit(0.0, reason="I do not see that the ground behind me is free.")
     around = Surroundings(world, behind, now_s)
     yield from (replace(own, room_m=0.0) for own in _things(world, around))

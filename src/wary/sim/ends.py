@@ -18,18 +18,19 @@ def thing_named(street: Street, name: str) -> Thing | None:
 
 
 def _is_by(street: Street, by: By) -> bool:
-    """Behind and beside count along the street's first direction."""
+    """They count along the street's first direction. Behind all but a car is its far side."""
     if (thing := thing_named(street, by.thing)) is None:
         return False
     pose, footprint = street.robot.pose, thing.footprint()
     near_m, right_m, far_m, left_m = footprint.bounds
     gap_m = float(shapely.distance(street.robot.outline(), footprint))
     is_in_line = right_m - 0.3 < pose.y_m < left_m + 0.3
+    sides = [pose.x_m < near_m, pose.x_m > far_m][:: 1 if thing.name.startswith("car") else -1]
     return gap_m < (
         _FOLLOWING_M if by.relation == "following" else _NEAR_M + 2 * (by.relation == "past")
     ) and {
-        "behind": is_in_line and pose.x_m < near_m,
-        "in_front": is_in_line and pose.x_m > far_m,
+        "behind": is_in_line and sides[0],
+        "in_front": is_in_line and sides[1],
         "beside": near_m - 0.5 < pose.x_m < far_m + 0.5 and not is_in_line,
         "past": pose.x_m > far_m,
     }.get(by.relation, True)

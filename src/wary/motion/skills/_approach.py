@@ -7,13 +7,14 @@ import numpy as np
 
 from wary.command import RELATIONS, START, Leg
 from wary.geometry import Points, Pose
-from wary.motion.course import BEYOND_END_M, Course, site_of_signal
+from wary.motion.course import BEYOND_END_M, Course
 from wary.motion.hold_line import Site
 from wary.motion.path import Path
 from wary.motion.progress import NoWayError
 from wary.motion.skills._on_the_spot import Facing
 from wary.motion.skills._quarry import Quarry
 from wary.motion.skills._search import Clearance, smoothed
+from wary.motion.skills._street import Street
 from wary.motion.supervisor import ARRIVED_M
 from wary.motion.surroundings import Surroundings
 from wary.world.model import World
@@ -45,7 +46,7 @@ class _FreeCourse(Course):
 
     def __init__(self, world: World, leg: Leg) -> None:
         super().__init__(world)
-        self._leg, self._start = leg, world.pose
+        self._leg, self._street = leg, Street(world)
         self._quarry = Quarry(world, leg) if leg.target else None
         self._aimed_at: Points | None = None
         self._facing: Facing | None = None
@@ -157,12 +158,7 @@ class _FreeCourse(Course):
         return self._facing.rest_rad() if self._facing else 0.0
 
     def next_site(self, along_m: float, after_m: float) -> Site | None:
-        """A detour turns the robot from its signals, so they count along the way as a whole."""
-        pose, end = self.world.pose, self.path.pose_at(self.path.length_m)
-        ahead_m, left_m = self._start.sees(end.x_m, end.y_m)
-        yaw_rad = self._start.yaw_rad + math.atan2(left_m, ahead_m)
-        viewer = Pose(pose.x_m, pose.y_m, yaw_rad)
-        return site_of_signal(self.world, viewer, along_m, after_m, is_anywhere=False)
+        return self._street.next_site_on(self.path, along_m, after_m)
 
 
 class Approach(_FreeCourse):

@@ -13,6 +13,8 @@ from wary.motion.hold_line import Site
 from wary.motion.lanes import LaneGraph
 from wary.motion.path import Path
 from wary.motion.progress import NoWayError
+from wary.motion.skills._search import Clearance
+from wary.motion.surroundings import Surroundings
 from wary.motion.ways import OFF_ROUTE, RouteSource, WayCourse
 from wary.scene import Road, Scene
 from wary.world.model import World
@@ -20,7 +22,7 @@ from wary.world.model import World
 Lay = Callable[[Leg], SeenCourse | WayCourse]
 
 _SIDES = {"left": 1, "right": -1}
-_FROM_EDGE_M, _RUN_OUT_M = 0.2, 1.5
+_FROM_EDGE_M, _RUN_OUT_M, _BEGUN_M = 0.2, 1.5, 0.15
 # Further past a hold line than this, the robot is not at it.
 _AT_THE_LINE_M = 2.0
 
@@ -92,6 +94,17 @@ class Shift(_OnTheRoad):
             for at_m, left_m in zip(along_m, lefts_m, strict=True)
         ]
         self.path = Path.through(np.array([(own.x_m, own.y_m) for own in poses]), from_m)
+        self._from_m = from_m
+        self.refine(from_m)
+
+    def refine(self, along_m: float) -> None:
+        """It does not begin what would leave it standing across a lane's edge."""
+        world = self.world
+        if along_m < self._from_m + _BEGUN_M:
+            way = world.pose.place(self.pose().view(self.path.points))
+            around = Surroundings(world, np.zeros((1, 4)), world.odometer.stamp_s)
+            has_room = Clearance(world, around).allows(way, -_BEGUN_M)
+            self.hindrance = "" if has_room else "Something is in the way where I would move over."
 
     def _offset_m(self, leg: Leg, approved: Scene, ways: RouteSource | None) -> float:
         world, route = self.world, self.world.profile.route
