@@ -15,7 +15,7 @@ from wary.sim.scenario import Order, Scenario
 from wary.sim.street import Street
 
 ROWS = [
-    {"speaker": "a", "command": "back up two feet", "expect_reading": [{"distance_m": -0.6096}]},
+    {"speaker": "a", "command": "back up two feet", "expect_reading": [{"distance_m": "-0.61"}]},
     {"speaker": "a", "command": "left ten degrees", "expect_reading": [{"turn_deg": -10}]},
     {"speaker": "b", "command": "do a barrel roll", "expect_reading": [{"turn_deg": 360}]},
     {"speaker": "b", "command": "take the turn", "expect_ask": True},

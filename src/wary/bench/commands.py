@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, Field
 from tqdm import tqdm
 
 from wary.bench._deciding import rate
@@ -19,6 +19,7 @@ from wary.support.files import json_lines, parse_json
 from wary.support.schema import Section, validate
 
 _Legs = Sequence[dict[str, Any]]
+_Value = Annotated[float | str | list[str] | None, Field(union_mode="left_to_right")]
 
 
 class _Row(Section):
@@ -27,7 +28,7 @@ class _Row(Section):
     command: str
     speaker: str = ""
     expect_ask: bool = False
-    expect_reading: list[dict[str, Any]] | None = None
+    expect_reading: list[dict[str, _Value]] | None = None
 
 
 @dataclass(frozen=True)
