@@ -14,6 +14,7 @@ from wary_ros.action import FollowPlan
 from wary.domain import load_domain
 from wary.errors import WaryError
 from wary.geometry import STILL, Velocity
+from wary.language.command import warm_up
 from wary.motion.driver import Driver
 from wary.motion.lanes import LaneGraph
 from wary.motion.progress import Ending
@@ -32,6 +33,7 @@ _JUNCTION_S = 0.25
 class ExecutorNode(WaryNode):
     def __init__(self, profile: Profile) -> None:
         self._domain, self._settings = load_domain(profile.domain), profile.executor
+        warm_up(self._domain)  # It reads what kind of thing a target is.
         super().__init__("executor", profile)
         peers = self.listen_to_peers()
         self._driver = Driver(self._domain, profile, peers, time.monotonic, self.now_s())

@@ -9,6 +9,7 @@ from wary.domain import load_domain
 from wary.errors import WaryError
 from wary.gate import Gate
 from wary.judgement import Draft
+from wary.language.command import warm_up
 from wary.nodes.node import LATCHED, WaryNode
 from wary.nodes.to_ros import verdict_message
 from wary.profile import Profile
@@ -17,7 +18,8 @@ from wary.records.from_ros import leg_of, or_none, scene_of
 
 class GateNode(WaryNode):
     def __init__(self, profile: Profile) -> None:
-        self._gate = Gate(load_domain(profile.domain), profile)
+        self._gate = Gate(domain := load_domain(profile.domain), profile)
+        warm_up(domain)
         super().__init__("gate", profile)
         self._verdicts = self.ros.create_publisher(Verdict, "wary/verdict", LATCHED)
         self.ros.create_service(Judge, "wary/judge", self._judge)

@@ -20,6 +20,8 @@ _log = logging.getLogger(__name__)
 _SIZE_PX = (480, 360)
 _CAPTION_LINES, _LINE_PX = 4, 17
 _SPEED_UP = 2
+# The tour answers at once, but a viewer needs time to read the question.
+_QUESTION_S = 6.0
 
 
 class _Film:
@@ -28,6 +30,8 @@ class _Film:
         self._order = self._status = ""
         self._font = ImageFont.load_default(13)
         self._started_s: float | None = None
+        self._newest: Any = None
+        self._paused_s = 0.0
 
     def tell(self, line: str) -> None:
         self._started_s = self._started_s or time.monotonic()
@@ -36,8 +40,12 @@ class _Film:
             self._order = line
         else:
             self._status = line
+        if line.startswith("wary") and line.endswith("?") and self._newest:
+            self.add(self._newest)
+            self._paused_s += _QUESTION_S
 
     def add(self, message: Any) -> None:
+        self._newest = message
         if not self._order:
             return
         page = Image.new("RGB", (_SIZE_PX[0], _SIZE_PX[1] + _CAPTION_LINES * _LINE_PX + 8))
@@ -46,7 +54,7 @@ class _Film:
         for number, line in enumerate(lines):
             at = (8, _SIZE_PX[1] + 4 + number * _LINE_PX)
             ImageDraw.Draw(page).text(at, line, "white" if number else "gold", self._font)
-        self._frames.append((time.monotonic(), page))
+        self._frames.append((time.monotonic() + self._paused_s, page))
 
     def save(self, path: Path) -> None:
         if not self._frames:
