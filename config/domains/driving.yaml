@@ -224,6 +224,7 @@ skills:
     speed_share: 0.5
     says: slow down
     phrases: [slow, reduce speed, reduce the speed, lower your speed, decelerate, ease off,
+              ease off the gas,
               take it slow, take it easy, slow the car, slow the car down, decrease speed]
     short: [slowly, slower, more slowly, not so fast, not too fast, at half speed, too fast,
             you are going too fast, do not go so fast, do not go too fast]

@@ -7,6 +7,8 @@ paraphrases:
   - ['\bfollow the (?:curve|bend|lane|(?:road|street|curve) (?:as it (?:curves|bends)(?: to the)?|to the) (?:left|right))\b', 'keep to the lane']
   - ['\bmake a (left|right) lane change\b|\blane change (left|right)\b', 'change lanes to the \1\2']
   - ['\bpull up to (?=the (?:traffic |red |stop |next )?(?:light|sign|line|intersection))', 'stop at ']
+  - ['\bfrom the (?:left|right) lane (?=(?:in)?to )', '']
+  - ['(\blanes?\b.*\b)move (?=(?:to the )?(?:left|right)\b(?! (?:hand )?lane))', '\1change lanes ']
   - ['\bup to the speed limit\b', 'up']
   - ['\b(?:move|get|change) (?:over (?:a|one) lane|(?:a|one) lane(?: over)?)\b', 'change lanes']
   - ['\bpull (?:off )?(?=to the (?:left|right)\b(?! of| lane))', 'pull over ']

@@ -98,6 +98,13 @@ DRIVING = [
     ("Turn left into the right lane.", [{"turn_deg": 90}]),
     ("Move left to get around the bus.", [{"action": "go_round"}]),
     ("Slow down for the speed bump.", [{"speed_share": 0.5}]),
+    ("Move from the left lane to the right lane.", [{"action": "change_lane", "side": "right"}]),
+    ("Go round the bus when it's clear.", [{"action": "go_round"}]),
+    (
+        "Straight at the first light and left at the second one.",
+        [{}, {"turn_deg": 90, "count": None}],
+    ),
+    ("The left lane is closed, so move right.", [{"action": "change_lane", "side": "right"}]),
     ("Overtake the bus.", [{"action": "go_round", "target": "bus"}]),
 ]
 
@@ -163,6 +170,7 @@ def test_words_that_change_the_order_are_never_dropped(text):
 
 def test_it_does_not_offer_what_was_refused():
     assert "pull over" not in question(DOMAIN, "don't pull over").choices
+    assert question(DOMAIN, "Skip this left.").choices != ("turn left",)
 
 
 @pytest.mark.parametrize(

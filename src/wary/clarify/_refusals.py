@@ -22,12 +22,9 @@ def nearest_to(domain: Domain, command: Command) -> list[str]:
         for own in domain.actions.values()
         if own.moves
     }
-    manoeuvres = list(offers)
+    manoeuvres, lexicon = list(offers), lexicon_of(domain)
     # Beside a "no", what was understood may be the very thing that is not wanted.
-    if any(
-        lexicon_of(domain).mentions("negation", own.replace("n't", " not"))
-        for own in command.leftover
-    ):
+    if any(lexicon.mentions("negation", own.replace("n't", " not")) for own in command.leftover):
         return manoeuvres
     for skill in domain.skills.values():
         verbs = (phrase.split()[0] for phrase in (*skill.phrases, *skill.short))
@@ -40,5 +37,10 @@ def nearest_to(domain: Domain, command: Command) -> list[str]:
     )
     first = command.legs[0]
     is_whole = first.action and not (first.is_open or first.place or first.target)
+    # Words that lead up to it, or tell of it, may turn its sense: "skip this left".
+    is_whole = is_whole and not any(
+        command.said.startswith(own) or lexicon.mentions("remark_verb", own)
+        for own in command.leftover
+    )
     understood = [first.in_words(domain, "").lower()] if is_whole else []
     return list(dict.fromkeys([*understood, *near]))[:_MOST] or manoeuvres

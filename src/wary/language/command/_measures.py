@@ -66,7 +66,8 @@ class MeasureGrammar(PlaceGrammar):
 
     def measures(self, start: int, last: Piece | None) -> Iterator[Reading]:
         turns = isinstance(last, Order) and self.domain.actions[last.action].motion.turn_deg
-        yield from self.angles(start, bool(turns) or last == Vague(turns=True))
+        is_sided = self.text.at(start + 1, "side_word")
+        yield from self.angles(start, bool(turns or is_sided) or last == Vague(turns=True))
         yield from self._headings(start) if self.domain.skill_of("turn") else ()
         yield from self._speeds(start, skill) if (skill := self.domain.skill_of("pace")) else ()
         for number, after in self._numbers(start, "for"):

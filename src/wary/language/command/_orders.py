@@ -58,6 +58,7 @@ class OrderGrammar(SkillGrammar):
         for at in text.maybe_past(start, "sharp", "to_side"):
             # A short form may be a number, but not that of "180 metres".
             shorts = [m for m in text.at(at, "short") if not text.at(m.end, "unit", "stretch")]
+            shorts = [own for own in shorts if not any(self.named_lane(own.end - 1))]
             for short in [] if any(self.angles(at)) or any(self.named_lane(at)) else shorts:
                 ends = text.maybe_past(short.end, "side_noun")
                 yield from (((Order(short.value, bare=is_bare),), end) for end in ends)
@@ -166,7 +167,9 @@ class OrderGrammar(SkillGrammar):
         for reach in text.past(start, "reach") if places else []:
             for count, at in self.ordinals(reach):
                 if text.words[at : at + 1] == ("one",):
-                    yield (Place(places[-1].landmark, count, further=True),), at + 1
+                    # "The second" counts from where the command began.
+                    rest = max(count - places[-1].count, 1)
+                    yield (Place(places[-1].landmark, rest, further=True),), at + 1
         if "and" in before and text.words[start : start + 2] == ("at", "once"):
             yield ("together",), start + 2
         if isinstance(last, Order | Amount):

@@ -114,7 +114,8 @@ class SkillGrammar(MeasureGrammar):
                 found.append((keep if stays else change, at))
         for skill, at in found:
             for side, end in self.named_lane(at) if skill else ():
-                yield (Deed(str(skill)), side), end
+                if not text.at(end, "remark_verb"):  # "The left lane is closed."
+                    yield (Deed(str(skill)), side), end
             for own in text.maybe_past(at, "own_lane") if skill and skill == keep else ():
                 yield from (((Deed(str(skill)),), end) for end in self._lane_nouns(own))
 

@@ -65,6 +65,10 @@ def _any_of(kind: str) -> str:
     return "(?:{})".format("|".join(english("commands").phrases[kind]))
 
 
+def _is_begun(fragment: str, words: list[str]) -> bool:
+    return any(word.startswith(fragment) and word != fragment for word in words)
+
+
 def _drop_false_starts(text: _Traced, lexicon: Lexicon) -> None:
     hesitation, ways = rf"(?<![\w.'/])(?<!\d ){_any_of('hesitation')}(?![\w'])", _any_of("way_word")
     text.sub(rf"(?<=room )({_UNITS}) oh ({_UNITS})", lambda m: f"{_value(m[1])}0{_value(m[2])}")
@@ -87,6 +91,11 @@ def _drop_false_starts(text: _Traced, lexicon: Lexicon) -> None:
         return "" if is_cut and not is_own else match[0]
 
     text.sub(r"(?<![\w'/])([a-z]{1,4})-? (?=([a-z]+))", without_fragment)
+    # "Turn le, turn left"
+    text.sub(
+        r"\b(\w+) ([a-z]{2,3}),? \1 (?=(\w+))",
+        lambda m: f"{m[1]} " if _is_begun(m[2], [m[3], *cut_short * (not is_word(m[2]))]) else m[0],
+    )
     # A repeat of a way or a number may be meant, and stays.
     text.sub(rf"\b((?:(?!{ways}\b|{_SMALL})[a-z']+ ){{1,3}})(?:\1)+", r"\1")
 

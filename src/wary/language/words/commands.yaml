@@ -33,6 +33,13 @@ paraphrases:
   - ['\bwith (?:caution|care)\b', 'carefully']
   - ['\bat (?:a )?(?:low|slow|reduced|lower|slower) (?:speed|pace)\b', 'slowly']
   - ['^\W*(?:maintain|keep|hold) (?:(?:a|the|this|your|our|same|current|steady) )*(?:speed|pace)\b', 'keep going']
+  - ['\b(spin|rotate) all the way a?round\b', '\1 360 degrees']
+  - ['\b(when|once|if) it(?:''s| is) clear\b', '\1 clear']
+  - ['\b(?:stay|keep) out of\b', 'not into']
+  - ['\bnice and slow\b', 'slowly']
+  - ['\bhold (?:your )?position\b', 'wait']
+  - ['\bcome back (?=\d)', 'back up ']
+  - ['\b(?:have|take) a look (?=to)', 'look ']
   - ['\ball the way\b', ' ']
   - ['\b(at|through|past) (?:all|any)\b', '\1 every']
   - ['\bfor now\b', ' ']
@@ -203,7 +210,7 @@ phrases:
     what you see | what you can see | what you are seeing | what you are looking at | what is there
     | what is in front of you | what is ahead | what is ahead of you | what it looks like
   into: to | into | in | in to | onto | on to | on | over to | over into | back into | back to | towards
-  own_lane: this | that | same | own
+  own_lane: this | that | same | own | middle | center | centre
   lane_kind: turn | turning | most | far | outer | inner | next | side
   # Around a thing
   just: right | straight
@@ -288,7 +295,7 @@ phrases:
     | thank you very much | many thanks | thanks in advance | much appreciated
     | whenever you are ready | whenever you can | when possible | as soon as you can
     | as soon as possible | asap | when you get chance | at once | quickly | quick
-    | up here | up ahead | from here | nice and easy | nice and slow | emergency
+    | up here | up ahead | from here | nice and easy | emergency
     | wary | i suggest you | i said | task is to | job is to | goal is to | command : | task :
     | i would rather | i would prefer to | take time | as usual | as normal
     | i would love for you to | i would love you to | i want for you to | i am asking you to
