@@ -166,5 +166,5 @@ def test_one_scenario_gets_the_same_decisions_in_the_rig_and_over_dds(stack, tmp
         ((turn.kind, turn.result, turn.text) for turn in turns), key=lambda own: own[0] == "plan"
     )
     assert [turn.kind for turn in turns] == [
-        *("command", "look", "clarify", "answer", "look", "clarify", "plan", "end")
+        *("command", "look", "clarify", "answer", "reading", "look", "clarify", "plan", "end")
     ]

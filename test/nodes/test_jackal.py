@@ -78,6 +78,7 @@ class TestJazzysDialectWithCompressedFrames:
     @pytest.mark.parametrize("cause", ["emergency stop", "sign of life"])
     def test_it_stops_and_stays_stopped(self, jazzy, cause):
         graph, robot = jazzy.graph, jazzy.robot
+        robot.pictured_rad = robot.pose.yaw_rad  # An earlier stop may have come in mid-turn.
         assert graph.run("arm", "--uncertified", "--wait", 120).returncode == 0
         terminal = graph.start(
             "command", "Go straight for 50 metres.", "--wait", 120, stdout=subprocess.DEVNULL

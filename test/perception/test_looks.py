@@ -151,7 +151,8 @@ class Head:
 @pytest.fixture
 def head(sim_perceiver):
     """The tour's light lies behind dirt on the front lens."""
-    world = Street(load_scenario("tour"))
+    tour = load_scenario("tour")
+    world = Street(tour.model_copy(update={"junctions": tour.junctions[:2], "orders": ()}))
     with closing(Sensors(world)) as cameras:
         yield Head(world, cameras, sim_perceiver)
 

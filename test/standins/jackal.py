@@ -41,7 +41,7 @@ class Jackal:
         self.frame, self.pose, self.commands = frame, Pose(), []
         self.joystick, self.buttons, self.is_stopped, self.clock_error_s = None, [0] * 8, False, 0.0
         self._commanded_s, self._ticks, self._compressed = -math.inf, 0, compressed
-        self._pictured_rad = 0.0
+        self.pictured_rad = 0.0
         node.create_subscription(TwistStamped if stamped else Twist, "cmd_vel", self._hear, 10)
         topic = "sensors/camera_0/color/" + ("compressed" if compressed else "image")
         self._images = node.create_publisher(
@@ -72,7 +72,7 @@ class Jackal:
     def _tick(self):
         self.pose, self._ticks = self.pose.moved(self.velocity, STEP_S), self._ticks + 1
         if self.velocity.forward_mps:
-            self._pictured_rad = self.pose.yaw_rad
+            self.pictured_rad = self.pose.yaw_rad
         header = Header(stamp=stamp_of(time.time() + self.clock_error_s), frame_id="odom")
         odometry = Odometry(header=header)
         pose = odometry.pose.pose
@@ -85,7 +85,7 @@ class Jackal:
         self._stops.publish(Bool(data=self.is_stopped))
         self._joy.publish(Joy(buttons=self.buttons))
         if self._ticks % 3 == 0:
-            frame = panned(self.frame, self.pose.yaw_rad - self._pictured_rad)
+            frame = panned(self.frame, self.pose.yaw_rad - self.pictured_rad)
             frame[:8, :8] = self._ticks * 7 % 256
             if self._compressed:
                 packed = CompressedImage(header=header, format="rgb8; jpeg compressed bgr8")

@@ -1,11 +1,11 @@
 """A domain: what the robot can see, what it can do, and the rules between the two."""
 
 from wary.domain._model import Action, Domain, Fact, Harmless, Landmark, Limit, Rule, Variable
-from wary.domain._skills import IN_PLACE, Skill, Target
+from wary.domain._skills import IN_PLACE as IN_PLACE
+from wary.domain._skills import Skill, Target
 from wary.domain.loader import load_domain
 
 __all__ = [
-    "IN_PLACE",
     "Action",
     "Domain",
     "Fact",
