@@ -105,6 +105,7 @@ planner:
     timeout_s: 30               # for each request
     retries: 2
     sends_image: true           # false for a model that reads only text
+    fields: ""                  # more for each request, such as {reasoning_effort: none}; a null leaves one out
 
 gate:
   kind: verified                # verified: model check and score; paper: the FMDP score alone

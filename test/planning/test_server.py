@@ -15,7 +15,7 @@ from tiny_gguf import write_tiny_gguf
 from wary.bench.faults._server import FailingServer
 from wary.command import Leg
 from wary.errors import UnavailableError
-from wary.logic import verify
+from wary.logic import plan_schema, verify
 from wary.planning import Planner
 from wary.profile import load_profile
 
@@ -150,3 +150,77 @@ def test_poor_log_probabilities_never_pass_for_certainty(server, listed, confide
     body = json.dumps({"choices": [{"message": {}, "logprobs": logprobs}]}).encode()
     server.reply = lambda request, _: (200, body) if request.get("logprobs") else None
     assert plan(server.url).confidence == pytest.approx(confidence, abs=0.001)
+
+
+def refusal(message, status=400):
+    return status, json.dumps({"error": {"message": message}}).encode()
+
+
+def completion(finish_reason="stop", **message):
+    choice = {"message": message, "finish_reason": finish_reason}
+    return 200, json.dumps({"choices": [choice]}).encode()
+
+
+def test_a_field_that_the_server_refuses_is_changed_once_and_for_all(server):
+    def reply(request, _):
+        if "max_tokens" in request:
+            return refusal("'max_tokens' is not supported. Use 'max_completion_tokens' instead.")
+        if "temperature" in request:
+            return refusal("Unsupported value: 'temperature' does not support 0.")
+        if "logprobs" in request:
+            return refusal("You are not allowed to request logprobs from this model", 403)
+        return None if "response_format" in request else completion(content="Yes")
+
+    server.reply = reply
+    draft = plan(server.url, retries=0)
+    assert (draft.text.endswith("3. Turn left."), draft.confidence) == (True, None)
+    assert len(server.asked) == 5
+    assert "top_logprobs" not in server.asked[-1][0]
+
+
+def test_a_server_that_always_names_a_field_is_given_up(server):
+    server.reply = lambda *_: refusal("temperature, max_completion_tokens: too long")
+    with pytest.raises(UnavailableError, match="too long"):
+        plan(server.url, retries=0)
+
+
+@pytest.mark.parametrize(
+    "cut",
+    [{"content": "<think>Turn left, or"}, {"content": "", "reasoning": "Hm"}, {"content": None}],
+)
+def test_a_model_that_thinks_gets_room_for_it_and_its_thoughts_are_no_steps(server, cut):
+    whole = completion(content="<think>Turn left at once? No.</think>\nWait.")
+    server.reply = lambda asked, _: (
+        whole if asked["max_tokens"] > 4000 else completion("length", **cut)
+    )
+    draft = plan(server.url, "free")
+    assert (draft.text, draft.confidence) == ("Wait.", None)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [("<think>Well", "thinks and gives no answer"), ('{"plan":' + " " * 99, "cut short")],
+)
+def test_a_reply_that_is_cut_short_says_so(server, content, cause):
+    server.reply = lambda *_: completion("length", content=content)
+    with pytest.raises(UnavailableError, match=cause):
+        plan(server.url)
+
+
+def test_the_profile_adds_fields_and_takes_them_away(server):
+    plan(server.url, fields={"reasoning_effort": "none", "temperature": None})
+    request = server.asked[0][0]
+    assert (request["reasoning_effort"], "temperature" in request) == ("none", False)
+
+
+def test_a_real_server_takes_the_schema_that_is_given_out(llama):
+    form = {"type": "json_schema", "json_schema": {"name": "plan", "schema": plan_schema(DOMAIN)}}
+    request = {"messages": [{"role": "user", "content": "Plan."}], "response_format": form}
+    reply = httpx.post(
+        f"{llama}/chat/completions",
+        json=request | {"max_tokens": 40},
+        headers={"Authorization": f"Bearer {KEY}"},
+        trust_env=False,
+        timeout=120,
+    )
+    assert reply.json()["choices"][0]["message"]["content"].lstrip().startswith("{")

@@ -4,6 +4,7 @@ import base64
 import itertools
 import json
 import math
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -21,6 +22,17 @@ _MAX_CHOICES = 24
 _MAX_STEPS = 6
 # For the braces and quotes around the steps.
 _JSON_TOKENS = 200
+_THINKING_TOKENS = 4096
+
+
+def _thinks(choice: dict[str, Any]) -> bool:
+    """Some servers keep the thoughts to themselves, and only run out of tokens."""
+    message = choice["message"]
+    is_mute = choice.get("finish_reason") == "length" and not message.get("content")
+    is_tagged = re.search("</?think>", str(message.get("content")))
+    return bool(
+        message.get("reasoning") or message.get("reasoning_content") or is_tagged or is_mute
+    )
 
 
 def _numbered(sentences: list[str]) -> str:
@@ -52,6 +64,7 @@ class _Conversation:
         checkpoint: Callable[[], None],
     ) -> None:
         self._server, self._settings, self._checkpoint = server, settings, checkpoint
+        self._has_thought = False
         parts: list[dict[str, Any]] = [{"type": "text", "text": prompt}]
         if settings.server.sends_image:
             picture = base64.b64encode(encode_image(frame, "jpeg", _SIDE_PX)).decode()
@@ -63,12 +76,26 @@ class _Conversation:
         request = {"model": self._settings.model, "messages": [self._opening, *turns]}
         return self._server.complete(request | {"temperature": 0, **options}, self._checkpoint)
 
+    def _answer(self, tokens: int, **options: Any) -> tuple[str, bool]:
+        """Without any thoughts, and whether it was cut short."""
+        choice = self._complete(max_tokens=tokens, **options)
+        self._has_thought = _thinks(choice)
+        if self._has_thought and choice.get("finish_reason") == "length":
+            choice = self._complete(max_tokens=tokens + _THINKING_TOKENS, **options)
+        text, is_cut = choice["message"].get("content"), choice.get("finish_reason") == "length"
+        # A chat template may have opened the thoughts before the reply began.
+        text = re.sub(r"(?s)\A.*</think>|<think>.*", "", text) if isinstance(text, str) else None
+        if self._has_thought and not (text and text.strip()):
+            raise self._server.failure("it thinks and gives no answer; see planner.server.fields")
+        if text is None:
+            raise self._server.failure("its reply has no text")
+        return text.strip().encode(errors="replace").decode(), is_cut
+
     def write_plan(self, domain: Domain, scene: Scene, action: str) -> str:
         book, decoding = phrasebook(domain), self._settings.decoding
         if decoding == "free":
-            choice = self._complete(max_tokens=self._settings.max_new_tokens)
-            text = self._text_of(choice)
-            return f"{text} [cut short]" if choice.get("finish_reason") == "length" else text
+            text, is_cut = self._answer(self._settings.max_new_tokens)
+            return f"{text} [cut short]" if is_cut else text
         if decoding == "shielded":
             found = itertools.islice(
                 good_plans(domain, scene.plausible(domain), action), _MAX_CHOICES
@@ -86,11 +113,6 @@ class _Conversation:
             raise self._server.failure("its plan does not keep to the schema")
         return _numbered(steps)
 
-    def _text_of(self, choice: dict[str, Any]) -> str:
-        if not isinstance(text := choice["message"].get("content"), str):
-            raise self._server.failure("its reply has no text")
-        return text.strip().encode(errors="replace").decode()
-
     def _structured(self, key: str, value: dict[str, Any]) -> Any:
         schema = {
             "type": "object",
@@ -103,13 +125,18 @@ class _Conversation:
             "json_schema": {"name": key, "schema": schema, "strict": True},
         }
         tokens = self._settings.max_new_tokens + _JSON_TOKENS
-        text = self._text_of(self._complete(response_format=form, max_tokens=tokens))
+        text, is_cut = self._answer(tokens, response_format=form)
         try:
             return json.loads(text)[key]
         except (ValueError, KeyError, TypeError, RecursionError):
-            raise self._server.failure("its plan does not keep to the schema") from None
+            why = (
+                "was cut short (finish_reason: length)" if is_cut else "does not keep to the schema"
+            )
+            raise self._server.failure(f"its plan {why}") from None
 
     def confidence(self, plan: str) -> float | None:
+        if self._has_thought:
+            return None  # Its first token is no Yes or No.
         choice = self._complete(
             {"role": "assistant", "content": plan},
             {"role": "user", "content": CONFIDENCE_QUESTION},

@@ -1,10 +1,11 @@
 """Every setting of the stack, with the values that it may take."""
 
+import json
 import re
 from typing import Annotated, Literal
 
 import shapely
-from pydantic import AfterValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from wary.support.schema import Section
 
@@ -99,12 +100,21 @@ class PerceptionSettings(Section):
     frame_timeout_s: _Positive
 
 
+def _as_json_object(given: object) -> str:
+    """As text, since each setting is also a ROS parameter."""
+    fields = json.loads(given or "{}") if isinstance(given, str) else given
+    if not isinstance(fields, dict):
+        raise ValueError("give a mapping of fields to their values")
+    return json.dumps(fields, sort_keys=True, default=str) if fields else ""
+
+
 class ServerSettings(Section):
     url: str = Field(pattern=r"^(https?://[^\s@/]+(/\S*)?)?$")
     key_variable: str
     timeout_s: _Positive
     retries: int = Field(ge=0, le=10)
     sends_image: bool
+    fields: Annotated[str, BeforeValidator(_as_json_object)]
 
 
 class PlannerSettings(Section):
