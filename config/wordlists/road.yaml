@@ -32,6 +32,7 @@ phrases:
   dismiss: cut off | cut in front of
 
 verbs:
+  vanish: reach sidewalk | reach pavement | reach curb | reach kerb | get to sidewalk
   creep: coast | cruise | cruise on
   await: >-
     give right of way to | yield right of way to | cede right of way to | grant right of way to

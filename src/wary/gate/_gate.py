@@ -1,10 +1,13 @@
 """Judges a plan's final text on its own, however it was decoded."""
 
 import uuid
+from collections.abc import Sequence
 
 from wary.command import Leg
 from wary.conformal import decision_score
 from wary.domain import Domain
+from wary.errors import BadInputError
+from wary.gate._trust import Trust
 from wary.gate.calibration import load_nonconformity
 from wary.gate.certificate import load_certificate
 from wary.gate.chance import chance_of_safety
@@ -15,10 +18,22 @@ from wary.scene import Scene
 
 
 class Gate:
-    def __init__(self, domain: Domain, profile: Profile) -> None:
+    """`history` is another planner's: its confidence in earlier plans, and whether each was good.
+
+    It takes the place of the profile's calibration and certificate, which describe wary's own.
+    """
+
+    def __init__(
+        self, domain: Domain, profile: Profile, history: Sequence[tuple[float, bool]] | None = None
+    ) -> None:
         self._domain, self._settings = domain, profile.gate
-        self._nonconformity = load_nonconformity(domain, profile)
-        self._certificate = load_certificate(domain, profile)
+        self._trust = None if history is None else Trust(history)
+        if self._trust and profile.gate.kind == "paper":
+            raise BadInputError(
+                "the paper's gate goes by its own calibration, and takes no history"
+            )
+        self._nonconformity = () if self._trust else load_nonconformity(domain, profile)
+        self._certificate = None if self._trust else load_certificate(domain, profile)
         self.threshold = max(
             profile.gate.threshold, self._certificate.threshold if self._certificate else 0.0
         )
@@ -38,6 +53,7 @@ class Gate:
         else:
             score = chance_of_safety(domain, verdict.steps, scene, action) if verdict.steps else 0.0
             score = self._certificate.curve.of(score) if self._certificate else score
+            score = min(score, self._trust.of(draft.confidence)) if self._trust else score
         rules, standing = self._standing(scene, leg)
         if not verdict.steps or (settings.kind == "verified" and not verdict.ok):
             approved, reason = False, "The plan has no steps." if verdict.ok else verdict.reason

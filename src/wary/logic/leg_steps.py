@@ -1,6 +1,7 @@
 """Holds a plan's step against the leg that was commanded, with its numbers."""
 
 import math
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -16,6 +17,7 @@ from wary.steps import Step
 
 # A plan may round a number by this share.
 _ROUNDING = 0.05
+_SPEED = re.compile(r"\d[\d.]* ?(?:mph|kph|km/h|m/s|\w+ (?:per|an?) (?:hour|second))\b", re.I)
 _NUMBERS = ("distance_m", "turn_deg", "duration_s")
 _NAMES = ("heading", "target", "relation", "place", "side")
 
@@ -61,7 +63,7 @@ class LegSteps:
         )
 
     def _distance_m(self, text: str) -> float:
-        lattice = lexicon_of(self._domain, "plans").lattice(words_of(text))
+        lattice = lexicon_of(self._domain, "plans").lattice(words_of(_SPEED.sub("", text)))
         at, total_m = 0, 0.0
         while at < len(lattice.words):
             found = [
@@ -90,6 +92,11 @@ class LegSteps:
         if len(self._stated) > 1 or (leg.action in domain.skills and not self._stated):
             return f"The plan has no one step that does it, though {asked}."
         texts = dict.fromkeys(own.text for own in steps if domain.actions[own.action].moves)
+        speeds = (own for text in texts for own in _SPEED.findall(text)) if leg.speed_mps else ()
+        for speed in speeds:
+            said_mps = read_command(domain, f"go at {speed}").legs[0].speed_mps
+            if not 0 < said_mps <= leg.speed_mps * (1 + _ROUNDING):
+                return f"The plan goes at {speed}, but {asked}."
         said_m = sum(map(self._distance_m, texts))
         wanted_m = 0.0 if self._stated else leg.distance_m
         if (

@@ -13,6 +13,7 @@ from wary.errors import BadInputError
 from wary.judgement import Verdict, Violation
 from wary.language.command import read_command
 from wary.language.plan import MAX_PLAN_CHARACTERS, UnreadableError, check_size, read_plan
+from wary.language.plan.as_data import as_sentences, plan_text
 from wary.logic import _nusmv, _smv
 from wary.logic._paper import paper_chain, phrase_states
 from wary.logic.kripke import Chain, World, chain_of, moments
@@ -27,7 +28,7 @@ Encoding = Literal["stepwise", "paper"]
 
 
 def verify(
-    plan: str,
+    plan: str | Sequence[Step],
     scene: Scene,
     command: str | None = None,
     domain: Domain | None = None,
@@ -35,14 +36,14 @@ def verify(
     checker: Checker = "spot",
     encoding: Encoding = "stepwise",
 ) -> Verdict:
-    """Check a plan's text. With no command, rules about the commanded action are left out.
+    """Check a plan: English, JSON or steps. With no command, rules about that are left out.
 
     >>> driving = load_domain("driving")
     >>> verify("Go straight.", Scene.of(driving), "Turn left.", driving).violated
     ['completes_task']
     """
     domain = domain or load_domain()
-    leg = _leg_of(domain, command)
+    leg, plan = _leg_of(domain, command), plan if isinstance(plan, str) else plan_text(plan, domain)
     return (
         verify_leg(domain, plan, scene, leg, checker, encoding)
         if leg
@@ -60,7 +61,7 @@ def to_smv(
 ) -> str:
     """The plan, its plausible scenes and the rules as a model for NuSMV."""
     domain = domain or load_domain()
-    leg = _leg_of(domain, command)
+    leg, plan = _leg_of(domain, command), as_sentences(domain, plan)
     try:
         text = LegSteps(domain, plan, leg).text if leg and encoding == "stepwise" else plan
         return _Check(domain, text, scene, leg.counts_as(domain) if leg else None, encoding).smv()
@@ -89,7 +90,7 @@ def verify_leg(
     action = leg.counts_as(domain)
     if encoding != "stepwise" or len(text) > MAX_PLAN_CHARACTERS:
         return verify_for(domain, text, scene, action, checker, encoding)
-    own = LegSteps(domain, text, leg)
+    own = LegSteps(domain, as_sentences(domain, text), leg)
     verdict = verify_for(domain, own.text, scene, action, checker, encoding)
     violations = verdict.violations
     about_task = [name for name in domain.rules if name not in rules_in_force(domain.rules, None)]
@@ -146,6 +147,8 @@ class _Check:
     ) -> None:
         _require("encoding", encoding, get_args(Encoding))
         self._domain, self._commanded = domain, commanded
+        check_size(text)
+        text = as_sentences(domain, text)
         self._scene = scene
         self.rules = rules_in_force(
             domain.paper_rules if encoding == "paper" else domain.rules, commanded
@@ -155,7 +158,6 @@ class _Check:
         if encoding == "paper":
             if not domain.paper_rules:
                 raise BadInputError(f"domain {domain.name}: the paper encoding needs paper_rules")
-            check_size(text)
             self._worlds = scene.plausible(domain)
             self._phrases = phrase_states(domain, text, commanded)
             self._chains = [paper_chain(domain, self._phrases, world) for world in self._worlds]

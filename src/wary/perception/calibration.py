@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from wary.conformal import FactSet, perception_score
+from wary.conformal.curves import log_odds
 from wary.domain import Domain, Variable
 from wary.errors import BadInputError
 from wary.perception.evidence import Evidence
@@ -24,11 +25,6 @@ FORMAT = 1
 _RIVAL_SHARE = 0.5
 
 _Share = Annotated[float, Field(ge=0, le=1)]
-
-
-def log_odds(score: float) -> float:
-    clipped = min(max(score, 0.01), 0.99)
-    return math.log(clipped / (1 - clipped))
 
 
 def _logistic(slope: float, intercept: float, score: float) -> float:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from tqdm import tqdm
 
 from wary.conformal import Trial, certify_threshold, risk_bound, trials_needed
+from wary.conformal.curves import logistic_fit
 from wary.conformal.risk import tried_at
 from wary.domain import Domain
 from wary.domain.formula import atoms_of, parse_ltl
@@ -17,7 +18,6 @@ from wary.gate.chance import chance_of_safety
 from wary.mission import Decision
 from wary.profile import Profile, with_overrides
 from wary.steps import Step
-from wary.training.calibrate import logistic_fit
 from wary.training.decision import (
     Case,
     Certifier,

@@ -3,10 +3,8 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
-import numpy as np
-from scipy.optimize import minimize
-
 from wary.conformal import fit_fact_set, quantile, share_below, size_needed
+from wary.conformal.curves import logistic_fit
 from wary.domain import Domain, Variable
 from wary.errors import BadInputError
 from wary.perception.calibration import (
@@ -15,7 +13,6 @@ from wary.perception.calibration import (
     VariableCalibration,
     calibration_identity,
     chance_of_all,
-    log_odds,
     scene_from,
     wrong_facts,
 )
@@ -45,20 +42,6 @@ def _split(cases: Sequence[_Case], facts: Collection[str]) -> tuple[list[Run], l
     true = [run for run, truth in cases if any(truth.get(fact) for fact in facts)]
     false = [run for run, truth in cases if all(truth.get(f) is False for f in facts)]
     return true, false
-
-
-def logistic_fit(when_true: Sequence[float], when_false: Sequence[float]) -> tuple[float, float]:
-    """Platt's scaling, with his softened targets, so that no chance comes out as 0 or 1."""
-    x = np.array([log_odds(score) for score in (*when_true, *when_false)])
-    trues, falses = len(when_true), len(when_false)
-    target = np.repeat([(trues + 1) / (trues + 2), 1 / (falses + 2)], [trues, falses])
-
-    def loss(line: Sequence[float]) -> float:
-        logits = line[0] * x + line[1]
-        return float(np.mean(np.logaddexp(0, logits) - target * logits))
-
-    slope, intercept = minimize(loss, [1.0, 0.0]).x
-    return float(slope), float(intercept)
 
 
 def _stricter(alpha: float, share: float, count: int) -> float:

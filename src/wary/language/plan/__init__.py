@@ -5,9 +5,12 @@ from functools import lru_cache
 
 from wary.domain import Domain
 from wary.language.lexicon import Lattice, lexicon_of, words_of
-from wary.language.plan._clauses import ClauseGrammar
+from wary.language.plan._asides import Aside
+from wary.language.plan._clauses import Clause, ClauseGrammar
+from wary.language.plan._own_sentences import own_step
 from wary.language.plan._timeline import Timeline, UnreadableError
 from wary.language.plan.markup import sentences_of
+from wary.language.standstills import Act
 from wary.language.wordlists import english
 from wary.steps import Plan, Step, cleared_by_going
 
@@ -38,6 +41,7 @@ def read_plan(domain: Domain, text: str, commanded: str | None = None) -> Plan:
         words = _words(sentence.text)
         if len(words) > MAX_SENTENCE_WORDS:
             raise UnreadableError(f"a sentence is longer than {MAX_SENTENCE_WORDS} words")
+        step = own_step(domain, sentence.text) if not sentence.is_title else None
         for wording in [("to", *words), words] if sentence.is_title else [words]:
             grammar = ClauseGrammar(domain, _lattice(domain, wording), antecedent)
             if commanded and domain.actions[commanded].motion.turn_deg:
@@ -45,16 +49,20 @@ def read_plan(domain: Domain, text: str, commanded: str | None = None) -> Plan:
             grammar.softened = lexicon_of(domain, "plans").mentions("softener", sentence.text)
             grammar.of_any = bool(re.search(r"\bany\b", sentence.text, re.I))
             grammar.others = timeline.said_to_be_there() | others
-            if readings := grammar.clauses(0):
+            if readings := [_alone(step)] if step else [own for own, _ in grammar.clauses(0)]:
                 break
         else:
             raise UnreadableError(_complaint(sentence.text, grammar.text))
-        timeline.add_sentence(readings[0][0], sentence.text, sentence.governed)
+        timeline.add_sentence(readings[0], sentence.text, sentence.governed)
         antecedent = grammar.last_named(len(wording))
     plan = timeline.plan()
     if sum(isinstance(item, Step) for item in plan) > MAX_STEPS:
         raise UnreadableError(f"it has more than {MAX_STEPS} steps")
     return plan
+
+
+def _alone(step: Step) -> tuple[Clause, ...]:
+    return (Clause((Act(step),), Aside(), Aside(), frozenset(), 0),)
 
 
 # A planner keeps to a few sentences, so each is taken apart once.

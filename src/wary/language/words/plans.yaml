@@ -3,6 +3,9 @@
 # Without its "just", "just when" would read as "after".
 paraphrases:
   - ['\bjust when\b', 'while']
+  - ['^(?:monitor|watch|observe) (the \w+) until (?:they|he|she|it)\b', 'wait until \1']
+  - ['\blocal (?=\w+ (?:laws|rules))', '']
+  - ['\bat (?:about |around )?\d[\d.]* ?(?:mph|kph|km/h|m/s|\w+ (?:per|an?) (?:hour|second))\b', 'at speed']
   - ['\bfull,? (?:and )?complete\b', 'full']
   - ['\b(?:here|below|this|the following)(?:''s| is| are)(?: an?| the| my| your)?(?:,? (?:safe|simple|short|brief|possible|suggested|recommended|driving|step.by.step))* (?:plan|steps)\b', 'plan']
   - ['(?<=\ba )(?:smooth|controlled|legal|safe|careful|cautious|gentle|gradual|proper|sharp|wide|tight|slow|quick|standard|normal) (?=left|right|u\b|turn|stop|halt)', '']
@@ -133,7 +136,7 @@ phrases:
     | here you go | here is what to do | here is what you should do | here is what i would do
     | here is simple plan | steps are | plan is as follows | steps are as follows
     | follow these instructions | do following | steps to follow | final plan | step by step
-    | stay safe | hope this helps | i hope this helps | that is it | end | end of plan | task
+    | stay safe | hope this helps | i hope this helps | that is it | end | end of plan
     | let me know if you need anything else | let me know if you have questions | be patient
     | take time | all done | good luck | alright | great | no problem | here is what i will do
     | here is how | here is how to proceed | final answer | output | decision | conclusion
