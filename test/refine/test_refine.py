@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 import pytest
 import safetensors.numpy
+import torch
 from PIL import Image
 
 from common import DOMAIN, ROOT, json_lines, scene, tiles
@@ -20,6 +21,7 @@ from wary.command import Leg
 from wary.errors import BadInputError
 from wary.logic import verify
 from wary.planning import Planner
+from wary.planning.likelihood import Likelihood
 from wary.profile import load_profile
 from wary.refine.pool import files_of, held_out_groups
 
@@ -74,6 +76,16 @@ def test_dpo_on_4_bit_weights_learns_from_a_video(cli, stock, tmp_path):
     ran = cli("refine", "drive.avi", *stock[1:], *LEARNING, *settings, "--out", "made")
     after, before = shares(ran.out)
     assert (ran.status, before, after >= 50) == (0, 0, True), ran.out
+
+
+def test_too_little_memory_shows_before_any_plan_is_collected(cli, stock, tmp_path, monkeypatch):
+    def forward(*_):
+        raise torch.OutOfMemoryError
+
+    monkeypatch.setattr(Likelihood, "forward", forward)
+    ran = cli("refine", *stock, "--out", "made")
+    assert (ran.status, "too little memory" in ran.err) == (2, True)
+    assert not list(tmp_path.glob("made/work/*/0.json"))
 
 
 def test_a_run_that_is_killed_resumes_to_the_same_weights(cli, stock, tmp_path):

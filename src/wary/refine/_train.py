@@ -2,19 +2,23 @@
 
 import math
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import torch
 from torch import nn
 
+from wary.errors import UnavailableError
 from wary.language.prompt import CONFIDENCE_QUESTION
+from wary.logic.safe_plans import phrasebook
 from wary.planning.adapter import lora_weights
 from wary.planning.likelihood import Answer, Likelihood
 from wary.profile import PlannerSettings
 from wary.refine._collect import Sample
 from wary.refine._options import RefineOptions
+from wary.refine.pool import Task
 from wary.refine.trainee import Trainee
 from wary.support.fitting import fit
 
@@ -52,6 +56,39 @@ class Trainer:
         self._weights = lora_weights(trainee.model.network)
         self._plain = Likelihood(trainee.model, trainee.picture)
         self._likelihood = team.prepare_model(self._plain, device_placement=False)
+        # A large model's activations outweigh its weights. A small one is quicker without this.
+        self._saves_memory = settings.load_in_4bit or trainee.model.network.device.type == "cuda"
+        self._recompute(True)
+
+    def _recompute(self, is_on: bool) -> None:
+        decoder = self._trainee.model.decoder
+        if self._saves_memory and is_on:
+            decoder.gradient_checkpointing_enable({"use_reentrant": False})
+        elif self._saves_memory:
+            decoder.gradient_checkpointing_disable()
+
+    @contextmanager
+    def collecting(self) -> Iterator[None]:
+        """The stock model writes the plans, and needs the cache that checkpointing turns off."""
+        self._recompute(False)
+        with self._lora.disable_adapter():
+            yield
+        self._recompute(True)
+
+    def try_a_step(self, task: Task) -> None:
+        """With a long plan, so that too little memory shows before hours of collecting."""
+        plan = "\n".join(phrasebook(self._trainee.domain).values())
+        try:
+            self._loss(
+                [(Sample(task, plan, plan), True)]
+                * (1 if self._saves_memory else self._options.batch)
+            )[0].backward()
+        except torch.OutOfMemoryError as error:
+            raise UnavailableError(
+                "the GPU has too little memory for one step of training"
+            ) from error
+        finally:
+            self._plain.zero_grad()
 
     def train(
         self, plans: Sequence[Sample], checkpoint: Path, after_step: Callable[[int, int], None]
@@ -65,11 +102,12 @@ class Trainer:
         steps = math.ceil(len(order) / size)
         order = (order * size)[: steps * size]
 
-        def loss_at(step: int) -> tuple[torch.Tensor, float]:
+        def loss_at(step: int) -> Iterator[tuple[torch.Tensor, float]]:
             places = range(step * size + team.process_index, (step + 1) * size, team.num_processes)
-            return self._loss(
-                [(plans[order[at]], order[at] % _VERDICT_EVERY == 0) for at in places]
-            )
+            batch = [(plans[order[at]], order[at] % _VERDICT_EVERY == 0) for at in places]
+            parts = [[own] for own in batch] if self._saves_memory else [batch]
+            for loss, noted in map(self._loss, parts):
+                yield loss / len(parts), noted
 
         rate, is_main = options.learning_rate, team.is_main_process
         return fit(self._weights, loss_at, steps, rate, checkpoint, after_step, is_main)

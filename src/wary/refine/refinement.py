@@ -1,5 +1,6 @@
 """From unlabelled frames to an adapter, its calibration and a profile that uses both."""
 
+import itertools
 import logging
 import shutil
 from collections.abc import Callable, Sequence
@@ -77,10 +78,12 @@ def teach(
     folder = work / digest([seen, asked, domain.tasks, profile.gate.encoding, drawing])
     tasks = pool.tasks_of_every_kind(sure, domain, options.pictures, options.seed)
     trainee.model.stay_trainable()
-    plans = collect(trainee, tasks, options, folder, team)
     torch.manual_seed(options.seed)
     lora = add_lora(trainee.model.network, options.rank)
     trainer = Trainer(trainee, lora, refined_settings(profile.planner, ""), options, team)
+    trainer.try_a_step(first := next(tasks))
+    with trainer.collecting():
+        plans = collect(trainee, itertools.chain([first], tasks), options, folder, team)
     run = digest([options.model_dump(exclude={"checks"}), team.num_processes])
     return trainer.train(plans, folder / f"{run}.safetensors", after_step)
 

@@ -1,8 +1,9 @@
 """The loop that trains LoRA weights. It resumes from a checkpoint, in which nothing is pickled."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from statistics import fmean
 
 import safetensors
 import safetensors.torch
@@ -19,14 +20,14 @@ _WARM_UP_SHARE = 0.05
 
 def fit(
     weights: Weights,
-    loss_at: Callable[[int], tuple[torch.Tensor, float]],
+    loss_at: Callable[[int], Iterable[tuple[torch.Tensor, float]]],
     steps: int,
     learning_rate: float,
     checkpoint: Path,
     after_step: Callable[[int, int], None] = lambda *_: None,
     is_main_process: bool = True,
 ) -> list[float]:
-    """`loss_at` gives a step's loss, and the figure to note for it. Those are returned."""
+    """`loss_at` gives a step's loss in parts, each with a figure. Their means are returned."""
     optimiser = torch.optim.AdamW(weights.values(), weight_decay=0.0)
     losses = _load(weights, optimiser, checkpoint)
     first, quiet = len(losses), not is_main_process
@@ -34,12 +35,14 @@ def fit(
         warmth = min((step + 1) / (_WARM_UP_SHARE * steps), 1 - step / steps, 1.0)
         for group in optimiser.param_groups:
             group["lr"] = learning_rate * warmth
-        loss, noted = loss_at(step)
-        loss.backward()
+        noted = []
+        for loss, figure in loss_at(step):
+            loss.backward()
+            noted.append(figure)
         torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
         optimiser.step()
         optimiser.zero_grad()
-        losses.append(round(noted, 5))
+        losses.append(round(fmean(noted), 5))
         after_step(step + 1, steps)
         if is_main_process and ((step + 1) % _CHECKPOINT_STEPS == 0 or step + 1 == steps):
             _save(weights, optimiser, losses, checkpoint)

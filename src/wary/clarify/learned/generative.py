@@ -58,11 +58,11 @@ def fine_tune(
     batches = [ordered[at : at + _BATCH] for at in range(0, len(ordered), _BATCH)]
     random.Random(0).shuffle(batches)
 
-    def loss_at(step: int) -> tuple[torch.Tensor, float]:
+    def loss_at(step: int) -> list[tuple[torch.Tensor, float]]:
         # A long question must not drown out the one token that decides whether to ask.
         words = torch.tensor([len(answer.split()) for _, answer in batches[step]])
         likelihoods = speaker.log_likelihoods(batches[step])
         loss = -(likelihoods / words.to(likelihoods).sqrt()).mean()
-        return loss, loss.item()
+        return [(loss, loss.item())]
 
     fit(speaker.weights, loss_at, len(batches), learning_rate, checkpoint)
