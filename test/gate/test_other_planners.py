@@ -57,6 +57,30 @@ def test_a_steps_numbers_are_held_against_the_command(command, right, wrong):
     assert violated([right | wrong], command, scene())
 
 
+@pytest.mark.parametrize(
+    ("command", "plan"),
+    [
+        ("Stop.", "Stop. Continue driving."),
+        ("Pull over.", "Pull over. Continue driving."),
+        ("Go 5 m.", "Move forward 5 meters. Continue driving."),
+        ("Go 5 m.", "Go straight for 5 m. Go straight for 5 m."),
+        ("Back up 2 m.", "Move forward. Back up 2 m."),
+        ("Back up 2 m.", "Back up 2 m. Back up 2 m."),
+        ("Turn left.", "Turn left. Turn left again."),
+        ("Turn left slowly.", "Turn left quickly."),
+    ],
+)
+def test_a_plan_that_does_more_than_was_asked_is_refused(command, plan):
+    assert verify(plan, scene(), command).violated == ["completes_task"]
+
+
+def test_steps_that_are_numbered_out_of_order_are_refused():
+    def numbered(*numbers):
+        return [own | {"step": n} for own, n in zip([GREEN, GONE, LEFT], numbers, strict=True)]
+
+    assert (violated(numbered(1, 2, 3)), violated(numbered(2, 3, 1))) == ([], ["understood"])
+
+
 def test_typed_steps_are_judged_as_they_are():
     green, gone = Condition(frozenset(["green_light"])), Condition(frozenset(["pedestrian"]), False)
     steps = [Step("wait", green), Step("wait", gone), Step("turn_left")]
@@ -87,6 +111,7 @@ def test_a_domains_own_sentence_needs_no_grammar(tmp_path):
     [
         ("Wait for green. Watch the pedestrian until they reach the kerb. Turn left.", True),
         ("Wait for green. Turn left. Watch the pedestrian until they reach the kerb.", False),
+        ("Wait for green. Wait for the pedestrian. Make the turn. Turn left.", True),
         ("Wait for green. Watch the pedestrian. Turn left.", False),
         ("Wait for green. Wait for the pedestrian. Turn left at 2 mph.", True),
         ("Wait for green. Wait for the pedestrian. Turn left. Obey local traffic laws.", True),

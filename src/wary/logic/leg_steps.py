@@ -18,6 +18,7 @@ from wary.steps import Step
 # A plan may round a number by this share.
 _ROUNDING = 0.05
 _SPEED = re.compile(r"\d[\d.]* ?(?:mph|kph|km/h|m/s|\w+ (?:per|an?) (?:hour|second))\b", re.I)
+_HASTE = re.compile(r"\b(?:quickly|fast|faster|(?:full|top|high) speed|speed up)\b", re.I)
 _NUMBERS = ("distance_m", "turn_deg", "duration_s")
 _NAMES = ("heading", "target", "relation", "place", "side")
 
@@ -28,16 +29,17 @@ class LegSteps:
     def __init__(self, domain: Domain, text: str, leg: Leg) -> None:
         self._domain, self._leg, self.text = domain, leg, text
         self._stated: dict[str, Leg] = {}
+        self._sentences = [own.text for own in sentences_of(text)]
         if leg.awaited or leg.is_bare_stop(domain):
             return
         plain = sentence(domain.actions[leg.counts_as(domain)].says, "")
         is_manoeuvre = leg.does(domain) == "drive" and leg.action in domain.actions
         if is_manoeuvre and not (leg.target or leg.speed_mps or leg.speed_share):
             return
-        for own in sentences_of(text):
-            if stated := self._leg_in(own.text, is_manoeuvre):
-                self._stated[own.text] = stated
-                self.text = self.text.replace(own.text, plain)
+        for own in self._sentences:
+            if stated := self._leg_in(own, is_manoeuvre):
+                self._stated[own] = stated
+                self.text = self.text.replace(own, plain)
 
     def _leg_in(self, words: str, is_manoeuvre: bool) -> Leg | None:
         domain, leg = self._domain, self._leg
@@ -91,18 +93,39 @@ class LegSteps:
                 return f'The plan says "{words}", but {asked}.'
         if len(self._stated) > 1 or (leg.action in domain.skills and not self._stated):
             return f"The plan has no one step that does it, though {asked}."
-        texts = dict.fromkeys(own.text for own in steps if domain.actions[own.action].moves)
-        speeds = (own for text in texts for own in _SPEED.findall(text)) if leg.speed_mps else ()
-        for speed in speeds:
-            said_mps = read_command(domain, f"go at {speed}").legs[0].speed_mps
+        moves = [own for own in steps if domain.actions[own.action].moves]
+        why = self._too_many(moves) or self._too_fast(moves) or self._off_distance(moves)
+        return why and f"The plan {why}, but {asked}."
+
+    def _too_many(self, moves: Sequence[Step]) -> str:
+        """A manoeuvre may have a way up to it and one beyond, and any other leg has not."""
+        domain, leg = self._domain, self._leg
+        if not leg.travels(domain):
+            return "moves" * bool(moves)
+        turns = [own for own in moves if not domain.goes_straight(own.action)]
+        # Other words for the same turn, such as a heading over it, are no second one.
+        is_repeated = len(turns) > 1 and any(
+            self._sentences.count(own.text) > 1 or "again" in own.text for own in turns
+        )
+        return "moves more than once" * (len(moves) > 1 if self._stated else is_repeated)
+
+    def _too_fast(self, moves: Sequence[Step]) -> str:
+        leg, words = self._leg, " ".join(own.text for own in moves)
+        is_slow = 0 < leg.speed_share < 1 or leg.speed_mps
+        if is_slow and (haste := _HASTE.search(words)):
+            return f'says "{haste[0]}"'
+        for speed in _SPEED.findall(words) if leg.speed_mps else ():
+            said_mps = read_command(self._domain, f"go at {speed}").legs[0].speed_mps
             if not 0 < said_mps <= leg.speed_mps * (1 + _ROUNDING):
-                return f"The plan goes at {speed}, but {asked}."
-        said_m = sum(map(self._distance_m, texts))
-        wanted_m = 0.0 if self._stated else leg.distance_m
-        if (
-            said_m
-            and wanted_m is not None
-            and not math.isclose(said_m, wanted_m, rel_tol=_ROUNDING)
-        ):
-            return f"The plan goes {said_m:g} m{' more' * bool(self._stated)}, but {asked}."
+                return f"goes at {speed}"
         return ""
+
+    def _off_distance(self, moves: Sequence[Step]) -> str:
+        texts = dict.fromkeys(own.text for own in moves)
+        lengths_m = [self._distance_m(own) * max(self._sentences.count(own), 1) for own in texts]
+        said_m, wanted_m = sum(lengths_m), 0.0 if self._stated else self._leg.distance_m
+        if not said_m or wanted_m is None:
+            return ""
+        if not math.isclose(said_m, wanted_m, rel_tol=_ROUNDING):
+            return f"goes {said_m:g} m{' more' * bool(self._stated)}"
+        return f"goes on after {said_m:g} m" * (not lengths_m[-1])

@@ -79,6 +79,8 @@ def _words(sentence: str) -> tuple[str, ...]:
 
 
 def _complaint(sentence: str, lattice: Lattice) -> str:
+    if sentence == "<until>":
+        return "JSON with `until` has to keep to `wary domain schema`, with no other key or text"
     known = {
         at
         for start, found in enumerate(lattice.starting)

@@ -15,12 +15,18 @@ from wary.language.plan._own_sentences import awaitable, wait_in_words
 from wary.steps import Step
 from wary.support.schema import Section
 
-_NUMBERS = ("distance_m", "turn_deg", "speed_mps", "duration_s")
+_NUMBERS = {
+    "distance_m": "metres",
+    "turn_deg": "degrees on the spot; left is positive",
+    "speed_mps": "metres a second",
+    "duration_s": "seconds",
+}
 _CHOICES = {"heading": HEADINGS, "relation": tuple(RELATIONS), "side": ("left", "right")}
 
 
 class _Step(Section):
     action: str
+    step: int | None = None
     until: str | None = None
     distance_m: float | None = None
     turn_deg: float | None = None
@@ -46,7 +52,9 @@ def _among(names: Sequence[str]) -> dict[str, Any]:
 def plan_schema(domain: Domain | None = None) -> dict[str, Any]:
     """A JSON schema for a plan, fit for structured output and for a tool's parameters."""
     domain = domain or load_domain()
-    details: dict[str, Any] = {key: {"type": "number"} for key in _NUMBERS}
+    details: dict[str, Any] = {
+        key: {"type": "number", "description": unit} for key, unit in _NUMBERS.items()
+    }
     details |= {key: _among(names) for key, names in _CHOICES.items()}
     details |= {key: {"type": "string"} for key in ("target", "place")}
     optional = {key: {"anyOf": [own, {"type": "null"}]} for key, own in details.items()}
@@ -81,22 +89,31 @@ def _steps_in(text: str) -> list[_Step]:
     with suppress(ValueError, RecursionError, ValidationError):
         unfenced = re.sub(r"^\s*```\w*|```\s*$", "", text)
         match json.loads(unfenced, object_pairs_hook=_once_each):
-            case {"steps": list(rows), **others} if not others:
+            case {"steps": list(rows), **others} | {"plan": list(rows), **others} if not others:
                 return [_Step.model_validate(row) for row in rows]
             case list(rows):
                 return [_Step.model_validate(row) for row in rows]
     return []
 
 
+def _side_of(turn_deg: float) -> str:
+    return "left" if turn_deg > 0 else "right" if turn_deg else ""
+
+
 def _sentence(domain: Domain, step: _Step) -> str:
     """A step that means nothing is quoted as it came, which no grammar reads."""
-    given = step.model_dump(exclude_none=True)
+    given = step.model_dump(exclude_none=True, exclude={"step"})
     unreadable = f"<{' '.join(re.findall(r'[A-Za-z0-9-]+', json.dumps(given)))}>"
     action = domain.actions.get(step.action)
     if step.until is not None:
         stands = action and not (action.moves or action.motion.service)
-        is_wait = stands and step.until in awaitable(domain) and len(given) == 2
+        known = {name.replace("_", " ") for name in awaitable(domain)}
+        is_wait = stands and step.until.replace("_", " ") in known and len(given) == 2
         return wait_in_words(domain, step.until) if is_wait else unreadable
+    if action and step.side == _side_of(action.motion.turn_deg):
+        del given["side"]
+    if step.distance_m and Leg(step.action).does(domain) == "back_up":
+        given["distance_m"] = -abs(step.distance_m)
     if action and step.turn_deg == action.motion.turn_deg:
         del given["turn_deg"]
     # Names are words: nothing in them may start another sentence.
@@ -115,4 +132,5 @@ def as_sentences(domain: Domain, plan: str) -> str:
     steps, names = _steps_in(plan), {*domain.actions, *domain.skills}
     if not (steps and all(step.action in names for step in steps)):
         return plan
-    return "\n".join(f"{at}. {_sentence(domain, step)}" for at, step in enumerate(steps, 1))
+    numbered = ((at if step.step is None else step.step, step) for at, step in enumerate(steps, 1))
+    return "\n".join(f"{number}. {_sentence(domain, step)}" for number, step in numbered)

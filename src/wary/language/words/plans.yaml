@@ -3,7 +3,8 @@
 # Without its "just", "just when" would read as "after".
 paraphrases:
   - ['\bjust when\b', 'while']
-  - ['^(?:monitor|watch|observe) (the \w+) until (?:they|he|she|it)\b', 'wait until \1']
+  - ['^(?:monitor|watch|observe|keep (?:monitoring|watching)) (the(?: \w+){1,2}) until (?:they|he|she|it)\b', 'wait until \1']
+  - ['^task (?:is )?completed?$', 'done']
   - ['\blocal (?=\w+ (?:laws|rules))', '']
   - ['\bat (?:about |around )?\d[\d.]* ?(?:mph|kph|km/h|m/s|\w+ (?:per|an?) (?:hour|second))\b', 'at speed']
   - ['\bfull,? (?:and )?complete\b', 'full']
