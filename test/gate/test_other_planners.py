@@ -66,7 +66,7 @@ def test_a_steps_numbers_are_held_against_the_command(command, right, wrong):
         ("Go 5 m.", "Go straight for 5 m. Go straight for 5 m."),
         ("Back up 2 m.", "Move forward. Back up 2 m."),
         ("Back up 2 m.", "Back up 2 m. Back up 2 m."),
-        ("Turn left.", "Turn left. Turn left again."),
+        ("Left 45 degrees.", "Turn left 45 degrees. Turn left 45 degrees."),
         ("Turn left slowly.", "Turn left quickly."),
     ],
 )

@@ -98,16 +98,10 @@ class LegSteps:
         return why and f"The plan {why}, but {asked}."
 
     def _too_many(self, moves: Sequence[Step]) -> str:
-        """A manoeuvre may have a way up to it and one beyond, and any other leg has not."""
-        domain, leg = self._domain, self._leg
-        if not leg.travels(domain):
+        """What else a plan may do beside a manoeuvre is for the domain's rules to say."""
+        if not self._leg.travels(self._domain):
             return "moves" * bool(moves)
-        turns = [own for own in moves if not domain.goes_straight(own.action)]
-        # Other words for the same turn, such as a heading over it, are no second one.
-        is_repeated = len(turns) > 1 and any(
-            self._sentences.count(own.text) > 1 or "again" in own.text for own in turns
-        )
-        return "moves more than once" * (len(moves) > 1 if self._stated else is_repeated)
+        return "moves more than once" * bool(self._stated and len(moves) > 1)
 
     def _too_fast(self, moves: Sequence[Step]) -> str:
         leg, words = self._leg, " ".join(own.text for own in moves)
