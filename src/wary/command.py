@@ -143,10 +143,9 @@ class Leg:
 
     def manoeuvre(self, domain: Domain) -> str:
         """The action that it counts as, which has to be one that moves."""
-        self.check(domain)
-        if not self.action or not domain.actions[self.counts_as(domain)].moves:
+        if not self.action or not domain.actions[action := self.counts_as(domain)].moves:
             raise BadInputError("the leg names no action that moves")
-        return self.counts_as(domain)
+        return action
 
     def in_words(self, domain: Domain, end: str = ".") -> str:
         """For a leg that has its action."""

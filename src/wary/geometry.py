@@ -80,3 +80,10 @@ class Pose:
 def lengths_m(points: Points) -> Points:
     """How far along a path each of its points lies."""
     return np.concatenate([[0.0], np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1))])
+
+
+def resampled(points: Points, spacing_m: float) -> Points:
+    """Evenly along the line, with its ends, and at most that far apart."""
+    known_m = lengths_m(points)
+    along_m = np.linspace(0, known_m[-1], math.ceil(known_m[-1] / spacing_m) + 1)
+    return np.stack([np.interp(along_m, known_m, points[:, axis]) for axis in (0, 1)], axis=1)

@@ -38,18 +38,21 @@ def question_about(
     for leg in command.legs:
         leg.check(domain)
     seen = _in_view(domain, scene)
-    if question := _about_words(domain, command) or _about_places(domain, command, places):
-        return replace(question, text=f"I see {seen}. {question.text}") if seen else question
     first = command.legs[0]
-    if first.landmark and not first.aim and not scene.shows(domain, first.landmark):
+    question = _about_words(domain, command) or _about_places(domain, command, places)
+    if (
+        not question
+        and first.landmark
+        and not first.aim
+        and not scene.shows(domain, first.landmark)
+    ):
         return _about_landmark(domain, first, scene, seen)
-    question = about_target(domain, first, scene, least_colour) if first.target else None
-    is_missing = question and not question.candidates and seen
-    return (
-        replace(question, text=f"I see {seen}. {question.text}")
-        if question and is_missing
-        else question
-    )
+    if not question and first.target:
+        question = about_target(domain, first, scene, least_colour)
+    # A question with candidates says itself what is seen.
+    if question and seen and not question.candidates:
+        return replace(question, text=f"I see {seen}. {question.text}")
+    return question
 
 
 def _about_places(domain: Domain, command: Command, places: Collection[str]) -> Question | None:

@@ -11,7 +11,7 @@ from wary.clarify._questions import about_junction, question_about
 from wary.clarify.learned.linear import Case, load_linear, threshold_for
 from wary.command import Command, Leg
 from wary.domain import Domain
-from wary.places import load_places
+from wary.places import names_in
 from wary.profile import Profile
 from wary.scene import Scene
 
@@ -29,10 +29,7 @@ def case_of(domain: Domain, text: str, landmark: str | None, scene: Scene) -> Ca
 class Clarifier:
     def __init__(self, domain: Domain, profile: Profile) -> None:
         self._domain, self._model, settings = domain, None, profile.clarifier
-        self._places, self._least_colour = (
-            load_places(profile.mission.places),
-            settings.least_colour,
-        )
+        self._places, self._least_colour = names_in(profile.mission.places), settings.least_colour
         if not settings.model:
             return
         model = load_linear(Path(settings.model), {})

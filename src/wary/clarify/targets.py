@@ -12,6 +12,7 @@ from wary.command import Leg
 from wary.domain import Domain
 from wary.domain.wording import listed
 from wary.language.command import Description, read_description
+from wary.language.inflection import with_s
 from wary.scene import COLOURS, Scene, SeenObject, State, height_of, lies_on
 
 # The default of `clarifier.least_colour`.
@@ -131,9 +132,7 @@ def asking_which(
         text = f"{opening} Do you mean the {names[0].replace('one', says, 1)}?".strip()
         offer = aimed_at(leg, offered[0], stamp_s)
         return Question(Category.TARGET, text, ("yes", "no"), 0, offer, tuple(offered), stamp_s)
-    plural = {"person": "people"}.get(
-        says, says + "e" * says.endswith(("s", "ch", "sh", "x")) + "s"
-    )
+    plural = {"person": "people"}.get(says, with_s(says))
     each = listed(
         f"{'an' if own[0] in 'aeiou' else 'a'} {own}".replace("an one", "one") for own in names
     )

@@ -7,14 +7,18 @@ import numpy as np
 from scipy.optimize import minimize
 
 
-def log_odds(score: float) -> float:
+def _log_odds(score: float) -> float:
     clipped = min(max(score, 0.01), 0.99)
     return math.log(clipped / (1 - clipped))
 
 
+def logistic(slope: float, intercept: float, score: float) -> float:
+    return 0.5 + 0.5 * math.tanh((slope * _log_odds(score) + intercept) / 2)
+
+
 def logistic_fit(when_true: Sequence[float], when_false: Sequence[float]) -> tuple[float, float]:
     """Platt's scaling, with his softened targets, so that no chance comes out as 0 or 1."""
-    x = np.array([log_odds(score) for score in (*when_true, *when_false)])
+    x = np.array([_log_odds(score) for score in (*when_true, *when_false)])
     trues, falses = len(when_true), len(when_false)
     target = np.repeat([(trues + 1) / (trues + 2), 1 / (falses + 2)], [trues, falses])
 

@@ -12,7 +12,7 @@ from typing import Any
 from num2words import num2words
 
 from wary.domain import Domain
-from wary.language._inflection import inflections, with_s
+from wary.language.inflection import inflections, with_s
 from wary.language.wordlists import Use, WordList, english, wordlists_of
 
 

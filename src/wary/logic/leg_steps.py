@@ -45,9 +45,11 @@ class LegSteps:
         domain, leg = self._domain, self._leg
         if words.rstrip(".") == leg.in_words(domain, ""):
             return leg
+        if is_manoeuvre:
+            return None
         with suppress(BadInputError):
             said = read_command(domain, words)
-            if said.is_understood and len(said.legs) == 1 and not (said.remarks or is_manoeuvre):
+            if said.is_understood and len(said.legs) == 1 and not said.remarks:
                 (own,) = said.legs
                 is_alike = own.does(domain) == leg.does(domain) and not own.is_bare_stop(domain)
                 return own if is_alike and not own.awaited else None

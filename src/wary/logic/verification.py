@@ -93,8 +93,8 @@ def verify_leg(
     own = LegSteps(domain, as_sentences(domain, text), leg)
     verdict = verify_for(domain, own.text, scene, action, checker, encoding)
     violations = verdict.violations
-    about_task = [name for name in domain.rules if name not in rules_in_force(domain.rules, None)]
-    rule = next(iter(about_task), GROUNDED)
+    general = rules_in_force(domain.rules, None)
+    rule = next((name for name in domain.rules if name not in general), GROUNDED)
     if verdict.steps and rule not in verdict.violated and (why := own.departure(verdict.steps)):
         violations += (Violation(rule, 0, (), f"{why} That breaks rule {rule}."),)
     return Verdict(own.worded(verdict.steps), violations)

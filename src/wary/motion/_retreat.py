@@ -13,7 +13,7 @@ class Retreat:
 
     def __init__(self, world: World) -> None:
         self._world, self._is_under_way, profile = world, False, world.profile
-        self._is_able = profile.executor.reverse_mps > 0 and profile.base.dialect != "carla"
+        self._is_able = profile.executor.reverse_mps > 0 and profile.base.turns_on_the_spot
 
     def rest_m(self, line: HoldLine | None, along_m: float) -> float:
         """How far there is still to go back; 0 while there is no need to."""

@@ -77,11 +77,16 @@ def lies_by(leg: Leg, thing_m: float, near_m: float, far_m: float) -> bool:
     return thing_m < far_m if leg.relation == "past" else thing_m > near_m
 
 
+def aimed_pose(world: World, leg: Leg) -> Pose:
+    """For a leg that has its aim."""
+    return world.odometer.at(leg.aim[2]).then(*leg.aim[:2])
+
+
 def aimed_m(world: World, leg: Leg) -> float:
     """How far ahead the leg's target lies; NaN if it has none."""
     if not leg.aim:
         return math.nan
-    there = world.odometer.at(leg.aim[2]).then(*leg.aim[:2])
+    there = aimed_pose(world, leg)
     return world.pose.sees(there.x_m, there.y_m)[0]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wary.geometry import Points, Pose, lengths_m
+from wary.geometry import Points, Pose, lengths_m, resampled
 
 _SPACING_M = 0.05
 # The path runs on straight past its end, to have a point to steer toward and to look beyond.
@@ -39,9 +39,8 @@ class Path:
     @classmethod
     def through(cls, points: Points, from_m: float = 0.0) -> "Path":
         """`points` must span some way."""
-        known_m = lengths_m(points)
-        along_m = np.linspace(0, known_m[-1], math.ceil(known_m[-1] / _SPACING_M) + 1)
-        x_m, y_m = (np.interp(along_m, known_m, points[:, axis]) for axis in (0, 1))
+        x_m, y_m = resampled(points, _SPACING_M).T
+        along_m = np.linspace(0, lengths_m(points)[-1], len(x_m))
         yaws_rad = np.arctan2(np.gradient(y_m), np.gradient(x_m))
         return cls(np.column_stack([from_m + along_m, x_m, y_m, yaws_rad]))
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from wary.domain import Fact
-from wary.scene import Box, SeenObject
+from wary.scene import Box, SeenObject, height_of
 
 # A box's size is known to about this share, so its weight fades over that much.
 _FADE = 0.08
@@ -30,8 +30,7 @@ def is_a_group(seen: SeenObject, objects: Sequence[SeenObject]) -> bool:
         own
         for own in objects
         if own.label == seen.label and own.confidence >= _SURE and own.box[2] - own.box[0] < width
-        if overlaps(own.box, seen.box)[1] > _WITHIN
-        and own.box[3] - own.box[1] > (seen.box[3] - seen.box[1]) / 2
+        if overlaps(own.box, seen.box)[1] > _WITHIN and height_of(own.box) > height_of(seen.box) / 2
     ]
     has_two = any(overlaps(one.box, other.box)[1] < _APART for one, other in combinations(parts, 2))
     tells_more = set(seen.facts).difference(*(own.facts for own in parts))

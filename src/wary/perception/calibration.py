@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from wary.conformal import FactSet, perception_score
-from wary.conformal.curves import log_odds
+from wary.conformal.curves import logistic
 from wary.domain import Domain, Variable
 from wary.errors import BadInputError
 from wary.perception.evidence import Evidence
@@ -27,10 +27,6 @@ _RIVAL_SHARE = 0.5
 _Share = Annotated[float, Field(ge=0, le=1)]
 
 
-def _logistic(slope: float, intercept: float, score: float) -> float:
-    return 0.5 + 0.5 * math.tanh((slope * log_odds(score) + intercept) / 2)
-
-
 class FactCalibration(Section):
     """A conformal set, and a logistic curve from the score to the chance that the fact is true."""
 
@@ -46,7 +42,7 @@ class FactCalibration(Section):
         return FactSet(self.true_from, self.false_to, self.miss_level).state(score)
 
     def chance(self, score: float) -> float:
-        return _logistic(self.slope, self.intercept, score)
+        return logistic(self.slope, self.intercept, score)
 
 
 class VariableCalibration(Section):
@@ -80,7 +76,7 @@ class PerceptionCalibration(Section):
     def score_of(self, scene: Scene) -> float:
         """The chance that none of the facts that it is sure of is wrong."""
         return (
-            _logistic(*self.score_curve, chance_of_all(scene)) if self.score_curve else scene.score
+            logistic(*self.score_curve, chance_of_all(scene)) if self.score_curve else scene.score
         )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from wary.command import RELATIONS, START, Leg
 from wary.geometry import Points, Pose
-from wary.motion.course import BEYOND_END_M, Course
+from wary.motion.course import BEYOND_END_M, Course, aimed_pose
 from wary.motion.hold_line import Site
 from wary.motion.path import Path
 from wary.motion.progress import NoWayError
@@ -16,7 +16,6 @@ from wary.motion.skills._quarry import Quarry
 from wary.motion.skills._search import Clearance, smoothed
 from wary.motion.skills._street import Street
 from wary.motion.supervisor import ARRIVED_M
-from wary.motion.surroundings import Surroundings
 from wary.world.model import World
 
 # A goal that has moved less than this is the same, and one that is nearer has been reached.
@@ -51,7 +50,7 @@ class _FreeCourse(Course):
         self._aimed_at: Points | None = None
         self._facing: Facing | None = None
         self._looks_rad, self._looked_s = [0.0, _SWEEP_RAD, -_SWEEP_RAD], math.inf
-        self._end_yaw_rad, self._along_m = math.nan, 0.0
+        self._end_yaw_rad = math.nan
 
     def _goal(self) -> _Goal:
         raise NotImplementedError
@@ -69,15 +68,14 @@ class _FreeCourse(Course):
         return _Goal(here + (middle - here) * rest_m / max(math.dist(middle, here), 1e-6))
 
     def refine(self, along_m: float) -> None:
-        world, quarry, self._along_m = self.world, self._quarry, along_m
+        world, quarry = self.world, self._quarry
         if quarry:
             quarry.update()
             if math.isfinite(quarry.lost_s):
                 return self._look_for(quarry)
         self._looks_rad, self._looked_s = [0.0, _SWEEP_RAD, -_SWEEP_RAD], math.inf
         goal, here = self._goal(), world.pose.place(np.zeros(2))
-        around = Surroundings(world, np.zeros((1, 4)), world.odometer.stamp_s, self.leader)
-        clearance = Clearance(world, around, goal.fences)
+        clearance = Clearance(world, goal.fences, self.leader)
         rest = self.path.points[self.path.row_at(along_m) :]
         is_same = self._aimed_at is not None and math.dist(goal.place, self._aimed_at) < _SAME_M
         if (
@@ -181,11 +179,7 @@ class Approach(_FreeCourse):
     def _goal(self) -> _Goal:
         world, leg = self.world, self._leg
         if self._quarry is None:
-            there = (
-                world.odometer.at(leg.aim[2]).then(*leg.aim[:2])
-                if leg.aim
-                else world.bearings.place(leg.place)
-            )
+            there = aimed_pose(world, leg) if leg.aim else world.bearings.place(leg.place)
             return _Goal(np.array([there.x_m, there.y_m]))
         return (
             self._short_of(self._quarry.outline) if leg.relation == "at" else self._by(self._quarry)

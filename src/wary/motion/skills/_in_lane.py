@@ -14,7 +14,6 @@ from wary.motion.lanes import LaneGraph
 from wary.motion.path import Path
 from wary.motion.progress import NoWayError
 from wary.motion.skills._search import Clearance
-from wary.motion.surroundings import Surroundings
 from wary.motion.ways import OFF_ROUTE, RouteSource, WayCourse
 from wary.scene import Road, Scene
 from wary.world.model import World
@@ -102,8 +101,7 @@ class Shift(_OnTheRoad):
         world = self.world
         if along_m < self._from_m + _BEGUN_M:
             way = world.pose.place(self.pose().view(self.path.points))
-            around = Surroundings(world, np.zeros((1, 4)), world.odometer.stamp_s)
-            has_room = Clearance(world, around).allows(way, -_BEGUN_M)
+            has_room = Clearance(world).allows(way, -_BEGUN_M)
             self.hindrance = "" if has_room else "Something is in the way where I would move over."
 
     def _offset_m(self, leg: Leg, approved: Scene, ways: RouteSource | None) -> float:

@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from scipy import ndimage, sparse
 from scipy.sparse.csgraph import dijkstra
 
-from wary.geometry import Points, lengths_m
+from wary.geometry import Points, resampled
 from wary.motion.surroundings import Surroundings
 from wary.world.ground import CELLS
 from wary.world.model import World
+from wary.world.thing import Thing
 
 # The search takes every second cell.
 _EVERY, _SIDE = 2, CELLS // 2
@@ -36,22 +37,19 @@ def _edges() -> tuple[NDArray[np.int_], NDArray[np.int_], Points]:
     return starts, ends, np.concatenate([np.full(own.size, length) for own, _, length in pairs])
 
 
-def resampled(points: Points, spacing_m: float) -> Points:
-    known_m = lengths_m(points)
-    along_m = np.linspace(0, known_m[-1], math.ceil(known_m[-1] / spacing_m) + 1)
-    return np.stack([np.interp(along_m, known_m, points[:, axis]) for axis in (0, 1)], axis=1)
-
-
 class Clearance:
     """How much room there is to spare at each place. `fences` are lines not to be crossed."""
 
-    def __init__(self, world: World, around: Surroundings, fences: Iterable[Points] = ()) -> None:
+    def __init__(
+        self, world: World, fences: Iterable[Points] = (), leader: Thing | None = None
+    ) -> None:
         self._world, ground = world, world.ground
+        around = Surroundings(world, np.zeros((1, 4)), world.odometer.stamp_s)
         occupancy = ground.occupancy(world.odometer.stamp_s - world.lately_s)
         self._is_unseen, half_m = occupancy < 0, world.profile.executor.half_width_m + _SPARE_M
         solid = [resampled(own, ground.cell_m) for own in fences]
         berths: dict[float, list[Points]] = {}
-        for user in (own for own in around.users if own.thing is not around.leader):
+        for user in (own for own in around.users if own.thing is not leader):
             solid.append(outline := user.thing.outline)
             for fact in user.facts.values() if user.may_be_a_person and not user.goes_on else ():
                 if fact.binds == "in_path" and fact.harmless:
