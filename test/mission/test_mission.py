@@ -13,7 +13,8 @@ from wary.gate import Gate
 from wary.judgement import Draft
 from wary.mission import messages as m
 from wary.mission.decide import decide_on
-from wary.mission.machine import Mission, Phase, step
+from wary.mission.machine import step
+from wary.mission.state import Mission, Phase
 from wary.profile import load_profile
 from wary.scene import Road, Scene, SeenObject
 

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from common import DOMAIN, PROFILE, judgement, scene
 from wary.judgement import Draft
 from wary.mission import messages as m
-from wary.mission.machine import Mission, step
+from wary.mission.machine import step
+from wary.mission.state import Mission
 
 GOOD, BAD = (judgement("Go straight.", seen) for seen in (scene(), scene("red_light")))
 REPLIES = {

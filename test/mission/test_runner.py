@@ -13,9 +13,9 @@ from wary.clarify import Category, Clarifier, Question
 from wary.gate import Gate
 from wary.geometry import STILL
 from wary.mission import messages as m
-from wary.mission.machine import Mission, Phase
 from wary.mission.ports import Ports
 from wary.mission.runner import Runner
+from wary.mission.state import Mission, Phase
 from wary.motion.route_file import TaughtPath, write_route
 from wary.motion.watchdog import Heartbeat, Peers
 from wary.planning import Planner

@@ -7,7 +7,7 @@ import pytest
 from common import DOMAIN, scene
 from standins.mission import Run
 from wary.mission import messages as m
-from wary.mission.machine import Phase
+from wary.mission.state import Phase
 from wary.profile import load_profile
 from wary.scene import COLOURS, SeenObject
 

@@ -7,7 +7,8 @@ from wary.clarify import question_about
 from wary.gate import Gate
 from wary.judgement import Draft
 from wary.mission import messages as m
-from wary.mission.machine import Mission, step
+from wary.mission.machine import step
+from wary.mission.state import Mission
 
 GATE = Gate(DOMAIN, PROFILE)
 

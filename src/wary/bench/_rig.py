@@ -21,9 +21,9 @@ from wary.geometry import STILL
 from wary.judgement import Draft, Judgement
 from wary.lens import Lens
 from wary.mission import messages as m
-from wary.mission.machine import Mission, Phase
 from wary.mission.ports import LocalPorts, Reply
 from wary.mission.runner import Runner
+from wary.mission.state import Mission, Phase
 from wary.motion.base import Base
 from wary.motion.driver import Driver
 from wary.motion.run import PlanRun

@@ -21,8 +21,8 @@ from wary.language.command import read_command
 from wary.logic.kripke import World
 from wary.logic.safe_plans import keeps_rules
 from wary.mission.decide import Decision, decide_on
-from wary.mission.machine import Mission
 from wary.mission.messages import MakePlan
+from wary.mission.state import Mission
 from wary.perception.calibration import scene_from
 from wary.perception.evidence import weigh
 from wary.perception.quality import fault_of

@@ -17,7 +17,7 @@ from wary.domain import Domain, load_domain
 from wary.errors import BadInputError
 from wary.gate import Gate
 from wary.mission.decide import Decision, decide_on
-from wary.mission.machine import Mission
+from wary.mission.state import Mission
 from wary.perception.calibration import PerceptionCalibration, wrong_facts
 from wary.perception.scene_builder import SceneBuilder, load_trained_parts
 from wary.profile import Profile

@@ -13,9 +13,9 @@ from wary.errors import BadInputError
 from wary.gate import Gate
 from wary.judgement import Draft, Judgement
 from wary.mission import messages as m
-from wary.mission.machine import Mission, Phase
 from wary.mission.ports import LocalPorts, Reply
 from wary.mission.runner import Runner
+from wary.mission.state import Mission, Phase
 from wary.profile import Profile, load_profile
 from wary.scene import Scene
 from wary.support.images import Frame

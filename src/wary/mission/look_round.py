@@ -27,8 +27,12 @@ class LookRound:
         return cls(math.ceil(360 / (_STEP_SHARE * profile.camera.field_of_view_deg)))
 
     @property
+    def turns_left(self) -> int:
+        return self.turns - self.made
+
+    @property
     def is_under_way(self) -> bool:
-        return self.made < self.turns
+        return self.turns_left > 0
 
     def legs(self, domain: Domain) -> tuple[Leg, ...]:
         return (Leg(domain.skill_of("turn"), turn_deg=360 / self.turns),) * self.turns

@@ -1,98 +1,27 @@
 """The mission as a pure function: step(state, event, now) -> (state, effects)."""
 
 import math
-from dataclasses import dataclass, field, replace
-from enum import Enum
+from dataclasses import replace
 
 from wary.clarify import Category, Question, answered, read_command
-from wary.clarify.targets import (
-    aimed_at,
-    candidates,
-    wanted_labels,
-)
+from wary.clarify.targets import aimed_at, candidates, wanted_labels
 from wary.command import START, Command, Leg
-from wary.domain import Domain
 from wary.domain.wording import facts_in_words, listed
 from wary.errors import BadInputError
 from wary.judgement import Draft, Judgement
 from wary.mission import messages as m
+from wary.mission.corrections import Correction, another_target, correction_of
 from wary.mission.doubt import Doubt, doubt_about, leg_to_look_for
 from wary.mission.look_round import LookRound, may_look_round
 from wary.mission.outlook import Outlook
 from wary.mission.own_signal import scene_for
-from wary.mission.wishes import (
-    Correction,
-    another_target,
-    correction_of,
-    fitted,
-    said_back,
-    speed_for,
-)
+from wary.mission.state import SERVED_BY, Mission, Phase
+from wary.mission.wishes import fitted, said_back, speed_for
 from wary.motion.skills import refusal
-from wary.places import names_in
-from wary.profile import Profile
 from wary.scene import Scene, State
-
-
-class Phase(str, Enum):
-    IDLE = "idle"
-    OBSERVING = "observing"
-    CLARIFYING = "clarifying"
-    ASKING = "asking"
-    PLANNING = "planning"
-    JUDGING = "judging"
-    EXECUTING = "executing"
-
 
 # Each step on counts for at least this much of the way that the robot may seek.
 _TRY_M = 3.0
-SERVED_BY = {
-    Phase.OBSERVING: "perception",
-    Phase.CLARIFYING: "clarifier",
-    Phase.PLANNING: "planner",
-    Phase.JUDGING: "gate",
-    Phase.EXECUTING: "executor",
-}
-
-
-@dataclass(frozen=True)
-class Mission:
-    """`command` holds the legs that are still to drive, and `status` is for the operator.
-
-    `pace_mps` outlasts a command, and `corrected_mps` is for the leg under way; 0 is no word on it.
-    `aimed_in` is the scene that the leg's target was picked in.
-    """
-
-    domain: Domain = field(repr=False)
-    profile: Profile = field(repr=False)
-    phase: Phase = Phase.IDLE
-    status: str = "Ready for a command."
-    request: int = 0
-    deadline_s: float = math.inf
-    command: Command = field(default=Command(()))
-    scene: Scene = field(default=Scene({}))
-    question: Question | None = None
-    looks: int = 0
-    plans: int = 0
-    questions: int = 0
-    may_seek_m: float = 0.0
-    is_seeking: bool = False
-    is_under_way: bool = False
-    line_ahead_m: float = math.nan
-    pace_mps: float = 0.0
-    corrected_mps: float = 0.0
-    aimed_in: Scene = field(default=Scene({}))
-    look_round: LookRound = field(default=LookRound())
-    told_places: tuple[str, ...] = ()
-
-    @property
-    def places(self) -> tuple[str, ...]:
-        return (*names_in(self.profile.mission.places), *self.told_places)
-
-    @property
-    def leg(self) -> Leg:
-        return self.command.legs[0]
-
 
 Result = tuple[Mission, list[m.Effect]]
 
@@ -235,7 +164,7 @@ def _begin_leg(state: Mission, now_s: float) -> Result:
 def _look(state: Mission, doubt: Doubt | None, now_s: float) -> Result:
     status = f"{doubt.reason} Looking again." if doubt else "Looking."
     state = _enter(state, Phase.OBSERVING, status, now_s)
-    leg = state.command.legs[state.look_round.turns - state.look_round.made]
+    leg = state.command.legs[state.look_round.turns_left]
     return state, [m.Observe(state.request, doubt, wanted_labels(state.domain, leg))]
 
 
@@ -327,10 +256,7 @@ def _settled(state: Mission) -> Command:
         if (
             leg.place == START
             and not leg.aim
-            and any(
-                own.travels(domain)
-                for own in legs[state.look_round.turns - state.look_round.made :]
-            )
+            and any(own.travels(domain) for own in legs[state.look_round.turns_left :])
         ):
             leg = replace(leg, aim=(0.0, 0.0, scene.stamp_s))
         if leg.target and not (leg.aim or legs):

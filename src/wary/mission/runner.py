@@ -8,8 +8,9 @@ from functools import partial
 from typing import Any
 
 from wary.mission import messages as m
-from wary.mission.machine import SERVED_BY, Mission, step
+from wary.mission.machine import step
 from wary.mission.ports import Ports, Reply
+from wary.mission.state import SERVED_BY, Mission
 from wary.motion.watchdog import SCENE_NODES, WAS_STOPPED, Peers
 
 # Longer than the executor's limit: a busy model can delay its node's heartbeat, and the robot

@@ -10,8 +10,9 @@ from wary_ros.action import Command
 from wary.domain import load_domain
 from wary.language.command import warm_up
 from wary.mission import messages as m
-from wary.mission.machine import Mission, Phase, correction_for
+from wary.mission.machine import correction_for
 from wary.mission.runner import Runner
+from wary.mission.state import Mission, Phase
 from wary.nodes._goals import Goal, serve
 from wary.nodes._ports import RosPorts
 from wary.nodes.node import LATCHED, RELIABLE, WaryNode

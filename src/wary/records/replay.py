@@ -14,9 +14,9 @@ from wary.errors import BadInputError
 from wary.gate import Gate
 from wary.judgement import Draft, Judgement
 from wary.mission import messages as m
-from wary.mission.machine import Mission, Phase
 from wary.mission.ports import Ports, Reply
 from wary.mission.runner import Runner
+from wary.mission.state import Mission, Phase
 from wary.perception import Perceiver
 from wary.planning import Planner
 from wary.profile import Profile

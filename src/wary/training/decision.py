@@ -15,7 +15,7 @@ from wary.logic.kripke import World
 from wary.logic.safe_plans import keeps_rules
 from wary.logic.verification import verify_for
 from wary.mission.decide import Decision, decide_on
-from wary.mission.machine import Mission
+from wary.mission.state import Mission
 from wary.perception.scene_builder import load_trained_parts, scene_from_looks
 from wary.planning import Planner
 from wary.planning.tasks import task_bank
