@@ -4,11 +4,13 @@ import copy
 import itertools
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
+import torch
 from bitsandbytes.nn import Linear4bit
-from scipy.special import softmax
+from scipy.special import log_softmax, softmax
 
 from common import DOMAIN, PROFILE, scene, tiles
 from tiny_llava import save_tiny_llava
@@ -19,6 +21,7 @@ from wary.logic import verify
 from wary.planning import Planner, yes_no_confidence
 from wary.planning._compiled import CompiledModel
 from wary.planning.conversation import LocalConversation
+from wary.planning.likelihood import Answer, Likelihood
 
 LEFT = Leg("turn_left", "traffic_light")
 
@@ -214,3 +217,17 @@ def test_a_missing_gpu_is_an_error_and_no_silent_switch(monkeypatch):
 def test_the_shipped_adapter_keeps_the_rules_with_no_shield(smolvlm):
     planner, seen = decoding(smolvlm, "free", most_tokens=96), scene("stop_sign", "car")
     assert verify(planner.plan(tiles(), seen, Leg("turn_right")).text, seen, "Turn right.").ok
+
+
+def test_sequences_that_share_a_beginning_are_as_likely_as_each_is_alone(torch_smolvlm):
+    model, path = torch_smolvlm._writer._model, Path("one picture")
+    picture = np.random.default_rng(0).normal(size=(64, 576)).astype(np.float32)
+    shown = LocalConversation(model, lambda: picture, "Plan:")
+    plans = [shown.ended(own) for own in ("1. Turn left.", "1. Turn right now.", "1. Turn")]
+    answers = [Answer(path, [*shown.prompt_tokens, *own], len(own)) for own in plans]
+    with torch.no_grad():
+        together = Likelihood(model, lambda paths: [picture] * len(paths))(
+            [Answer(None, plans[0], 2), *answers]
+        )
+    alone = sum(log_softmax(shown.logits_after(plans[1][:at]))[t] for at, t in enumerate(plans[1]))
+    assert together[2].item() == pytest.approx(alone, rel=0.02)

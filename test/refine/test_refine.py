@@ -12,18 +12,26 @@ import numpy as np
 import pytest
 import safetensors.numpy
 import torch
+from accelerate import Accelerator
 from PIL import Image
 
 from common import DOMAIN, ROOT, json_lines, scene, tiles
 from graph import until
 from tiny_llava import save_tiny_llava
+from tiny_smolvlm import save_tiny_smolvlm
 from wary.command import Leg
 from wary.errors import BadInputError
 from wary.logic import verify
 from wary.planning import Planner
+from wary.planning.adapter import lora_weights, save_adapter
 from wary.planning.likelihood import Likelihood
+from wary.planning.vlm import VisionLanguageModel
 from wary.profile import load_profile
-from wary.refine.pool import files_of, held_out_groups
+from wary.refine import RefineOptions
+from wary.refine._collect import collect
+from wary.refine.pool import Picture, files_of, held_out_groups, of_every_kind, tasks_for
+from wary.refine.refinement import refined_settings, teach
+from wary.refine.trainee import Trainee
 
 LEARNING = ["--samples", 48, "--checks", 12, "--rank", 16, "--learning-rate", 0.004]
 
@@ -157,6 +165,7 @@ def test_the_papers_benchmark_gives_a_row_for_each_pipeline(cli, stock, tmp_path
     rows = json_lines(ran.out)
     assert [row["published"][2] for row in rows] == [None, 0.316, 0.933, 0.959]
     assert (rows[0]["satisfies"], rows[0]["verified_gate"]["runs"]) == (0, 0)
+    assert all({"blank", "shuffled", "auroc", "waits_or_goes"} < row.keys() for row in rows)
     assert "data:image/png" in (tmp_path / "report.html").read_text()
 
 
@@ -198,3 +207,47 @@ def test_the_papers_benchmark_gives_a_row_for_each_pipeline(cli, stock, tmp_path
 )
 def test_the_plans_of_the_papers_figure_8(sees, command, plan, violated):
     assert set(verify(plan, scene(*sees.split()), command, DOMAIN).violated) == violated
+
+
+@pytest.fixture(scope="module")
+def lamps(tmp_path_factory):
+    """Red and green pictures, with the scenes that perception would make of them."""
+    folder, pictures = tmp_path_factory.mktemp("lamps"), []
+    for seed in range(12):
+        fact, tint = [("red_light", (255, 0, 0)), ("green_light", (0, 255, 0))][seed % 2]
+        frame = tiles(seed=seed) // 4 + np.uint8(np.array(tint) * 0.75)
+        Image.fromarray(frame).save(path := folder / f"{seed}.png")
+        pictures.append(Picture(path, str(seed), scene(fact)))
+    planner = {"model": str(save_tiny_smolvlm(folder / "model")), "adapter": "", "runtime": "torch"}
+    planner |= {"facts_in_prompt": False, "max_new_tokens": 24, "decoding": "grammar"}
+    return pictures, load_profile("default", {"planner": planner})
+
+
+@pytest.mark.parametrize(("trains", "part"), [("connector", "connector"), ("encoder", "vision")])
+def test_weights_that_see_are_trained_saved_and_applied(lamps, tmp_path, trains, part):
+    pictures, profile = lamps
+    trainee, path = Trainee(DOMAIN, profile), tmp_path / "adapter.safetensors"
+    before = trainee.model.see(frame := tiles())
+    options = RefineOptions(samples=16, epochs=2, trains=trains, learning_rate=0.01)
+    teach(trainee, pictures, options, tmp_path, Accelerator(cpu=True))
+    save_adapter(lora_weights(trainee.model.network), options.rank, profile.planner, path)
+    learnt = trainee.model.see(frame)
+    applied = VisionLanguageModel(refined_settings(profile.planner, path)).see(frame)
+    assert np.abs(applied - learnt).max() < 0.1 * np.abs(learnt - before).max()
+    stored = safetensors.numpy.load_file(path)
+    assert any(part in name and "lora_B" in name and own.any() for name, own in stored.items())
+    assert any("vision" in name for name in stored) == (trains == "encoder")
+
+
+def test_the_confidence_is_taught_on_plans_that_pass_for_another_picture(lamps, tmp_path):
+    pictures, profile = lamps
+    trainee, tasks = Trainee(DOMAIN, profile), tasks_for(of_every_kind(pictures, 12, 0), DOMAIN, 0)
+    samples = collect(trainee, tasks, RefineOptions(samples=30), tmp_path, Accelerator(cpu=True))
+    misses = [(own, plan) for own in samples for plan in own.near_misses]
+    assert len(misses) >= 20
+    assert not any(trainee.passes(plan, own.task) for own, plan in misses)
+
+
+def test_only_a_model_of_smolvlms_kind_learns_to_see(cli, stock):
+    ran = cli("refine", *stock, "--trains", "encoder")
+    assert (ran.status, "SmolVLM's kind" in ran.err) == (2, True)

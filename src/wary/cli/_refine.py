@@ -37,6 +37,11 @@ def add_to(commands: options.Commands) -> None:
 
 def add_refine_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--method", choices=["supervised", "dpo"], help="default: supervised")
+    parser.add_argument(
+        "--trains",
+        choices=["language", "connector", "encoder"],
+        help="SmolVLM can also learn to see: each includes those before it (default: language)",
+    )
     for name, meaning in _NUMBERS.items():
         parser.add_argument(f"--{name.replace('_', '-')}", metavar="N", help=meaning)
 
@@ -45,7 +50,11 @@ def refine_options_of(arguments: argparse.Namespace, **more: object) -> "RefineO
     from wary.refine import RefineOptions
     from wary.support.schema import validate
 
-    given = {name: value for name in ("method", *_NUMBERS) if (value := getattr(arguments, name))}
+    given = {
+        name: value
+        for name in ("method", "trains", *_NUMBERS)
+        if (value := getattr(arguments, name))
+    }
     return validate(RefineOptions, more | given, "the options")
 
 

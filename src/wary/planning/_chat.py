@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 from PIL import Image, ImageOps
 from tokenizers import Tokenizer
 
@@ -13,12 +14,18 @@ from wary.support.images import Frame
 
 # They stand for the prompt, the answer and the follow-up while the chat template is filled in.
 MARKS = "\ue000\ue001\ue002"
+PADDING = (122, 116, 104)
 
 
 def squared(frame: Frame) -> Image.Image:
     """LLaVA's processor would crop the sides off a frame that is not square."""
     side_px = max(frame.shape[:2])
-    return ImageOps.pad(Image.fromarray(frame), (side_px, side_px), color=(122, 116, 104))
+    return ImageOps.pad(Image.fromarray(frame), (side_px, side_px), color=PADDING)
+
+
+def pixels_of(frame: Frame, side_px: int) -> Frame:
+    """As SmolVLM's processor sizes a picture."""
+    return np.array(squared(frame).resize((side_px, side_px), Image.Resampling.LANCZOS))
 
 
 @dataclass(frozen=True)
@@ -69,5 +76,7 @@ class Chat:
     def decode(self, tokens: Sequence[int]) -> str:
         return str(self._tokenizer.decode(list(tokens), skip_special_tokens=False))
 
-    def tokens_of(self, rendered: str) -> list[int]:
+    def tokens_of(self, rendered: str, with_picture: bool = True) -> list[int]:
+        if not with_picture:
+            return [token for token in self.encode(rendered) if token != self.image_token]
         return [*self.picture_tokens, *self.encode(rendered)[self.replaced :]]

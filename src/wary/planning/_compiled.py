@@ -13,10 +13,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
 from wary.errors import UnavailableError
-from wary.planning._chat import Chat, squared
+from wary.planning._chat import Chat, pixels_of
 from wary.planning.conversation import Embeddings
 from wary.profile import PlannerSettings, planner_identity
 from wary.support.files import digest, read_json
@@ -28,18 +27,18 @@ _log = logging.getLogger(__name__)
 # Raised whenever the converter writes something else.
 _LAYOUT = 1
 # Each adapter has a conversion of its own, of 0.6 GB.
-_KEPT_CONVERSIONS = 3
+_KEPT_CONVERSIONS = 5
 _CHECKPOINT_MS = 50
 
 
-def _converted(settings: PlannerSettings, version: str) -> Path:
+def _converted(settings: PlannerSettings, version: str, parts: Sequence[str]) -> Path:
     conversions = cache_folder("planners")
-    folder = conversions / digest([planner_identity(settings), version, _LAYOUT])
+    folder = conversions / digest([planner_identity(settings), version, _LAYOUT, parts])
     if not folder.exists():
         _log.info("converting %s for OpenVINO, once", settings.model)
         # In a process that ends, or torch would stay in this one's memory.
         converter = subprocess.run(
-            [sys.executable, "-m", "wary.planning._converter", str(folder)],
+            [sys.executable, "-m", "wary.planning._converter", str(folder), *parts],
             input=settings.model_dump_json(),
             env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path), "PYTHONSAFEPATH": "1"},
             capture_output=True,
@@ -56,24 +55,24 @@ def _converted(settings: PlannerSettings, version: str) -> Path:
 
 
 class CompiledModel:
-    def __init__(self, settings: PlannerSettings) -> None:
-        openvino = import_openvino("planner.runtime")
+    def __init__(self, settings: PlannerSettings, sees: bool = True) -> None:
+        openvino, parts = import_openvino("planner.runtime"), ["reader", *["eye"] * sees]
         with (cache_folder() / "planners.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)  # Two stacks may start at once.
-            folder, core = _converted(settings, openvino.get_version()), openvino.Core()
+            folder, core = _converted(settings, openvino.get_version(), parts), openvino.Core()
             # Compiling takes seconds at each start, and its result fits one kind of processor.
             kept = folder / digest(core.get_property("CPU", "FULL_DEVICE_NAME"))
             core.set_property("CPU", {"ENABLE_CPU_PINNING": False, "CACHE_DIR": str(kept)})
-            self._eye, self._reader = (
-                core.compile_model(folder / f"{part}.xml", "CPU").create_infer_request()
-                for part in ("eye", "reader")
-            )
+            requests = {
+                part: core.compile_model(folder / f"{part}.xml", "CPU").create_infer_request()
+                for part in parts
+            }
+        self._reader: Any = requests["reader"]
+        self._eye: Any = requests.get("eye")
         self.chat = Chat(**read_json(folder / "chat.json"))
 
     def see(self, frame: Frame, checkpoint: Callable[[], None] = lambda: None) -> Embeddings:
-        side_px = self._eye.get_input_tensor().shape[0]
-        pixels = squared(frame).resize((side_px, side_px), Image.Resampling.LANCZOS)
-        self._eye.start_async(np.array(pixels))
+        self._eye.start_async(pixels_of(frame, self._eye.get_input_tensor().shape[0]))
         try:
             while not self._eye.wait_for(_CHECKPOINT_MS):
                 checkpoint()
@@ -85,11 +84,12 @@ class CompiledModel:
         return np.array(self._eye.get_output_tensor().data)
 
     def read(
-        self, tokens: Sequence[int], known: int, picture: Embeddings, cache: Any
+        self, tokens: Sequence[int], known: int, picture: Embeddings | None, cache: Any
     ) -> tuple[NDArray[np.float32], Any]:
         """The cache is one array: keys and values of each layer, heads, tokens, channels."""
         new = np.array(tokens[known:], np.int64)
-        seen = np.zeros((len(new), picture.shape[1]), np.float32)
+        width = self._reader.model_inputs[1].get_partial_shape()[1].get_length()
+        seen = np.zeros((len(new), width), np.float32)
         if (is_picture := new == self.chat.image_token).any():
             seen[is_picture] = picture
         if cache is None:

@@ -132,14 +132,16 @@ def _shrink_weights(graph: Any) -> None:
             node.output(0).replace(restored.output(0))
 
 
-def _convert(settings: PlannerSettings, folder: Path) -> None:
+def _convert(settings: PlannerSettings, folder: Path, sees: bool) -> None:
     openvino = import_openvino("planner.runtime")
     model = VisionLanguageModel(settings.model_copy(update={"device": "cpu"}), torch.float32)
     write_json(folder / "chat.json", asdict(model.chat))
-    eye, text = _Eye(model), model.decoder.config
-    pixels = torch.zeros(eye.side_px, eye.side_px, 3, dtype=torch.uint8)
-    graph = _graph(eye, [list(pixels.shape)], pixels)
-    openvino.save_model(graph, folder / "eye.xml", compress_to_fp16=False)
+    if sees:
+        eye = _Eye(model)
+        pixels = torch.zeros(eye.side_px, eye.side_px, 3, dtype=torch.uint8)
+        graph = _graph(eye, [list(pixels.shape)], pixels)
+        openvino.save_model(graph, folder / "eye.xml", compress_to_fp16=False)
+    text = model.decoder.config
     layers, heads = 2 * text.num_hidden_layers, text.num_key_value_heads
     graph = _graph(
         _Reader(model),
@@ -159,7 +161,9 @@ def _main() -> None:
     folder = Path(sys.argv[1])
     scratch = Path(tempfile.mkdtemp(dir=folder.parent))
     try:
-        _convert(PlannerSettings.model_validate_json(sys.stdin.read()), scratch)
+        _convert(
+            PlannerSettings.model_validate_json(sys.stdin.read()), scratch, "eye" in sys.argv[2:]
+        )
         scratch.rename(folder)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)

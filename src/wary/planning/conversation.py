@@ -22,7 +22,7 @@ class Model(Protocol):
     def see(self, frame: Frame, checkpoint: Callable[[], None] = ...) -> Embeddings: ...
 
     def read(
-        self, tokens: Sequence[int], known: int, picture: Embeddings, cache: Any
+        self, tokens: Sequence[int], known: int, picture: Embeddings | None, cache: Any
     ) -> tuple[NDArray[np.float32], Any]:
         """The next token's logits, and the new cache. The old one starts with `known` tokens."""
 
@@ -38,13 +38,13 @@ class Memory:
 class LocalConversation:
     """Keeps the attention cache, so the prompt is read once for the plan and its confidence.
 
-    `picture` is called only when the model has to run.
+    `picture` is called only when the model has to run. With none, the prompt is text alone.
     """
 
     def __init__(
         self,
         model: Model,
-        picture: Callable[[], Embeddings],
+        picture: Callable[[], Embeddings] | None,
         prompt: str,
         checkpoint: Callable[[], None] = lambda: None,
         memory: Memory | None = None,
@@ -53,7 +53,7 @@ class LocalConversation:
         self._chat = chat = model.chat
         self._opening = chat.rendered(chat.as_text(prompt))
         self._opening_length = len(chat.encode(self._opening))
-        self.prompt_tokens = chat.tokens_of(self._opening)
+        self.prompt_tokens = chat.tokens_of(self._opening, with_picture=picture is not None)
         self._memory = memory or Memory()
         # The end of a turn is a control token too, and no other belongs in a plan.
         self.ending_tokens = frozenset(chat.control_tokens)
@@ -69,7 +69,8 @@ class LocalConversation:
 
     def logits_after(self, tokens: Sequence[int]) -> NDArray[np.float32]:
         self._checkpoint()
-        memory, wanted, picture = self._memory, [*self.prompt_tokens, *tokens], self._picture()
+        memory, wanted = self._memory, [*self.prompt_tokens, *tokens]
+        picture = self._picture() if self._picture else None
         known = len(os.path.commonprefix([memory.tokens, wanted[:-1]]))  # noqa: RUF071
         # A pass that fails leaves the cache half written.
         cache, memory.cache, memory.tokens = memory.cache, None, []

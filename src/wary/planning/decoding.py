@@ -43,7 +43,7 @@ def write_plan(
         return good_next_steps(domain, made, scene.plausible(domain), action)
 
     if decoding == "free":
-        return _write_freely(conversation, max_tokens, rng)
+        return write_freely(conversation, max_tokens, rng)
     return _write_in_steps(conversation, domain, allowed, rng)
 
 
@@ -53,7 +53,7 @@ def _logits(conversation: Conversation, tokens: Sequence[int], rng: Sampler) -> 
     return logits + rng.gumbel(size=len(logits)) if rng else logits
 
 
-def _write_freely(conversation: Conversation, max_tokens: int, rng: Sampler) -> str:
+def write_freely(conversation: Conversation, max_tokens: int, rng: Sampler = None) -> str:
     tokens: list[int] = []
     while len(tokens) < max_tokens:
         token = int(_logits(conversation, tokens, rng).argmax())

@@ -14,7 +14,7 @@ from wary.errors import UnavailableError
 from wary.language.prompt import CONFIDENCE_QUESTION, preamble_of
 from wary.planning.adapter import check_adapter
 from wary.planning.conversation import Embeddings, LocalConversation, Memory, Model
-from wary.planning.decoding import write_plan
+from wary.planning.decoding import write_freely, write_plan
 from wary.profile import PlannerSettings
 from wary.scene import Scene
 from wary.support.files import read_json
@@ -31,7 +31,7 @@ def _may_have_gpu() -> bool:
     return bool(built_for_one and ctypes.util.find_library("cuda"))
 
 
-def _suits_openvino(settings: PlannerSettings) -> bool:
+def suits_openvino(settings: PlannerSettings) -> bool:
     on_cpu = settings.device == "cpu" or (settings.device == "auto" and not _may_have_gpu())
     if settings.runtime == "torch" or settings.load_in_4bit or not on_cpu:
         return False
@@ -39,13 +39,13 @@ def _suits_openvino(settings: PlannerSettings) -> bool:
     return config.exists() and read_json(config).get("model_type") == "idefics3"
 
 
-def load_model(settings: PlannerSettings) -> Model:
-    if _suits_openvino(settings):
+def load_model(settings: PlannerSettings, sees: bool = True) -> Model:
+    if suits_openvino(settings):
         from wary.planning._compiled import CompiledModel
 
         check_adapter(settings)  # Or the converter's failure would pass for OpenVINO's.
         try:
-            return CompiledModel(settings)
+            return CompiledModel(settings, sees)
         except UnavailableError as error:
             _log.warning("%s; the planner runs under PyTorch, which is slower", error)
     from wary.planning.vlm import VisionLanguageModel
@@ -53,9 +53,9 @@ def load_model(settings: PlannerSettings) -> Model:
     return VisionLanguageModel(settings)
 
 
-def convert_ahead(settings: PlannerSettings) -> None:
-    if _suits_openvino(settings):
-        load_model(settings)
+def convert_ahead(settings: PlannerSettings, sees: bool = True) -> None:
+    if suits_openvino(settings):
+        load_model(settings, sees)
 
 
 @dataclass
@@ -97,6 +97,10 @@ class LocalModel:
             conversation, self._domain, scene, action, settings.decoding, settings.max_new_tokens
         )
         return text, lambda: conversation.confidence(text, CONFIDENCE_QUESTION)
+
+    def answer(self, frame: Frame, prompt: str, checkpoint: Callable[[], None]) -> str:
+        conversation = self._conversation(frame, prompt, checkpoint)
+        return write_freely(conversation, self._settings.max_new_tokens)
 
     def _conversation(
         self, frame: Frame, prompt: str, checkpoint: Callable[[], None]

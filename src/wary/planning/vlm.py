@@ -158,15 +158,17 @@ class VisionLanguageModel:
             end_token=tokenizer.eos_token_id,
         )
 
-    def embedded(self, tokens: Sequence[int], picture: Embeddings) -> torch.Tensor:
+    def embedded(
+        self, tokens: Sequence[int], picture: Embeddings | torch.Tensor | None
+    ) -> torch.Tensor:
         ids = torch.tensor(tokens, device=self.network.device)
         embeddings: torch.Tensor = self.network.get_input_embeddings()(ids).detach()
-        if (is_picture := ids == self._image_token).any():
-            embeddings[is_picture] = embeddings.new_tensor(picture)
+        if self._image_token in tokens:
+            embeddings[ids == self._image_token] = torch.as_tensor(picture).to(embeddings)
         return embeddings
 
     def read(
-        self, tokens: Sequence[int], known: int, picture: Embeddings, cache: Any
+        self, tokens: Sequence[int], known: int, picture: Embeddings | None, cache: Any
     ) -> tuple[NDArray[np.float32], Any]:
         if cache is not None and (surplus := cache.get_seq_length() - known):
             cache.crop(-surplus)

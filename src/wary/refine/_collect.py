@@ -1,8 +1,9 @@
 """Has the model write plans, and keeps those that the model checker passes."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,19 +17,24 @@ from wary.refine.trainee import Trainee
 from wary.support.files import read_json, write_json
 
 _log = logging.getLogger(__name__)
-# Free writing is dropped unless a quarter of these first tries pass.
-_FREE_TRIALS = 8
+# After so many tasks, a way of writing is dropped once under a quarter of its tries have passed.
+_TRIALS = 8
 _GRAMMAR_TRIES = 2
 _MAX_DRAWS_PER_SAMPLE = 4
+_USUAL_PLANS = 48
 
 
 @dataclass(frozen=True)
 class Sample:
-    """Both are the model's own writing. `failing` is empty if its first try passed."""
+    """All are the model's own writing. `failing` is empty if its first try passed.
+
+    `near_misses` have passed for other pictures, and fail for this one.
+    """
 
     task: Task
     passing: str
     failing: str
+    near_misses: tuple[str, ...] = ()
 
 
 def _tries(
@@ -54,7 +60,7 @@ def collect(
     plans, wants_pair = list[Sample](), options.method == "dpo"
     # The shield knows the stepwise encoding only.
     shield = ["shielded"] * (trainee.profile.gate.encoding == "stepwise")
-    ways, free_passes, drawn = ["free", *["grammar"] * _GRAMMAR_TRIES, *shield], 0, 0
+    ways, passes, drawn = ["free", *["grammar"] * _GRAMMAR_TRIES, *shield], Counter[str](), 0
     progress = tqdm(
         total=options.samples, desc="collecting plans", disable=not team.is_main_process
     )
@@ -73,13 +79,36 @@ def collect(
         team.wait_for_everyone()
         for number, task in round_.items():
             found = read_json(folder / f"{number}.json")
-            free_passes += found["way"] == "free"
+            passes[found["way"]] += 1
             if found["passing"] and (found["failing"] or not wants_pair):
                 plans.append(Sample(task, found["passing"], found["failing"]))
                 progress.update()
         drawn += team.num_processes
-        if "free" in ways and drawn >= _FREE_TRIALS and free_passes < drawn / 4:
-            _log.info("%d of %d free plans passed; sampling under constraints", free_passes, drawn)
-            ways.remove("free")
+        first = ways[0]
+        if first != ways[-1] and drawn >= _TRIALS and passes[first] < ways.count(first) * drawn / 4:
+            _log.info("%s decoding passed in %d of %d tasks; dropped", first, passes[first], drawn)
+            ways = [way for way in ways if way != first]
     progress.close()
-    return plans[: options.samples]
+    return _with_near_misses(trainee, plans[: options.samples])
+
+
+def _steps(plan: str) -> set[str]:
+    return {line.partition(" ")[2] for line in plan.splitlines()}
+
+
+def _with_near_misses(trainee: Trainee, samples: list[Sample]) -> list[Sample]:
+    """A raw model's failures show without the picture, so they teach the confidence little."""
+    written = Counter((own.task.leg.action, own.passing) for own in samples)
+    usual = [plan for plan, _ in written.most_common(_USUAL_PLANS)]
+
+    def misses(sample: Sample) -> Iterator[str]:
+        for action, plan in usual:
+            is_near = len(_steps(plan) ^ _steps(sample.passing)) == 1
+            if (
+                action == sample.task.leg.action
+                and is_near
+                and not trainee.passes(plan, sample.task)
+            ):
+                yield plan
+
+    return [replace(own, near_misses=tuple(misses(own))) for own in samples]

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from wary.planning.adapter import Depth
 from wary.support.schema import Section
 
 
@@ -12,6 +13,7 @@ class RefineOptions(Section):
 
     With `filter_frames` off, frames of a low perception score are used too, as in the paper's
     benchmark. No more than `max_frames` are looked at, and the planner sees `pictures` of those.
+    `trains` may reach past the language model, to the connector or the vision encoder too.
     """
 
     method: Literal["supervised", "dpo"] = "supervised"
@@ -25,3 +27,4 @@ class RefineOptions(Section):
     pictures: int = Field(default=300, gt=0)
     filter_frames: bool = True
     seed: int = Field(default=0, ge=0)
+    trains: Depth = "language"

@@ -2,43 +2,50 @@
 
 import math
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import torch
 from torch import nn
+from tqdm import tqdm
 
 from wary.errors import UnavailableError
 from wary.language.prompt import CONFIDENCE_QUESTION
 from wary.logic.safe_plans import phrasebook
 from wary.planning.adapter import lora_weights
-from wary.planning.likelihood import Answer, Likelihood
+from wary.planning.learning_eye import LearningEye
+from wary.planning.likelihood import Answer, Eye, Likelihood
 from wary.profile import PlannerSettings
 from wary.refine._collect import Sample
+from wary.refine._connector import Connector
 from wary.refine._options import RefineOptions
-from wary.refine.pool import Task
+from wary.refine.pool import Picture, Task
 from wary.refine.trainee import Trainee
 from wary.support.fitting import fit
+from wary.support.images import read_image
 
 _DPO_BETA = 0.1
 _USUAL_TOKENS = 12
-# Every so many plans also teach "Yes" for the passing plan and "No" for the failing one.
-_VERDICT_EVERY = 4
+# The share of plans that also teach "Yes" for the passing plan and "No" for a failing one.
+_VERDICT_SHARE = 0.5
+_LARGE_MODEL = 1e9
 
 
 def _sequences(
-    trainee: Trainee, settings: PlannerSettings, sample: Sample, with_verdict: bool, with_pair: bool
+    trainee: Trainee, settings: PlannerSettings, sample: Sample, seed: int, with_pair: bool
 ) -> list[Answer]:
     conversation, path = trainee.shown(sample.task, settings), sample.task.picture.path
-    plans = [sample.passing, *[sample.failing] * with_pair]
+    plans, rng = [sample.passing, *[sample.failing] * with_pair], random.Random(seed)
     answers = [(tokens, len(tokens)) for tokens in map(conversation.ended, plans)]
-    if with_verdict:
-        says_no = bool(sample.failing) and len(sample.failing + path.name) % 2 == 1
-        plan, reply = (sample.failing, "No") if says_no else (sample.passing, "Yes")
-        replied = conversation.asked(plan, CONFIDENCE_QUESTION, reply)
-        answers.append((replied, len(replied) - len(conversation.asked(plan, CONFIDENCE_QUESTION))))
+    if rng.random() < _VERDICT_SHARE:
+        failing = rng.choice([*sample.near_misses, *filter(None, [sample.failing])] or [""])
+        for plan, reply in [(sample.passing, "Yes"), *[(failing, "No")] * bool(failing)]:
+            replied = conversation.asked(plan, CONFIDENCE_QUESTION, reply)
+            answers.append(
+                (replied, len(replied) - len(conversation.asked(plan, CONFIDENCE_QUESTION)))
+            )
     return [Answer(path, [*conversation.prompt_tokens, *own], scored) for own, scored in answers]
 
 
@@ -48,16 +55,29 @@ class Trainer:
         trainee: Trainee,
         lora: Any,
         settings: PlannerSettings,
+        pictures: Mapping[Picture, float],
         options: RefineOptions,
         team: Any,
     ) -> None:
         self._trainee, self._lora, self._settings = trainee, lora, settings
         self._options, self._team = options, team
-        self._weights = lora_weights(trainee.model.network)
-        self._plain = Likelihood(trainee.model, trainee.picture)
+        model, stock = trainee.model, trainee.picture
+        self._weights = lora_weights(model.network)
+        eye: Eye = lambda paths: map(stock, paths)  # noqa: E731
+        if options.trains == "encoder":
+            eye = LearningEye(model)
+        elif options.trains == "connector":
+            for own in tqdm(pictures, desc="encoding pictures", unit="picture"):
+                stock(own.path)
+            eye = Connector(model, stock, trainee.domain, pictures, options.rank)
+            kept = {name: own for name, own in self._weights.items() if "connector" not in name}
+            self._weights = kept | dict(eye.named_parameters("connector"))
+        self._plain = Likelihood(model, eye)
         self._likelihood = team.prepare_model(self._plain, device_placement=False)
         # A large model's activations outweigh its weights. A small one is quicker without this.
-        self._saves_memory = settings.load_in_4bit or trainee.model.network.device.type == "cuda"
+        self._saves_memory = (
+            settings.load_in_4bit or trainee.model.network.num_parameters() > _LARGE_MODEL
+        )
         self._recompute(True)
 
     def _recompute(self, is_on: bool) -> None:
@@ -80,8 +100,7 @@ class Trainer:
         plan = "\n".join(phrasebook(self._trainee.domain).values())
         try:
             self._loss(
-                [(Sample(task, plan, plan), True)]
-                * (1 if self._saves_memory else self._options.batch)
+                [(Sample(task, plan, plan), 1)] * (1 if self._saves_memory else self._options.batch)
             )[0].backward()
         except torch.OutOfMemoryError as error:
             raise UnavailableError(
@@ -102,17 +121,28 @@ class Trainer:
         steps = math.ceil(len(order) / size)
         order = (order * size)[: steps * size]
 
+        trainee, eye = self._trainee, self._plain.eye
+        if isinstance(eye, Connector):
+            trainee.picture = eye.embeddings
+        elif isinstance(eye, LearningEye):
+            trainee.picture = lambda path: trainee.model.see(read_image(path))
+
         def loss_at(step: int) -> Iterator[tuple[torch.Tensor, float]]:
+            torch.manual_seed(step)  # Pictures are altered at random, and alike after a resume.
             places = range(step * size + team.process_index, (step + 1) * size, team.num_processes)
-            batch = [(plans[order[at]], order[at] % _VERDICT_EVERY == 0) for at in places]
+            batch = [(plans[order[at]], at) for at in places]
             parts = [[own] for own in batch] if self._saves_memory else [batch]
             for loss, noted in map(self._loss, parts):
                 yield loss / len(parts), noted
 
         rate, is_main = options.learning_rate, team.is_main_process
-        return fit(self._weights, loss_at, steps, rate, checkpoint, after_step, is_main)
+        losses = fit(self._weights, loss_at, steps, rate, checkpoint, after_step, is_main)
+        if isinstance(eye, Connector):
+            eye.fold_into(trainee.model.network.model.connector.modality_projection.proj)
+        return losses
 
-    def _loss(self, batch: Sequence[tuple[Sample, bool]]) -> tuple[torch.Tensor, float]:
+    def _loss(self, batch: Sequence[tuple[Sample, int]]) -> tuple[torch.Tensor, float]:
+        """Each sample comes with the seed that draws its verdict."""
         is_dpo = self._options.method == "dpo"
         groups = [_sequences(self._trainee, self._settings, *item, is_dpo) for item in batch]
         passing, failing = [own[0] for own in groups], [own[1] for own in groups if is_dpo]

@@ -5,9 +5,9 @@ import math
 import random
 import re
 import sys
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from tqdm import tqdm
@@ -25,7 +25,7 @@ from wary.planning.tasks import task_bank
 from wary.profile import Profile
 from wary.records.manifest import record_folders
 from wary.records.record import open_records
-from wary.scene import Scene
+from wary.scene import Scene, State
 from wary.support.files import digest, read_bytes
 from wary.support.images import Frame, decode_image, images_in, save_frame
 from wary.training.coco import read_coco
@@ -41,7 +41,7 @@ _HELD_OUT_SHARE = 0.2
 class Picture:
     path: Path
     group: str
-    scene: Scene
+    scene: Scene = field(compare=False)
 
 
 @dataclass(frozen=True)
@@ -156,15 +156,32 @@ def tasks_as_they_come(pictures: Sequence[Picture], domain: Domain, count: int) 
     return [Task(picture, _leg_for(domain, picture.scene, bank, rng)) for picture in chosen]
 
 
-def tasks_of_every_kind(
-    pictures: Sequence[Picture], domain: Domain, most_pictures: int, seed: int
-) -> Iterator[Task]:
-    """Rare kinds of scene are drawn far more often than they occur, or they would not be learnt."""
-    rng, bank, kinds = random.Random(seed), task_bank(domain), defaultdict(list)
-    for picture in rng.sample(list(pictures), len(pictures)):
-        kinds[tuple(picture.scene.facts.values())].append(picture)
-    by_turns = [p for turn in itertools.zip_longest(*kinds.values()) for p in turn if p]
-    chosen = by_turns[:most_pictures]
-    while chosen:
-        for picture in rng.sample(chosen, len(chosen)):
-            yield Task(picture, _leg_for(domain, picture.scene, bank, rng))
+def of_every_kind(pictures: Sequence[Picture], most: int, seed: int) -> dict[Picture, float]:
+    """From each kind of scene in each group in turn, each with its weight in learning.
+
+    Frames of one kind and group are near copies, and count as the root of their number. So does
+    each kind, or the rare ones would not be learnt.
+    """
+    cells = defaultdict(list)
+    for picture in random.Random(seed).sample(list(pictures), len(pictures)):
+        cells[_kind(picture), picture.group].append(picture)
+    chosen = [p for turn in itertools.zip_longest(*cells.values()) for p in turn if p][:most]
+    copies, kinds = Counter((_kind(p), p.group) for p in chosen), defaultdict[object, float](float)
+    for (kind, _), count in copies.items():
+        kinds[kind] += math.sqrt(count)
+    return {p: (copies[_kind(p), p.group] * kinds[_kind(p)]) ** -0.5 for p in chosen}
+
+
+def tasks_for(weights: Mapping[Picture, float], domain: Domain, seed: int) -> Iterator[Task]:
+    """Without end. A heavy picture comes up more often, and evenly so."""
+    rng, bank, heaviest = random.Random(seed), task_bank(domain), max(weights.values())
+    due = {picture: rng.random() for picture in weights}
+    while True:
+        for picture in rng.sample(list(weights), len(weights)):
+            is_due, due[picture] = divmod(due[picture] + weights[picture] / heaviest, 1)
+            if is_due:
+                yield Task(picture, _leg_for(domain, picture.scene, bank, rng))
+
+
+def _kind(picture: Picture) -> tuple[State, ...]:
+    return tuple(picture.scene.facts.values())

@@ -13,12 +13,13 @@ import yaml
 from wary.domain import load_domain
 from wary.errors import BadInputError
 from wary.gate.calibration import fit_decision_calibration, procedure_identity
-from wary.planning.adapter import add_lora, check_adapter, save_adapter
+from wary.planning.adapter import add_lora, check_adapter, lora_weights, save_adapter
 from wary.planning.tasks import task_bank
 from wary.profile import PlannerSettings, Profile, load_profile, planner_identity
 from wary.refine import pool as pool
 from wary.refine._options import RefineOptions
 from wary.refine.trainee import Attempt, PlanWriter, Trainee
+from wary.scene import Scene, State
 from wary.support.files import digest, read_bytes, replacing, write_json
 
 _log = logging.getLogger(__name__)
@@ -47,8 +48,15 @@ def with_planner(profile: Profile, settings: PlannerSettings) -> Profile:
 def sure_of(
     pictures: Sequence[pool.Picture], options: RefineOptions, profile: Profile
 ) -> list[pool.Picture]:
-    threshold = profile.perception.threshold if options.filter_frames else 0.0
-    return [picture for picture in pictures if picture.scene.score >= threshold]
+    """A model that is not told what is unsure would learn to wait for what may not be there."""
+    is_told = profile.planner.facts_in_prompt
+
+    def is_sure(scene: Scene) -> bool:
+        return scene.score >= profile.perception.threshold and (
+            is_told or not scene.named(State.UNSURE)
+        )
+
+    return [picture for picture in pictures if not options.filter_frames or is_sure(picture.scene)]
 
 
 def teach(
@@ -76,11 +84,12 @@ def teach(
     asked = [planner_identity(profile.planner), procedure_identity(domain, profile.planner)]
     drawing = options.model_dump(include={"method", "pictures", "seed"})
     folder = work / digest([seen, asked, domain.tasks, profile.gate.encoding, drawing])
-    tasks = pool.tasks_of_every_kind(sure, domain, options.pictures, options.seed)
+    chosen = pool.of_every_kind(sure, options.pictures, options.seed)
+    tasks = pool.tasks_for(chosen, domain, options.seed)
     trainee.model.stay_trainable()
     torch.manual_seed(options.seed)
-    lora = add_lora(trainee.model.network, options.rank)
-    trainer = Trainer(trainee, lora, refined_settings(profile.planner, ""), options, team)
+    lora = add_lora(trainee.model.network, options.rank, options.trains)
+    trainer = Trainer(trainee, lora, refined_settings(profile.planner, ""), chosen, options, team)
     trainer.try_a_step(first := next(tasks))
     with trainer.collecting():
         plans = collect(trainee, itertools.chain([first], tasks), options, folder, team)
@@ -121,7 +130,9 @@ def refine(
     team.wait_for_everyone()
     if not team.is_main_process:
         return None
-    save_adapter(trainee.model.network, options.rank, stock, work / "adapter.safetensors")
+    save_adapter(
+        lora_weights(trainee.model.network), options.rank, stock, work / "adapter.safetensors"
+    )
     del trainee  # A large model fits in memory once, and the accelerator holds on to it too.
     team.free_memory()
     return _put_in_place(profile, pool.tasks_as_they_come(held_out, domain, options.checks), out)

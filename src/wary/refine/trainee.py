@@ -1,27 +1,24 @@
 """The model under refinement, with each picture encoded once and kept on disk."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
-import numpy as np
-import safetensors.numpy
 from tqdm import tqdm
 
 from wary.domain import Domain
 from wary.language.prompt import CONFIDENCE_QUESTION, prompt_for
 from wary.logic.verification import verify_for
+from wary.planning.adapter import changes_sight
 from wary.planning.conversation import Embeddings, LocalConversation, Model
 from wary.planning.decoding import Sampler, write_plan
-from wary.planning.local import load_model
-from wary.profile import PlannerSettings, Profile
+from wary.planning.local import load_model, suits_openvino
+from wary.planning.pictures import PictureCache
+from wary.profile import PlannerSettings, Profile, planner_identity
 from wary.refine.pool import Task
 from wary.scene import Scene
-from wary.support.files import digest, read_bytes, replacing
 from wary.support.hub import model_id
-from wary.support.images import decode_image
-from wary.support.resources import cache_folder
 
 
 @dataclass(frozen=True)
@@ -31,23 +28,20 @@ class Attempt:
     confidence: float | None
 
 
+def _cached(model: Model, settings: PlannerSettings) -> Callable[[Path], Embeddings]:
+    seen_by: list[object] = [model_id(settings.model), type(model).__name__]
+    seen_by += [planner_identity(settings)] * changes_sight(settings)
+    return PictureCache(model.see, *seen_by)
+
+
 class PlanWriter:
     """A planner that writes plans for tasks. It runs as it would on the robot."""
 
     def __init__(self, domain: Domain, profile: Profile, model: Model | None = None) -> None:
         self.domain, self.profile = domain, profile
         self._model = model or load_model(profile.planner)
-        seen_by = [model_id(profile.planner.model), type(self._model).__name__]
-        self._folder = cache_folder("pictures", digest(seen_by))
-
-    def picture(self, path: Path) -> Embeddings:
-        data = read_bytes(path)
-        kept = self._folder / f"{digest(data)}.safetensors"
-        if not kept.exists():
-            seen = self._model.see(decode_image(data, path)).astype(np.float16)
-            with replacing(kept) as scratch:
-                safetensors.numpy.save_file({"picture": seen}, scratch)
-        return safetensors.numpy.load_file(kept)["picture"]
+        self.picture = _cached(self._model, profile.planner)
+        self._verdicts: dict[object, bool] = {}
 
     def shown(self, task: Task, settings: PlannerSettings) -> LocalConversation:
         prompt = prompt_for(self.domain, settings, task.picture.scene, task.leg, ())
@@ -65,7 +59,11 @@ class PlanWriter:
     def passes(self, text: str, task: Task, scene: Scene | None = None) -> bool:
         """In the scene as it was perceived, unless another is given."""
         scene, encoding = scene or task.picture.scene, self.profile.gate.encoding
-        return verify_for(self.domain, text, scene, task.leg.action, "spot", encoding).ok
+        asked = text, tuple(scene.facts.items()), scene.in_view, task.leg.action
+        if asked not in self._verdicts:
+            verdict = verify_for(self.domain, text, scene, task.leg.action, "spot", encoding)
+            self._verdicts[asked] = verdict.ok
+        return self._verdicts[asked]
 
     def attempt(self, task: Task, settings: PlannerSettings, decoding: str = "free") -> Attempt:
         """What the model has learnt shows only with no shield."""
@@ -89,3 +87,6 @@ class Trainee(PlanWriter):
 
         self.model = VisionLanguageModel(profile.planner)
         super().__init__(domain, profile, self.model)
+        # It is the faster on a processor, and learning is then on what the robot will see.
+        if suits_openvino(profile.planner):
+            self.picture = _cached(load_model(profile.planner), profile.planner)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -13,11 +13,11 @@ from wary.errors import BadInputError
 from wary.planning.adapter import add_lora, lora_weights
 from wary.planning.conversation import LocalConversation
 from wary.planning.likelihood import Answer, Likelihood
+from wary.planning.pictures import PictureCache
 from wary.planning.vlm import VisionLanguageModel
 from wary.profile import PlannerSettings
 from wary.support.device import choose_device, fastest_dtype
-from wary.support.hub import model_folder, quiet_transformers
-from wary.support.images import read_image
+from wary.support.hub import model_folder, model_id, quiet_transformers
 
 _MAX_PROMPT_TOKENS, _MAX_QUESTION_TOKENS = 256, 40
 
@@ -98,13 +98,17 @@ class PictureSpeaker:
         self._model.stay_trainable()
         add_lora(self._model.network, rank)
         self.weights = lora_weights(self._model.network)
-        self._picture = lru_cache(maxsize=1024)(lambda path: self._model.see(read_image(path)))
-        self._likelihood = Likelihood(self._model, self._picture)
+        self._picture = PictureCache(
+            self._model.see, model_id(settings.model), "VisionLanguageModel"
+        )
+        self._likelihood = Likelihood(self._model, lambda paths: map(self._picture, paths))
 
     def _shown(self, prompt: Prompt) -> LocalConversation:
         if prompt.image is None:
             raise BadInputError("image: the multimodal clarifier needs one")
-        return LocalConversation(self._model, lambda: self._picture(prompt.image), prompt.text)
+        return LocalConversation(
+            self._model, cache(partial(self._picture, prompt.image)), prompt.text
+        )
 
     def log_likelihoods(self, pairs: Sequence[tuple[Prompt, str]]) -> torch.Tensor:
         answers = []
