@@ -83,10 +83,13 @@ looks:
 clarifier:
   model: models/clarifier/driving.safetensors   # may add a question; empty: the parser alone
   blocks_model: models/clarifier/blocks.safetensors
+  blocks_encoder: ""            # a text encoder whose chance is blended with that model's
   generator: ""                 # a text or multimodal model for the block world, in its place
   slip: 0                       # the share of ambiguous commands that may go unasked;
                                 # 0: on the robot, the model asks only if it is sure
   least_colour: 0.29            # how well a thing has to match a colour; from `wary bench targets`
+  proposals: 3                  # how many readings a model may offer for words that the parser lacks
+  reader: models/reader/adapter.safetensors   # that model, unless planner.server.url is set
 
 planner:
   model: HuggingFaceTB/SmolVLM-256M-Instruct
@@ -99,6 +102,9 @@ planner:
   examples: 0                   # how many of the domain's the prompt shows; a stock model needs 3
   max_new_tokens: 96
   watches: true                 # encode the picture ahead of a command, while the robot stands
+  always_plans: false           # `wary plan` gives the model's plan even where it would not run
+  second_opinion: ""            # an adapter that plans from the picture alone, and may only hold back
+  open_question: false          # ask a large model whether anything in the picture forbids the step
   server:
     url: ""                     # an OpenAI-compatible server that runs the model, with its /v1
     key_variable: WARY_API_KEY  # the environment variable that holds its key

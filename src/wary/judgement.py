@@ -9,10 +9,15 @@ from wary.steps import Step
 
 @dataclass(frozen=True)
 class Draft:
-    """A plan that nothing has checked yet. `confidence` is None where the model gave none."""
+    """A plan that nothing has checked yet. `confidence` is None where the model gave none.
+
+    `opinion` is what a model made of the picture by itself, and `is_opposed` if it would not go.
+    """
 
     text: str
     confidence: float | None
+    opinion: str = ""
+    is_opposed: bool = False
 
 
 @dataclass(frozen=True)
@@ -65,3 +70,5 @@ class Judgement:
     threshold: float
     confidence: float | None
     certified_rules: tuple[str, ...] = ()
+    opinion: str = ""
+    is_opposed: bool = False

@@ -77,6 +77,16 @@ def test_two_rounds_of_questions_end_in_the_right_motion(replay):
     assert sum(twist.angular.z for twist in replay.twists) < -10
 
 
+def test_words_that_the_grammar_lacks_move_the_robot_only_once_a_reading_is_chosen(replay):
+    replay.show("green_light")
+    words = "Trundle onward about 1 metre, old chap."
+    assert replay.graph.command(words, stdin="no\n")["outcome"] == "cancelled"
+    assert replay.moved() == []
+    ended = replay.graph.command(words, stdin="1\n")
+    assert (ended["outcome"], "Do you mean" in ended["told"]) == ("done", True), ended
+    assert replay.verdicts[-1].leg.distance_m == 1
+
+
 def test_a_stop_latches_until_the_robot_is_armed(replay):
     replay.show("green_light")
     graph = replay.graph

@@ -16,7 +16,8 @@ GATE = Gate(DOMAIN, PROFILE)
 class Run:
     """Answers the machine's requests from one scene, and stops at any other effect."""
 
-    def __init__(self, seen, command, profile=PROFILE, line_ahead_m=math.nan):
+    def __init__(self, seen, command, profile=PROFILE, line_ahead_m=math.nan, readings=()):
+        self.readings = readings
         self.seen, self.state, self.effects = seen, Mission(DOMAIN, profile), []
         self.state = step(self.state, m.Located(line_ahead_m), 0.0)[0]
         self.send(m.Commanded(command))
@@ -29,6 +30,8 @@ class Run:
                 self.send(m.Replied(request, self.seen))
             case [m.Clarify(request, command, seen)]:
                 self.send(m.Replied(request, question_about(DOMAIN, command, seen)))
+            case [m.Propose(request)] if self.readings is not None:
+                self.send(m.Replied(request, m.Proposals(self.readings)))
             case [m.Judge(request, leg, seen, draft)]:
                 self.send(m.Replied(request, GATE.judge(draft, seen, leg)))
         return self.last
@@ -37,5 +40,5 @@ class Run:
     def last(self):
         return self.effects[-1]
 
-    def plan(self, text):
-        return self.send(m.Replied(self.last.request, Draft(text, None)))
+    def plan(self, text, *opinion):
+        return self.send(m.Replied(self.last.request, Draft(text, None, *opinion)))

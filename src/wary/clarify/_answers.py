@@ -6,9 +6,11 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from wary.clarify._question import Category, Question
+from wary.clarify.proposals import picked
 from wary.clarify.targets import chosen
 from wary.command import Command, Leg
 from wary.domain import Domain
+from wary.errors import BadInputError
 from wary.language.command import read_amount, read_command
 from wary.language.lexicon import plain
 
@@ -50,6 +52,8 @@ def answered(
         return None
     if declines and not text:
         return None
+    if question.proposals and (own := _proposal(question, text, bool(agrees))):
+        return own
     leg, accepts = command.legs[question.leg], False
     if question.offer and not declines:
         if _GO_AHEAD.fullmatch(text):
@@ -79,6 +83,15 @@ def answered(
         text = question.choices[pick[1] not in ("first", "former")]
     said = read_command(domain, text, places)
     return _merged(domain, _with(command, question, [leg]), question, said, accepts)
+
+
+def _proposal(question: Question, text: str, agrees: bool) -> Command | None:
+    if text != "right" and text and not _GO_AHEAD.fullmatch(text):
+        return picked(question, text)
+    # "Right" may agree, or name a side.
+    if question.proposals[1:] or text == "right" or not (agrees or text):
+        raise BadInputError("the answer picks none of the choices")
+    return question.proposals[0]
 
 
 def _counted(domain: Domain, leg: Leg, text: str) -> list[Leg]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from wary.command import Leg
+from wary.command import Command, Leg
 from wary.scene import SeenObject
 
 
@@ -22,6 +22,7 @@ class Question:
     """About the command's leg number `leg`, from 0. A "yes" puts `offer` in that leg's place.
 
     Where it asks which thing is meant, each choice has its candidate, as seen at `stamp_s`.
+    `proposals` are a model's readings of words that the grammar cannot read.
     """
 
     category: Category
@@ -31,3 +32,4 @@ class Question:
     offer: Leg | None = None
     candidates: tuple[SeenObject, ...] = ()
     stamp_s: float = 0.0
+    proposals: tuple[Command, ...] = ()

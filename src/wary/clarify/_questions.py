@@ -39,7 +39,7 @@ def question_about(
         leg.check(domain)
     seen = _in_view(domain, scene)
     first = command.legs[0]
-    question = _about_words(domain, command) or _about_places(domain, command, places)
+    question = _about_words(domain, command) or about_places(domain, command, places)
     if (
         not question
         and first.landmark
@@ -55,7 +55,7 @@ def question_about(
     return question
 
 
-def _about_places(domain: Domain, command: Command, places: Collection[str]) -> Question | None:
+def about_places(domain: Domain, command: Command, places: Collection[str]) -> Question | None:
     known, skill = {START, *places}, domain.skill_of("go_to")
     for number, leg in enumerate(command.legs):
         if leg.does(domain) == "name_place":
@@ -69,7 +69,12 @@ def _about_places(domain: Domain, command: Command, places: Collection[str]) -> 
 
 
 def _cut(words: str) -> str:
+    words = "".join(filter(str.isprintable, words))
     return words if len(words) <= _MAX_QUOTED else f"{words[:_MAX_QUOTED].rstrip()}..."
+
+
+def unread_words(command: Command) -> str:
+    return _cut(" ".join(" ... ".join(command.leftover).split()).removesuffix("."))
 
 
 def about_junction(domain: Domain, command: Command, offered: Sequence[str]) -> Question | None:
@@ -98,8 +103,7 @@ def _about_words(domain: Domain, command: Command) -> Question | None:
     if command.defiant:
         return _about_rule(domain, command)
     if command.leftover:
-        words = _cut(" ".join(" ... ".join(command.leftover).split()))
-        opening = filled(wording.unsupported, words=words)
+        opening = filled(wording.unsupported, words=unread_words(command))
         return _among(Category.UNSUPPORTED, opening, nearest_to(domain, command))
     for number, leg in enumerate(command.legs):
         if leg.action is None:

@@ -83,6 +83,20 @@ def add_to(commands: options.Commands) -> None:
     paper.add_argument("folder", type=Path, help="a COCO folder, which is split by group")
     paper.add_argument("photographs", type=Path, nargs="*", help="COCO folders, only to test on")
     paper.add_argument("--prompt", choices=["paper", "ours"], help="default: both")
+    paper.add_argument(
+        "--learn-from",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FOLDER",
+        help="only to learn from",
+    )
+    paper.add_argument(
+        "--pipeline",
+        action="append",
+        choices=["raw", "raw_active_sensing", "refined_unfiltered", "refined", "profile"],
+        help="may be given again; profile tests its adapter as it is (default: all others)",
+    )
     options.add_value(paper, "--tests", 50, "scenes to test on")
     options.add_value(paper, "--plans", 40, "for the FMDP score")
     options.add_value(paper, "--seeds", 3)
@@ -92,11 +106,26 @@ def add_to(commands: options.Commands) -> None:
     words.add_argument("file", type=Path, help="JSON lines; docs/commands.md gives the keys")
     options.add_value(words, "--every", 1, "take only each such speaker, in sorted order")
     options.add_value(words, "--first", 0, "counting from this one")
+    readings = options.subcommand(
+        kinds, "readings", "the model's readings of words that the parser lacks", _readings
+    )
+    readings.add_argument("files", type=Path, nargs="+", help="JSON lines; see docs/asking.md")
+    readings.add_argument(
+        "--labels", type=Path, action="append", default=[], help="readings by digest"
+    )
+    opinion = options.subcommand(
+        kinds, "opinion", "what a second opinion catches and costs", _opinion
+    )
+    opinion.add_argument("folders", type=Path, nargs="+", help="COCO folders")
+    options.add_value(opinion, "--plans", 100, "safe ones, for each folder")
+    for parser in (readings, opinion):
+        parser.add_argument("--all", action="store_true", help="not only the held-out groups")
     targets = options.subcommand(kinds, "targets", "pick one of several like things", _targets)
     options.add_value(targets, "--scenes", 400, "half calibrate, and half test")
     options.add_value(targets, "--seed", 0)
     for parser in (
-        frames, seeing, detector, sim, looks, clarify, gate, planner, paper, words, targets
+        frames, seeing, detector, sim, looks, clarify, gate, planner, paper, words, targets,
+        readings, opinion,
     ):  # fmt: skip
         parser.add_argument("--json", action="store_true", help="print JSON lines")
         options.add_profile(parser, default="sim" if parser in (sim, targets) else "default")
@@ -138,6 +167,24 @@ def _commands(arguments: argparse.Namespace) -> int:
     return options.print_summary(summary, arguments.json)
 
 
+def _readings(arguments: argparse.Namespace) -> int:
+    from wary.bench.readings import bench_readings
+
+    profile = options.profile_of(arguments)
+    return _print(
+        bench_readings(arguments.files, arguments.labels, profile, arguments.all), arguments
+    )
+
+
+def _opinion(arguments: argparse.Namespace) -> int:
+    from wary.bench.opinion import bench_opinion
+
+    profile = options.profile_of(arguments)
+    return _print(
+        bench_opinion(arguments.folders, profile, arguments.plans, arguments.all), arguments
+    )
+
+
 def _targets(arguments: argparse.Namespace) -> int:
     from wary.bench.targets import bench_targets
 
@@ -160,7 +207,7 @@ def _planner(arguments: argparse.Namespace) -> int:
 
 
 def _paper(arguments: argparse.Namespace) -> int:
-    from wary.bench.paper import PaperBench, Sizes
+    from wary.bench.paper import PIPELINES, PaperBench, Sizes
     from wary.bench.paper_report import rows_of, write_report
 
     sizes = Sizes(arguments.tests, arguments.plans, arguments.seeds)
@@ -168,9 +215,18 @@ def _paper(arguments: argparse.Namespace) -> int:
         raise BadInputError("--tests, --plans and --seeds have to be at least 1")
     profile, chosen = options.profile_of(arguments), refine_options_of(arguments)
     bench = PaperBench(
-        arguments.folder, arguments.photographs, profile, chosen, sizes, arguments.out
+        arguments.folder,
+        arguments.photographs,
+        arguments.learn_from,
+        profile,
+        chosen,
+        sizes,
+        arguments.out,
     )
-    runs = bench.runs([arguments.prompt] if arguments.prompt else ["paper", "ours"])
+    runs = bench.runs(
+        [arguments.prompt] if arguments.prompt else ["paper", "ours"],
+        arguments.pipeline or PIPELINES,
+    )
     write_report(runs, arguments.out / "report.html")
     print(f"wary: the figures are in {arguments.out / 'report.html'}", file=sys.stderr)
     return _print(rows_of(runs), arguments)

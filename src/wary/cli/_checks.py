@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from wary.cli import _options as options
-from wary.errors import BadInputError
+from wary.errors import BadInputError, UnavailableError
 
 if TYPE_CHECKING:
     from wary.cli._rows import Case
@@ -133,19 +133,33 @@ def _clarify(arguments: argparse.Namespace) -> int:
     if (arguments.domain or "").lower() == "blocks":
         return _clarify_blocks(arguments)
     from wary.clarify import Clarifier, read_command
+    from wary.clarify.proposals import may_propose, offering
     from wary.cli._rows import CommandCase, case_of
     from wary.domain import load_domain
     from wary.places import names_in
+    from wary.planning.reader import Reader
     from wary.scene import Scene
 
     profile = options.profile_of(arguments)
     clarifier = Clarifier(domain := load_domain(profile.domain), profile)
+    reader, places = Reader(domain, profile), names_in(profile.mission.places)
 
     def check(case: "Case") -> dict[str, Any]:
         if case.command is None:
             raise BadInputError("command: this key is missing")
-        command = read_command(domain, case.command, names_in(profile.mission.places))
-        asked = clarifier.question_about(command, Scene.of(domain, case.sees, case.unsure))
+        command, scene = (
+            read_command(domain, case.command, places),
+            Scene.of(domain, case.sees, case.unsure),
+        )
+        asked = clarifier.question_about(command, scene)
+        if may_propose(profile, command, asked):
+            try:
+                asked = (
+                    offering(domain, command, reader.propose(command.said, scene, places), places)
+                    or asked
+                )
+            except UnavailableError as error:
+                print(f"wary: no readings are proposed: {error}", file=sys.stderr)
         is_taken = command.is_understood or not asked
         return {
             "ask": asked is not None,
@@ -153,6 +167,7 @@ def _clarify(arguments: argparse.Namespace) -> int:
             "category": asked and asked.category.value,
             "choices": asked.choices if asked else [],
             "reading": command.reading(domain),
+            "proposals": [own.reading(domain) for own in asked.proposals] if asked else [],
             "understood": command.in_words(domain) if is_taken else None,
         }
 

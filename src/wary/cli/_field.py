@@ -24,6 +24,7 @@ def add_to(commands: options.Commands) -> None:
 def _pull(arguments: argparse.Namespace) -> int:
     from wary.domain import load_domain
     from wary.perception import Perceiver
+    from wary.planning.adapter import beside_planner
     from wary.planning.local import convert_ahead
     from wary.profile import models_of
     from wary.support.hub import model_folder
@@ -35,6 +36,15 @@ def _pull(arguments: argparse.Namespace) -> int:
         Perceiver(load_domain(profile.domain), profile)  # Converts its models, which is slow once.
     if profile.planner.model in models_of(profile):
         convert_ahead(profile.planner)
+    reads_here = profile.clarifier.proposals and not profile.planner.server.url
+    others = {
+        profile.planner.second_opinion: True,
+        profile.clarifier.reader if reads_here else "": False,
+    }
+    for adapter, sees in others.items():
+        if adapter and "planner" in profile.nodes:
+            convert_ahead(settings := beside_planner(profile.planner, adapter), sees)
+            model_folder(settings.model)
     return options.DONE
 
 

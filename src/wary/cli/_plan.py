@@ -10,6 +10,7 @@ from wary.cli import _options as options
 from wary.errors import BadInputError
 
 if TYPE_CHECKING:
+    from wary.domain import Domain
     from wary.mission import Decision
     from wary.support.images import Frame
 
@@ -28,7 +29,7 @@ def add_to(commands: options.Commands) -> None:
     options.add_profile(parser)
 
 
-def _row(decision: "Decision") -> dict[str, Any]:
+def _row(domain: "Domain", decision: "Decision") -> dict[str, Any]:
     last = decision.judgements[-1] if decision.judgements else None
     return {
         "outcome": decision.outcome,
@@ -41,8 +42,12 @@ def _row(decision: "Decision") -> dict[str, Any]:
         "certified": bool(last and last.certified),
         "certified_rules": list(last.certified_rules) if last else [],
         "question": decision.question.text if decision.question else None,
+        "proposals": [own.reading(domain) for own in decision.question.proposals]
+        if decision.question
+        else [],
         "reason": decision.reason,
         "understood": decision.understood or None,
+        "opinion": last.opinion or None if last else None,
         "rejected": [
             {"plan": j.plan, "reason": j.reason} for j in decision.judgements if not j.approved
         ],
@@ -59,8 +64,11 @@ def _lines(row: dict[str, Any]) -> list[str]:
         f"sees: {', '.join(facts) or 'nothing'} (perception score {row['perception_score']:.2f})"
     ]
     lines += [row["understood"]] if row["understood"] else []
-    lines += [f"rejected: {tried['plan']!a}" for tried in row["rejected"]]
+    lines += [
+        f"rejected: {tried['plan']!a}" for tried in row["rejected"] if tried["plan"] != row["plan"]
+    ]
     lines += [f"plan: {' '.join(row['plan'].split())}"] if row["plan"] else []
+    lines += [row["opinion"]] if row["opinion"] and row["outcome"] == "execute" else []
     lines.append(f"{row['outcome']}: {row['reason']}")
     if row["question"] and row["outcome"] != "ask":
         lines.append(f"if it sees no more, it asks: {row['question']}")
@@ -115,7 +123,7 @@ def _run(arguments: argparse.Namespace) -> int:
                 options.print_json({"image": str(image), "error": str(error)})
             continue
         decision = decider().decide(frame, arguments.command)
-        row = {"image": str(image), **_row(decision), "reading": reading, "picture": None}
+        row = {"image": str(image), **_row(domain, decision), "reading": reading, "picture": None}
         if not arguments.no_picture:
             path = _picture_path(arguments.out or Path("wary-out"), image, taken)
             try:

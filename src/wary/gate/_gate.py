@@ -54,9 +54,12 @@ class Gate:
             score = chance_of_safety(domain, verdict.steps, scene, action) if verdict.steps else 0.0
             score = self._certificate.curve.of(score) if self._certificate else score
             score = min(score, self._trust.of(draft.confidence)) if self._trust else score
+        score *= not draft.is_opposed
         rules, standing = self._standing(scene, leg)
         if not verdict.steps or (settings.kind == "verified" and not verdict.ok):
             approved, reason = False, "The plan has no steps." if verdict.ok else verdict.reason
+        elif draft.is_opposed:
+            approved, reason = False, f"A second opinion holds me back. {draft.opinion}".strip()
         elif score >= self.threshold:
             approved = True
             checked = verdict.reason if settings.kind == "verified" else "The plan is not checked."
@@ -78,6 +81,8 @@ class Gate:
             threshold=self.threshold,
             confidence=draft.confidence,
             certified_rules=rules,
+            opinion=draft.opinion,
+            is_opposed=draft.is_opposed,
         )
 
     @property

@@ -11,7 +11,7 @@ from wary.domain import Domain
 from wary.domain.wording import listed
 from wary.errors import BadInputError
 from wary.gate.calibration import procedure_identity
-from wary.profile import Profile, planner_identity
+from wary.profile import Profile, opinions_identity, planner_identity
 from wary.support.files import read_json
 from wary.support.schema import Section, check_made_for, versioned
 from wary.support.trained_files import perception_identity
@@ -70,6 +70,7 @@ def _procedure(domain: Domain, profile: Profile) -> dict[str, Any]:
         "perception_threshold": profile.perception.threshold,
         # Release 0.1 noted none, and its certificates hold with the default.
         "perception_score": {"paper": "paper"}.get(profile.perception.score),
+        "opinions": opinions_identity(profile.planner),
         "max_plans": profile.mission.max_plans,
         "gate": [profile.gate.kind, profile.gate.encoding],
     }

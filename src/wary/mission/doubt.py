@@ -22,7 +22,7 @@ _GROUND_AHEAD_M, _NOWHERE_M = 5.0, 0.1
 
 @dataclass(frozen=True)
 class Doubt:
-    cause: Literal["frame", "score", "facts", "landmark", "target", "ground"]
+    cause: Literal["frame", "score", "facts", "landmark", "target", "ground", "opinion"]
     reason: str
 
 

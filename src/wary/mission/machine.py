@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 from wary.clarify import Category, Question, answered, read_command
+from wary.clarify.proposals import may_propose, offering
 from wary.clarify.targets import aimed_at, candidates, wanted_labels
 from wary.command import START, Command, Leg
 from wary.domain.wording import facts_in_words, listed
@@ -43,6 +44,12 @@ def step(state: Mission, event: m.Event, now_s: float) -> Result:
     match event, state.phase:
         case m.Tick(), Phase.ASKING if now_s > state.deadline_s:
             return _finish(state, "unclear", f"No answer came to: {state.status}")
+        case m.Tick(), Phase.PLANNING if state.unread and now_s > state.deadline_s:
+            return _after(m.Abandon(), _proposed(state, (), now_s))
+        case m.Replied(answer=answer), Phase.PLANNING if state.unread:
+            return _proposed(
+                state, answer.readings if isinstance(answer, m.Proposals) else (), now_s
+            )
         case m.Tick(), _ if now_s > state.deadline_s:
             return _finish(state, "failed", f"The {SERVED_BY[state.phase]} node did not answer.")
         case m.Replied(answer=Scene() as scene), Phase.OBSERVING:
@@ -58,7 +65,7 @@ def step(state: Mission, event: m.Event, now_s: float) -> Result:
         case m.Replied(answer=Question() | None as question), Phase.CLARIFYING:
             question = question or _about_junction(state)
             asked = (question.category.value, question.text) if question else ("", "")
-            result = _ask(state, question, now_s) if question else _clarified(state, now_s)
+            result = _unclear(state, question, now_s) if question else _clarified(state, now_s)
             return _after(m.Turn("clarify", *asked, state.command, state.scene), result)
         case m.Answered(text=text), Phase.ASKING:
             return _after(m.Turn("answer", text=text), _answered(state, text, now_s))
@@ -75,8 +82,8 @@ def step(state: Mission, event: m.Event, now_s: float) -> Result:
     return state, []
 
 
-def _after(turn: m.Turn, result: Result) -> Result:
-    return result[0], [turn, *result[1]]
+def _after(effect: m.Effect, result: Result) -> Result:
+    return result[0], [effect, *result[1]]
 
 
 def _enter(state: Mission, phase: Phase, status: str, now_s: float) -> Mission:
@@ -198,12 +205,18 @@ def _observed(state: Mission, doubt: Doubt | None, now_s: float) -> Result:
         state, effects = _begin_leg(replace(state, command=command, look_round=look_round), now_s)
         return replace(state, status=f"{doubt.reason} I will turn once round to look."), effects
     if doubt and doubt.cause not in ("landmark", "target"):
-        looks = f"{state.looks} look{'s' * (state.looks != 1)}"
-        return _finish(state, "unsure", f"{doubt.reason} I stay put after {looks}.")
+        return _doubted(state, doubt, now_s)
     looked = f"I {listed(list(dict.fromkeys(state.scene.looks)))}. " if state.scene.looks else ""
     seen = facts_in_words(state.domain, state.scene.named(State.PRESENT))
     state = _enter(state, Phase.CLARIFYING, f"{looked}I see {seen}.", now_s)
     return state, [m.Clarify(state.request, command, state.scene)]
+
+
+def _doubted(state: Mission, doubt: Doubt, now_s: float) -> Result:
+    if state.looks < state.profile.mission.max_looks:
+        return _look(state, doubt, now_s)
+    looks = f"{state.looks} look{'s' * (state.looks != 1)}"
+    return _finish(state, "unsure", f"{doubt.reason} I stay put after {looks}.")
 
 
 def _outlook(state: Mission) -> Outlook:
@@ -225,6 +238,29 @@ def _seek(state: Mission, step_m: float, now_s: float) -> Result:
     command = replace(state.command, legs=(step, *state.command.legs), said="")
     state = replace(state, command=command, may_seek_m=state.may_seek_m - max(step_m, _TRY_M))
     return _observed(replace(state, is_seeking=True, looks=1), _doubt(state), now_s)
+
+
+def _unclear(state: Mission, question: Question, now_s: float) -> Result:
+    command, profile = state.command, state.profile
+    if (
+        not may_propose(profile, command, question)
+        or state.questions >= profile.mission.max_questions
+    ):
+        return _ask(state, question, now_s)
+    status = "I do not know these words. Thinking what they may mean."
+    state = _enter(replace(state, unread=question), Phase.PLANNING, status, now_s)
+    return state, [m.Propose(state.request, command.said, state.scene, state.places)]
+
+
+def _proposed(state: Mission, readings: tuple[str, ...], now_s: float) -> Result:
+    """If the model fails or has nothing, the grammar's question is asked."""
+    assert state.unread
+    domain, profile = state.domain, state.profile
+    offer = offering(
+        domain, state.command, readings, state.places, lambda leg: not refusal(domain, profile, leg)
+    )
+    result = _ask(replace(state, unread=None), offer or state.unread, now_s)
+    return _after(m.Turn("propose", text=offer.text), result) if offer else result
 
 
 def _ask(state: Mission, question: Question, now_s: float) -> Result:
@@ -305,6 +341,11 @@ def _judged(state: Mission, judgement: Judgement, now_s: float) -> Result:
         status = f"Approved: {' '.join(judgement.plan.split())} {judgement.reason}"
         state = _enter(state, Phase.EXECUTING, status, now_s)
         return state, [m.Follow(state.request, judgement.plan_id)]
+    if judgement.is_opposed:
+        # A plan that was only held back has not used up a try.
+        return _doubted(
+            replace(state, plans=state.plans - 1), Doubt("opinion", judgement.reason), now_s
+        )
     # The paper's gate checks no rule, so it has none to tell the planner.
     broken = judgement.verdict.violated if state.profile.gate.kind == "verified" else []
     if broken and state.plans < state.profile.mission.max_plans:

@@ -54,11 +54,16 @@ class Tick:
 
 
 @dataclass(frozen=True)
+class Proposals:
+    readings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Replied:
     """A port's answer. An outcome with its reason ends a plan, or any request that has failed."""
 
     request: int
-    answer: Scene | Question | Draft | Judgement | tuple[Outcome, str] | None
+    answer: Scene | Question | Proposals | Draft | Judgement | tuple[Outcome, str] | None
 
 
 Event = Commanded | Answered | Cancelled | Located | Tick | Replied
@@ -81,6 +86,14 @@ class Clarify:
     request: int
     command: Command
     scene: Scene
+
+
+@dataclass(frozen=True)
+class Propose:
+    request: int
+    words: str
+    scene: Scene
+    places: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -117,12 +130,14 @@ class Turn:
     `result` is the doubt's cause, the question's category, `approved` or `refused`, or the outcome.
     """
 
-    kind: Literal["command", "look", "clarify", "answer", "plan", "reading", "picture", "end"]
+    kind: Literal[
+        "command", "look", "clarify", "propose", "answer", "plan", "reading", "picture", "end"
+    ]
     result: str = ""
     text: str = ""
     command: Command | None = None
     scene: Scene | None = None
 
 
-Request = Observe | Clarify | MakePlan | Judge | Follow
+Request = Observe | Clarify | Propose | MakePlan | Judge | Follow
 Effect = Request | Abandon | Turn

@@ -27,6 +27,10 @@ class Ports(Protocol):
 
     def clarify(self, request: m.Clarify, reply: Reply[Question | None]) -> None: ...
 
+    def propose(self, request: m.Propose, reply: Reply[m.Proposals]) -> None:
+        """With no model, the grammar's own question stands."""
+        reply.give(m.Proposals())
+
     def plan(self, request: m.MakePlan, reply: Reply[Draft]) -> None: ...
 
     def judge(self, request: m.Judge, reply: Reply[Judgement]) -> None: ...

@@ -68,8 +68,8 @@ class Runner:
             self._ports.set_pace(self.state.corrected_mps)
         if self.state.request != before.request:
             self._call = None
-            if isinstance(cause := effects[0], m.Turn):  # A record begins with its command.
-                self._note(cause)
+            if effects and isinstance(effects[0], m.Turn):  # A record begins with its command.
+                self._note(effects[0])
                 del effects[0]
             self._tell(self.state.status)
         for effect in effects:
@@ -101,6 +101,8 @@ class Runner:
                 ports.observe(request, reply)
             case m.Clarify():
                 ports.clarify(request, reply)
+            case m.Propose():
+                ports.propose(request, reply)
             case m.MakePlan():
                 ports.plan(request, reply)
             case m.Judge():

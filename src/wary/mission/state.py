@@ -37,7 +37,8 @@ class Mission:
     """`command` holds the legs that are still to drive, and `status` is for the operator.
 
     `pace_mps` outlasts a command, and `corrected_mps` is for the leg under way; 0 is no word on it.
-    `aimed_in` is the scene that the leg's target was picked in.
+    `aimed_in` is the scene that the leg's target was picked in. `unread` is the grammar's
+    question, while a model is asked for readings to offer in its place.
     """
 
     domain: Domain = field(repr=False)
@@ -49,6 +50,7 @@ class Mission:
     command: Command = field(default=Command(()))
     scene: Scene = field(default=Scene({}))
     question: Question | None = None
+    unread: Question | None = None
     looks: int = 0
     plans: int = 0
     questions: int = 0

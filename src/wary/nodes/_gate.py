@@ -8,12 +8,11 @@ from wary_ros.srv import Judge
 from wary.domain import load_domain
 from wary.errors import WaryError
 from wary.gate import Gate
-from wary.judgement import Draft
 from wary.language.command import warm_up
 from wary.nodes.node import LATCHED, WaryNode
 from wary.nodes.to_ros import verdict_message
 from wary.profile import Profile
-from wary.records.from_ros import leg_of, or_none, scene_of
+from wary.records.from_ros import draft_of, leg_of, scene_of
 
 
 class GateNode(WaryNode):
@@ -31,7 +30,7 @@ class GateNode(WaryNode):
         return f"The {self.profile.gate.kind} gate at {self._gate.threshold:g}, certified."
 
     def _judge(self, request: Any, _: Any) -> Any:
-        draft = Draft(request.plan, or_none(request.confidence))
+        draft = draft_of(request)
         try:
             judgement = self._gate.judge(draft, scene_of(request.scene), leg_of(request.leg))
         except WaryError as error:

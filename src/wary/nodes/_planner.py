@@ -5,7 +5,7 @@ import time
 from functools import partial
 from typing import Any
 
-from wary_ros.action import MakePlan
+from wary_ros.action import MakePlan, Propose
 from wary_ros.msg import BaseState, Status
 
 from wary.domain import load_domain
@@ -13,9 +13,10 @@ from wary.judgement import Draft
 from wary.nodes._goals import Goal, Worker, serve
 from wary.nodes.frames import NewestImage
 from wary.nodes.node import LATCHED, WaryNode
-from wary.nodes.to_ros import or_nan
+from wary.nodes.to_ros import draft_fields
 from wary.perception.camera.encodings import frame_of
 from wary.planning import Planner
+from wary.planning.reader import Reader
 from wary.profile import Profile
 from wary.records.from_ros import leg_of, scene_of
 from wary.support.images import Frame, is_same_view, thumbnail
@@ -25,16 +26,16 @@ _WATCH_S, _GIVE_WAY_S = 1.0, 0.05
 
 class PlannerNode(WaryNode):
     def __init__(self, profile: Profile) -> None:
-        self._planner = Planner(load_domain(profile.domain), profile)
+        self._planner = Planner(domain := load_domain(profile.domain), profile)
+        self._reader = Reader(domain, profile)
         super().__init__("planner", profile)
         self._worker = Worker(self)
-        serve(
-            self,
-            MakePlan,
-            "wary/make_plan",
-            self._start,
-            lambda goal: goal.finish(False, error="Cancelled."),
-        )
+
+        def cancel(goal: Goal) -> None:
+            goal.finish(False, error="Cancelled.")
+
+        serve(self, MakePlan, "wary/make_plan", self._start, cancel)
+        serve(self, Propose, "wary/propose", self._propose, cancel)
         self._drove_s = -math.inf
         self.ros.create_subscription(BaseState, "wary/base_state", self._on_base, LATCHED)
         self._is_idle, self._is_watching = True, False
@@ -89,6 +90,21 @@ class PlannerNode(WaryNode):
         goal.report(status="Writing the plan.")
         self._worker.run(
             plan,
-            lambda draft: goal.finish(True, plan=draft.text, confidence=or_nan(draft.confidence)),
+            lambda draft: goal.finish(True, **draft_fields(draft)),
             lambda reason: goal.finish(False, error=f"The planner failed: {reason}"),
         )
+
+    def _propose(self, goal: Goal) -> None:
+        def read() -> tuple[str, ...]:
+            request = goal.request
+            frame = frame_of(request.image, "the goal's image") if request.image.data else None
+            scene = scene_of(request.scene)
+            return self._reader.propose(
+                request.words, scene, request.places, frame, goal.checkpoint
+            )
+
+        def fail(reason: str) -> None:
+            self.log.warning(f"No readings are proposed: {reason}")
+            goal.finish(False, error=f"The reader failed: {reason}")
+
+        self._worker.run(read, lambda readings: goal.finish(True, readings=readings), fail)

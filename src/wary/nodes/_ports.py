@@ -13,8 +13,14 @@ from wary.judgement import Draft, Judgement
 from wary.mission import messages as m
 from wary.mission.ports import Ports, Reply
 from wary.nodes.node import LATCHED, RELIABLE, WaryNode
-from wary.nodes.to_ros import command_fields, compressed_message, leg_message, or_nan, scene_message
-from wary.records.from_ros import judgement_of, or_none, question_of, scene_of
+from wary.nodes.to_ros import (
+    command_fields,
+    compressed_message,
+    draft_fields,
+    leg_message,
+    scene_message,
+)
+from wary.records.from_ros import draft_of, judgement_of, question_of, scene_of
 from wary.scene import Scene
 
 
@@ -25,6 +31,7 @@ class RosPorts(Ports):
             "planner": ActionClient(node.ros, action.MakePlan, "wary/make_plan"),
             "executor": ActionClient(node.ros, action.FollowPlan, "wary/follow_plan"),
         }
+        self._reader = ActionClient(node.ros, action.Propose, "wary/propose")
         self._services = {
             "clarifier": node.ros.create_client(srv.Clarify, "wary/clarify"),
             "gate": node.ros.create_client(srv.Judge, "wary/judge"),
@@ -53,7 +60,14 @@ class RosPorts(Ports):
         """That of the last look."""
         self._pictures.publish(compressed_message(self._image, "wary/picture", "jpeg"))
 
-    def _ask(self, node: str, message: Any, reply: Reply[Any], read: Callable[[Any], Any]) -> None:
+    def _ask(
+        self,
+        node: str,
+        message: Any,
+        reply: Reply[Any],
+        read: Callable[[Any], Any],
+        client: Any = None,
+    ) -> None:
         def on_answer(answer: Any) -> None:
             if error := getattr(answer, "error", ""):
                 reply.fail(error)
@@ -74,7 +88,7 @@ class RosPorts(Ports):
             if node == "executor":
                 reply.report(news.feedback.status)
 
-        self._sent = sent = self._actions[node].send_goal_async(message, on_feedback)
+        self._sent = sent = (client or self._actions[node]).send_goal_async(message, on_feedback)
         sent.add_done_callback(
             lambda _: sent.result().get_result_async().add_done_callback(on_result)
         )
@@ -96,6 +110,20 @@ class RosPorts(Ports):
         )
         self._ask("clarifier", asked, reply, lambda answer: question_of(answer.question))
 
+    def propose(self, request: m.Propose, reply: Reply[m.Proposals]) -> None:
+        if not self._reader.server_is_ready():  # A team's own planner node may have none.
+            reply.give(m.Proposals())
+            return
+        goal = action.Propose.Goal(
+            words=request.words,
+            image=self._image,
+            scene=scene_message(request.scene),
+            places=request.places,
+        )
+        self._ask(
+            "planner", goal, reply, lambda own: m.Proposals(tuple(own.readings)), self._reader
+        )
+
     def plan(self, request: m.MakePlan, reply: Reply[Draft]) -> None:
         goal = action.MakePlan.Goal(
             image=self._image,
@@ -103,12 +131,11 @@ class RosPorts(Ports):
             leg=leg_message(request.leg),
             broken_rules=request.broken,
         )
-        self._ask("planner", goal, reply, lambda made: Draft(made.plan, or_none(made.confidence)))
+        self._ask("planner", goal, reply, draft_of)
 
     def judge(self, request: m.Judge, reply: Reply[Judgement]) -> None:
         asked = srv.Judge.Request(
-            plan=request.draft.text,
-            confidence=or_nan(request.draft.confidence),
+            **draft_fields(request.draft),
             leg=leg_message(request.leg),
             scene=scene_message(request.scene),
         )

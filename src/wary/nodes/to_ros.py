@@ -12,7 +12,7 @@ from wary_ros import msg
 
 from wary.clarify import Question
 from wary.command import Command, Leg
-from wary.judgement import Judgement
+from wary.judgement import Draft, Judgement
 from wary.mission.messages import Turn
 from wary.perception.camera.encodings import frame_of
 from wary.scene import Scene
@@ -88,6 +88,11 @@ def _step_message(step: Step) -> Any:
     return msg.Step(
         action=step.action, until_facts=sorted(until.facts), until_holds=until.holds, text=step.text
     )
+
+
+def draft_fields(draft: Draft) -> dict[str, Any]:
+    opinion = {"opinion": draft.opinion, "is_opposed": draft.is_opposed}
+    return {"plan": draft.text, "confidence": or_nan(draft.confidence), **opinion}
 
 
 def verdict_message(judgement: Judgement, stamp: Any) -> Any:

@@ -1,7 +1,6 @@
 """From a frame, its scene and one leg of a command to a draft plan."""
 
 from collections.abc import Callable, Sequence
-from typing import Protocol
 
 from wary.command import Leg
 from wary.domain import Domain
@@ -9,29 +8,11 @@ from wary.domain.wording import sentence
 from wary.judgement import Draft
 from wary.language.prompt import prompt_for
 from wary.logic.safe_plans import phrasebook
-from wary.profile import PlannerSettings, Profile
+from wary.planning.opinions import Opinions
+from wary.planning.writers import writer_of
+from wary.profile import Profile
 from wary.scene import Scene
 from wary.support.images import Frame
-
-
-class _Writer(Protocol):
-    def watch(self, frame: Frame) -> None: ...
-
-    def write(
-        self, frame: Frame, prompt: str, scene: Scene, action: str, checkpoint: Callable[[], None]
-    ) -> tuple[str, Callable[[], float | None]]:
-        """The plan, and a call that asks the model how confident it is."""
-
-
-def _writer_of(domain: Domain, settings: PlannerSettings) -> _Writer:
-    # Imported late, so that the nodes which only pass drafts on load neither.
-    if settings.server.url:
-        from wary.planning._served import ServedModel
-
-        return ServedModel(domain, settings)
-    from wary.planning.local import LocalModel
-
-    return LocalModel(domain, settings)
 
 
 class Planner:
@@ -39,11 +20,14 @@ class Planner:
         phrasebook(domain)  # A sentence of the domain's that cannot be read fails here.
         self._domain, self._settings = domain, profile.planner
         self._is_literal = profile.gate.encoding == "paper"
-        self._writer = _writer_of(domain, profile.planner)
+        self._writer = writer_of(domain, profile.planner)
+        ask = self._writer.answer if profile.planner.open_question else None
+        self._opinions = Opinions(domain, profile.planner, ask)
 
     def watch(self, frame: Frame) -> None:
         """Does ahead of a command what the picture alone allows. It is used if the view stays."""
         self._writer.watch(frame)
+        self._opinions.watch(frame)
 
     def plan(
         self,
@@ -62,7 +46,8 @@ class Planner:
         action = leg.manoeuvre(self._domain)
         prompt = prompt_for(self._domain, self._settings, scene, leg, broken)
         text, confidence = self._writer.write(frame, prompt, scene, action, checkpoint)
-        return Draft(self._with_leg(text, leg, action), confidence() if with_confidence else None)
+        own = self._with_leg(text, leg, action), confidence() if with_confidence else None
+        return Draft(*own, *self._opinions.of(frame, scene, leg, checkpoint))
 
     def _with_leg(self, text: str, leg: Leg, action: str) -> str:
         """The model ends on the action that the leg counts as; the gate gets the leg itself."""

@@ -20,6 +20,7 @@ from wary.profile._settings import RouteSettings as RouteSettings
 from wary.profile._settings import ServerSettings as ServerSettings
 from wary.profile._settings import SideCamera as SideCamera
 from wary.profile._summaries import models_of as models_of
+from wary.profile._summaries import opinions_identity as opinions_identity
 from wary.profile._summaries import planner_identity as planner_identity
 from wary.profile._summaries import shown_settings as shown_settings
 from wary.profile._summaries import without_password as without_password

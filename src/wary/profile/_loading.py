@@ -24,7 +24,10 @@ TRAINED_FILES = (
     ("clarifier", "model"),
     ("clarifier", "blocks_model"),
     ("clarifier", "generator"),
+    ("clarifier", "blocks_encoder"),
+    ("clarifier", "reader"),
     ("planner", "adapter"),
+    ("planner", "second_opinion"),
     ("gate", "calibration"),
     ("gate", "certificate"),
 )

@@ -128,13 +128,19 @@ class PlannerSettings(Section):
     examples: int = Field(ge=0)
     max_new_tokens: int = Field(gt=0, le=1024)
     watches: bool
+    always_plans: bool
+    second_opinion: str
+    open_question: bool
     server: ServerSettings
 
 
 class ClarifierSettings(Section):
     model: str
     blocks_model: str
+    blocks_encoder: str
     generator: str
+    proposals: int = Field(ge=0, le=5)
+    reader: str
     slip: float = Field(ge=0, lt=1)
     least_colour: _Share
 

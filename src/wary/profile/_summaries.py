@@ -26,6 +26,12 @@ def planner_identity(settings: PlannerSettings) -> dict[str, Any]:
     return {"planner": base}
 
 
+def opinions_identity(settings: PlannerSettings) -> list[object] | None:
+    """None where no model is asked for one, as in the files of release 0.1."""
+    second = settings.second_opinion and digest(read_bytes(Path(settings.second_opinion)))
+    return [second, settings.open_question] if second or settings.open_question else None
+
+
 def without_password(source: str) -> str:
     return re.sub(r"//[^/]*@", "//", source)
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from wary.clarify import Category, Question
 from wary.command import Command, Leg
 from wary.geometry import Pose
-from wary.judgement import Judgement, Verdict, Violation
+from wary.judgement import Draft, Judgement, Verdict, Violation
 from wary.lens import Lens
 from wary.scene import Road, Scene, SeenObject, State
 from wary.steps import Condition, Step
@@ -95,6 +95,10 @@ def question_of(message: Any) -> Question | None:
 def _step_of(message: Any) -> Step:
     until = Condition(frozenset(message.until_facts), message.until_holds)
     return Step(message.action, until if until.facts else None, text=message.text)
+
+
+def draft_of(message: Any) -> Draft:
+    return _value(Draft, message, text=message.plan, confidence=or_none(message.confidence))
 
 
 def judgement_of(message: Any) -> Judgement:

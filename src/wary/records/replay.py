@@ -20,14 +20,22 @@ from wary.mission.state import Mission, Phase
 from wary.perception import Perceiver
 from wary.planning import Planner
 from wary.profile import Profile
-from wary.records.from_ros import command_of, judgement_of, or_none, scene_of
+from wary.records.from_ros import command_of, draft_of, judgement_of, scene_of
 from wary.records.manifest import file_digests, model_ids
 from wary.records.record import Record
 from wary.scene import Scene
 from wary.support.images import Frame
 
 _log = logging.getLogger(__name__)
-_WORDING = {"decoding", "facts_in_prompt", "examples", "max_new_tokens", "load_in_4bit", "server"}
+_WORDING = {
+    "decoding",
+    "facts_in_prompt",
+    "examples",
+    "max_new_tokens",
+    "load_in_4bit",
+    "server",
+    "open_question",
+}
 
 
 @dataclass(frozen=True)
@@ -156,7 +164,7 @@ class Replayer(Ports):
             planner = self._parts.planner()
             reply.give(planner.plan(frame, request.scene, request.leg, request.broken))
         else:
-            reply.give(Draft(self._event.plan, or_none(self._event.confidence)))
+            reply.give(draft_of(self._event))
 
     def judge(self, request: m.Judge, reply: Reply[Judgement]) -> None:
         old, then, now = judgement_of(self._event), self._then.gate, self._parts.profile.gate
@@ -164,7 +172,11 @@ class Replayer(Ports):
         if is_same and not self._plans_anew and self._absent & {"perception", "planner", "gate"}:
             # The recorded score meets the new threshold, or the certificate's if that raised it.
             least = max(now.threshold, old.threshold * (old.threshold > then.threshold))
-            passes = bool(old.verdict.steps) and (old.verdict.ok or now.kind == "paper")
+            passes = (
+                bool(old.verdict.steps)
+                and (old.verdict.ok or now.kind == "paper")
+                and not old.is_opposed
+            )
             reply.give(replace(old, approved=passes and old.decision_score >= least))
         else:
             reply.give(self._parts.gate().judge(request.draft, request.scene, request.leg))

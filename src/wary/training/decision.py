@@ -19,7 +19,7 @@ from wary.mission.state import Mission
 from wary.perception.scene_builder import load_trained_parts, scene_from_looks
 from wary.planning import Planner
 from wary.planning.tasks import task_bank
-from wary.profile import Profile, planner_identity
+from wary.profile import Profile, opinions_identity, planner_identity
 from wary.scene import Scene
 from wary.steps import Step
 from wary.support.files import digest, read_json, write_json
@@ -109,6 +109,7 @@ class Certifier:
         self._writer = planner_identity(profile.planner) | procedure_identity(
             domain, profile.planner
         )
+        self._writer["opinions"] = opinions_identity(profile.planner)
 
     @cached_property
     def _planner(self) -> Planner:

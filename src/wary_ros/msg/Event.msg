@@ -2,6 +2,7 @@
 string COMMAND=command  # text: the operator's words
 string LOOK=look        # result: the doubt's cause, or empty; text: its reason
 string CLARIFY=clarify  # result: the question's category, or empty; text: the question
+string PROPOSE=propose  # text: the question that offers a model's readings in its place
 string ANSWER=answer    # text: the operator's words
 string READING=reading  # text: what the robot has understood
 string PICTURE=picture  # scene: that of a picture which was asked for

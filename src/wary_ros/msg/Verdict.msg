@@ -13,3 +13,5 @@ float64 confidence             # the planner's; NaN where it gave none
 bool certified                 # for every safety rule
 string reason
 string[] certified_rules       # a set with only some labels certifies only some
+string opinion                 # what a model made of the picture by itself; empty: none was asked
+bool is_opposed                # it would not go

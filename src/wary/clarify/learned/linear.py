@@ -90,13 +90,20 @@ def best_threshold(chances: NDArray[Any], asks: NDArray[Any]) -> float:
     return round(float(grid[np.convolve(scores, np.ones(5), "same").argmax()]), 2)
 
 
+def folds_of(asks: NDArray[Any]) -> list[tuple[NDArray[Any], NDArray[Any]]]:
+    """For each fold, the rows to learn from and those to test on."""
+    from sklearn.model_selection import StratifiedKFold
+
+    return list(StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(asks, asks))
+
+
 def fit_linear(
     cases: Sequence[Case], categories: Sequence[str], made_for: Mapping[str, Any]
 ) -> tuple[LinearAsker, NDArray[Any]]:
     """An empty category means a clear command. Also gives each case's cross-validated chance."""
     from scipy.sparse import csr_matrix
     from sklearn.linear_model import LogisticRegression
-    from sklearn.model_selection import StratifiedKFold, cross_val_predict
+    from sklearn.model_selection import cross_val_predict
 
     asks = np.array([bool(category) for category in categories])
     if min(asks.sum(), (~asks).sum()) < FOLDS or len(set(categories)) < 4:
@@ -107,8 +114,7 @@ def fit_linear(
     rows, columns, values = zip(*cells, strict=True)
     table = csr_matrix((values, (rows, columns)), shape=(len(cases), _BUCKETS))
     when = LogisticRegression(C=_STRENGTH, solver="liblinear", random_state=0)
-    folds = StratifiedKFold(FOLDS, shuffle=True, random_state=0)
-    chances = cross_val_predict(when, table, asks, cv=folds, method="predict_proba")[:, 1]
+    chances = cross_val_predict(when, table, asks, cv=folds_of(asks), method="predict_proba")[:, 1]
     what = LogisticRegression(C=_STRENGTH, max_iter=300).fit(
         table[asks], np.array(categories)[asks]
     )

@@ -7,6 +7,7 @@ from wary.domain import Domain
 from wary.language.command._description import Description, description_of
 from wary.language.command._drafts import Drafter
 from wary.language.command._legs import LegWriter
+from wary.language.command._mentions import UNITS, Mentions, mentions_of
 from wary.language.command._orders import OrderGrammar
 from wary.language.command._pieces import Amount, Piece, Said
 from wary.language.command._remarks import with_remarks
@@ -15,7 +16,10 @@ from wary.language.lexicon import lexicon_of, words_of
 
 __all__ = [
     "MAX_COMMAND_CHARACTERS",
+    "UNITS",
     "Description",
+    "Mentions",
+    "mentions_in",
     "names_a_goal",
     "read_amount",
     "read_command",
@@ -52,6 +56,11 @@ def read_amount(domain: Domain, text: str) -> Amount | None:
 
 def read_description(domain: Domain, text: str) -> Description:
     return description_of(_grammar(domain, text))
+
+
+def mentions_in(domain: Domain, text: str) -> Mentions:
+    speech = heard(lexicon_of(domain), checked(text))
+    return mentions_of(OrderGrammar(domain, speech, ()), speech.heard)
 
 
 def names_a_goal(domain: Domain, action: str) -> bool:
