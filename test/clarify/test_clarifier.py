@@ -8,7 +8,13 @@ import pytest
 import torch
 from PIL import Image
 from tokenizers.processors import TemplateProcessing
-from transformers import AutoTokenizer, BartConfig, BartForConditionalGeneration
+from transformers import (
+    AutoTokenizer,
+    BartConfig,
+    BartForConditionalGeneration,
+    RobertaConfig,
+    RobertaModel,
+)
 
 from common import DOMAIN, PROFILE, ROOT, data, json_lines, scene, tiles
 from tiny_llava import save_tiny_llava
@@ -138,6 +144,50 @@ def test_the_papers_models_learn_when_and_what_to_ask(cli, toy, tmp_path, monkey
         "clarifier.generator=made",
     )
     assert [row["question"] for row in json_lines(ran.out)[:2]] == [None, "Which way"]
+
+
+def test_an_encoder_is_blended_in_only_beside_the_linear_model_that_it_was_chosen_with(
+    cli, toy, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("WARY_CACHE", str(tmp_path))
+    tokenizer = AutoTokenizer.from_pretrained(toy / "text")
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2}
+    config = RobertaConfig(vocab_size=len(tokenizer), num_hidden_layers=1, pad_token_id=0, **sizes)
+    RobertaModel(config).save_pretrained("base")
+    tokenizer.save_pretrained("base")
+    # The linear model does not see capitals, so only the encoder can tell these apart.
+    questions = ["Which color?", "How many blocks?", "Which direction?"]
+    rows = [{"command": "STOP", "ask": True, "question": own} for own in questions]
+    rows += [{"command": "stop", "ask": False}] * 3
+    lines = (json.dumps({"blocks": [[0, 0, 0, "red"]]} | row) for row in rows * 5)
+    (tmp_path / "train.jsonl").write_text("\n".join(lines))
+    cli("train", "clarifier", ".", "--out", "linear")
+    linear, tuning = (
+        ["--set", "clarifier.blocks_model=linear"],
+        ["--epochs", 30, "--learning-rate", 0.01],
+    )
+    ran = cli(
+        "train",
+        "clarifier",
+        ".",
+        "--kind",
+        "encoder",
+        "--base",
+        "base",
+        *tuning,
+        *linear,
+        "--out",
+        "own",
+    )
+    assert "is 1.000" in ran.out, ran.out
+
+    def chances(*more):
+        ran = cli("clarify", "--batch", "train.jsonl", "--domain", "blocks", *more)
+        return [row["chance"] for row in json_lines(ran.out)[2:4]]
+
+    asked, clear = chances("--set", "clarifier.blocks_encoder=own", *linear)
+    assert asked > clear + 0.2
+    assert chances("--set", "clarifier.blocks_encoder=own") == chances()
 
 
 def test_on_the_robot_the_model_removes_no_question_and_adds_few():

@@ -1,5 +1,6 @@
 """Decides whether a command in the block world needs a question, and words it."""
 
+import logging
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +12,9 @@ from wary.blocks.categories import category_of
 from wary.blocks.data import Row
 from wary.clarify.learned.linear import load_linear, threshold_for
 from wary.profile import Profile, load_profile
+from wary.support.files import digest, read_bytes
 
+_log = logging.getLogger(__name__)
 MADE_FOR = {"domain": "blocks"}
 
 
@@ -36,7 +39,17 @@ class BlocksClarifier:
             from wary.blocks.generator import Generator
 
             self._generator = Generator.load(Path(settings.generator), profile)
-        own = self._generator or self.linear
+        self._blended = None
+        if settings.blocks_encoder and not settings.generator:
+            from wary.blocks.encoder import Encoder
+
+            linear = digest(read_bytes(Path(settings.blocks_model)))
+            self._blended = Encoder.load(
+                Path(settings.blocks_encoder), linear, profile.planner.device
+            )
+            if not self._blended:
+                _log.info("the encoder was blended with another linear model, and is left aside")
+        own = self._generator or (self._blended[1] if self._blended else self.linear)
         self.threshold = (
             threshold_for(own.ambiguous, settings.slip) if settings.slip else own.threshold
         )
@@ -48,6 +61,9 @@ class BlocksClarifier:
         row = Row(command, world, image)
         case, facts = linear_case(row), facts_of(command, world)
         chance = self._generator.chance(row) if self._generator else self.linear.chance(case)
+        if self._blended:
+            encoder, blend = self._blended
+            chance = float(blend.of(encoder.logits([row])[0], chance))
         ask = chance >= self.threshold
         if self._generator and (ask or always):
             question = self._generator.question(row)

@@ -32,6 +32,13 @@ def text_prompt(row: Row, task: str, with_facts: bool) -> str:
     return f"{task}: {row.command} | {sum(row.world.counts.values())} blocks {' '.join(notes)}"
 
 
+def encoder_prompt(row: Row) -> str:
+    """The command, with what code found out about it and the world."""
+    flags = ", ".join(sorted(facts_of(row.command, row.world).flags()))
+    counts = ", ".join(f"{count} {colour}" for colour, count in row.world.counts.items() if count)
+    return f"{row.command} | {counts or 'no'} blocks | {flags}"
+
+
 def linear_case(row: Row) -> Case:
     """A colour counts only by whether the world has it, as if the colours were permuted."""
     words, flags = words_of(row.command), facts_of(row.command, row.world).flags()

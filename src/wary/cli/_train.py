@@ -14,6 +14,9 @@ def add_to(commands: options.Commands) -> None:
     head = _add_part(parts, "perception", "train the head", _train_perception, "head.safetensors")
     head.add_argument("--reader", type=Path, metavar="HEAD", help="take over its signal reader")
 
+    summary = "measure what another detector needs to run in 8 bits"
+    _add_part(parts, "ranges", summary, _train_ranges, "detector_int8.json")
+
     summary = "train what finds things close ahead of a camera"
     _add_simulated(
         parts, "watcher", summary, _train_watcher, sizes.WATCHER_STREETS, "watcher.safetensors"
@@ -37,8 +40,12 @@ def add_to(commands: options.Commands) -> None:
         nargs="?",
         help="MM-IGLU's; with none, commands are made up for the domain",
     )
-    clarifier.add_argument("--kind", choices=["linear", "text", "multimodal"], default="linear")
-    clarifier.add_argument("--base", help="default: facebook/bart-base, or the profile's planner")
+    clarifier.add_argument(
+        "--kind", choices=["linear", "encoder", "text", "multimodal"], default="linear"
+    )
+    clarifier.add_argument(
+        "--base", help="default: RoBERTa-base, BART-base, or the profile's planner"
+    )
     clarifier.add_argument("--strategy", choices=["two_step", "monolithic"])
     clarifier.add_argument(
         "--multitask", action="store_true", help="train on both strategies' tasks"
@@ -50,6 +57,16 @@ def add_to(commands: options.Commands) -> None:
         clarifier.add_argument(name, metavar="N")
     options.add_value(clarifier, "--out", Path("wary-out", "clarifier.safetensors"))
     options.add_profile(clarifier)
+
+    summary = "train what offers readings of words that the parser cannot read"
+    reader = options.subcommand(parts, "reader", summary, _train_reader)
+    reader.add_argument(
+        "files", nargs="*", type=Path, metavar="FILE", help="JSON lines; see docs/asking.md"
+    )
+    options.add_value(reader, "--steps", sizes.COMMAND_READER_STEPS, "of training")
+    options.add_value(reader, "--batch", sizes.COMMAND_READER_BATCH, "commands in each step")
+    options.add_value(reader, "--out", Path("wary-out", "reader.safetensors"))
+    options.add_profile(reader)
 
     calibrate = options.subcommand(commands, "calibrate", "calibrate a score on labelled frames")
     parts = calibrate.add_subparsers(metavar="PART", required=True)
@@ -76,7 +93,14 @@ def add_to(commands: options.Commands) -> None:
         commands, "rebuild", "make every shipped weight and calibration again", _rebuild
     )
     rebuild.add_argument(
-        "data", type=Path, help="the folder that holds carla, signs, udacity, streets and mm_iglu"
+        "data",
+        type=Path,
+        help="the folder that holds carla, signs, udacity, streets, mm_iglu, scout and wordings",
+    )
+    rebuild.add_argument(
+        "--only",
+        metavar="STAGE",
+        help="make just this one, and leave it in the cache for a whole run",
     )
     rebuild.add_argument(
         "--out",
@@ -105,6 +129,18 @@ def _add_simulated(
     parser = _add_part(parts, name, summary, run, file, folders="*")
     options.add_value(parser, "--streets", streets, "of the simulator, with several views each")
     return parser
+
+
+def _train_ranges(arguments: argparse.Namespace) -> int:
+    from wary.domain import load_domain
+    from wary.training.coco import read_coco
+    from wary.training.ranges import write_int8_ranges
+
+    profile = options.profile_of(arguments)
+    frames = read_coco(arguments.folders, load_domain(profile.domain), uses_labels=False)
+    write_int8_ranges(profile.perception.detector, frames, arguments.out)
+    print(f"Wrote {arguments.out}. Name it as perception.int8_ranges, then train and calibrate.")
+    return options.DONE
 
 
 def _train_lookout(arguments: argparse.Namespace) -> int:
@@ -147,24 +183,53 @@ def _train_perception(arguments: argparse.Namespace) -> int:
     return options.DONE
 
 
+def _train_reader(arguments: argparse.Namespace) -> int:
+    from wary.training.reader import train_reader
+
+    least = train_reader(
+        arguments.files,
+        arguments.steps,
+        arguments.batch,
+        options.profile_of(arguments),
+        arguments.out,
+    )
+    print(f"It offers a reading whose chance is at least {least:g}.")
+    print(f"Wrote {arguments.out}. Name it as clarifier.reader in your profile.")
+    return options.DONE
+
+
 def _train_clarifier(arguments: argparse.Namespace) -> int:
-    from wary.blocks.training import train_generator, train_linear_clarifier
+    from wary.blocks.training import train_encoder, train_generator, train_linear_clarifier
+    from wary.support.schema import validate
 
     profile, key = options.profile_of(arguments), "blocks_model"
-    for name in ("base", "strategy", "multitask", "with_facts", "epochs", "rank", "learning_rate"):
-        if arguments.kind == "linear" and getattr(arguments, name):
-            raise BadInputError(f"--{name.replace('_', '-')} is for --kind text or multimodal")
+    tuned, generative = (
+        ("base", "epochs", "rank", "learning_rate"),
+        ("strategy", "multitask", "with_facts"),
+    )
+    given = {name: value for name in (*tuned, *generative) if (value := getattr(arguments, name))}
+    for name in given:
+        if arguments.kind == "linear" or (arguments.kind == "encoder" and name in generative):
+            kinds = "encoder, " * (name in tuned) + "text or multimodal"
+            raise BadInputError(f"--{name.replace('_', '-')} is for --kind {kinds}")
     if arguments.folder is None:
         return _train_domain_clarifier(arguments)
     if arguments.kind == "linear":
         macro_f1 = train_linear_clarifier(arguments.folder, arguments.out)
+    elif arguments.kind == "encoder":
+        from wary.blocks.encoder import EncoderRecipe
+
+        tuning, key = validate(EncoderRecipe, given, "the options"), "blocks_encoder"
+        tried = train_encoder(arguments.folder, tuning, profile, arguments.out)
+        for share, own in sorted(tried.items()):
+            print(f"With a share of {share:g} beside the linear model: {own:.3f}")
+        macro_f1 = next(iter(tried.values()))
     else:
         from wary.blocks.generator import Recipe
-        from wary.support.schema import validate
 
         base = "facebook/bart-base" if arguments.kind == "text" else profile.planner.model
-        given = {name: value for name in Recipe.model_fields if (value := getattr(arguments, name))}
-        recipe, key = validate(Recipe, {"base": base} | given, "the options"), "generator"
+        given = {"kind": arguments.kind, "base": base} | given
+        recipe, key = validate(Recipe, given, "the options"), "generator"
         macro_f1 = train_generator(arguments.folder, recipe, profile, arguments.out)
     print(f"Its macro-F1 on training commands that it was not trained on is {macro_f1:.3f}.")
     print(f"Wrote {arguments.out}. Name it as clarifier.{key} in your profile.")
@@ -211,6 +276,6 @@ def _rebuild(arguments: argparse.Namespace) -> int:
     from wary.bench.rebuild import rebuild
     from wary.support.resources import shipped
 
-    for path in rebuild(arguments.data, arguments.out or shipped()):
+    for path in rebuild(arguments.data, arguments.out or shipped(), arguments.only):
         print(f"Wrote {path}.", flush=True)
     return options.DONE
