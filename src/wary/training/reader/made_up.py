@@ -65,7 +65,7 @@ def _slots(rng: random.Random, kinds: list[str]) -> dict[str, Callable[[], tuple
         if rng.random() < 0.04:  # Only what is in view tells what this is.
             return UNNAMED, kind
         own = listed["kinds"][kind]
-        colour = f"{_one_of(rng, listed['colours'])} " * (rng.random() < own["coloured"])
+        colour = f"{_one_of(rng, listed['colours'])} " * (rng.random() < float(own["coloured"]))
         return same(colour + _one_of(rng, own["nouns"]))
 
     def word(among: str) -> tuple[str, str]:
