@@ -210,7 +210,7 @@ def _train_clarifier(arguments: argparse.Namespace) -> int:
     given = {name: value for name in (*tuned, *generative) if (value := getattr(arguments, name))}
     for name in given:
         if arguments.kind == "linear" or (arguments.kind == "encoder" and name in generative):
-            kinds = "encoder, " * (name in tuned) + "text or multimodal"
+            kinds = "text, multimodal or encoder" if name in tuned else "text or multimodal"
             raise BadInputError(f"--{name.replace('_', '-')} is for --kind {kinds}")
     if arguments.folder is None:
         return _train_domain_clarifier(arguments)
