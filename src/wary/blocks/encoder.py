@@ -10,14 +10,13 @@ import torch
 from numpy.typing import NDArray
 from pydantic import Field
 from scipy.special import expit, logit
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
+from transformers import AutoModelForSequenceClassification
 
 from wary.blocks._prompts import encoder_prompt
 from wary.blocks.data import Row
-from wary.errors import BadInputError
 from wary.support.device import choose_device
 from wary.support.fitting import fit
-from wary.support.hub import model_folder, model_id, quiet_transformers
+from wary.support.hub import load_text_model, model_id
 from wary.support.schema import Section, check_made_for, validate
 from wary.support.tensors import load_tensors, save_tensors
 
@@ -48,22 +47,15 @@ class Encoder:
     def __init__(self, recipe: EncoderRecipe, device: str) -> None:
         from peft import LoraConfig, get_peft_model
 
-        quiet_transformers()
         torch.manual_seed(0)
-        self.recipe, self._device, folder = recipe, choose_device(device), model_folder(recipe.base)
-        try:
-            self._tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-            network = AutoModelForSequenceClassification.from_pretrained(
-                folder,
-                num_labels=1,
-                dtype=torch.float32,
-                use_safetensors=True,
-                trust_remote_code=False,
-            )
-        except (OSError, ValueError, RuntimeError) as error:
-            raise BadInputError(
-                f"{recipe.base}: cannot be loaded as an encoder: {str(error)[:200]}"
-            ) from error
+        self.recipe, self._device = recipe, choose_device(device)
+        self._tokenizer, network = load_text_model(
+            AutoModelForSequenceClassification,
+            recipe.base,
+            "an encoder",
+            torch.float32,
+            num_labels=1,
+        )
         lora = LoraConfig(
             task_type="SEQ_CLS",
             r=recipe.rank,

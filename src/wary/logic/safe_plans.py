@@ -44,6 +44,11 @@ def keeps_rules(
     return all(keeps(rule, chains) for rule in rules if rule.kind == "safety" or not safety_only)
 
 
+def may_go(domain: Domain, action: str, *worlds: World) -> bool:
+    """Whether the action is safe at once, in each of these worlds."""
+    return keeps_rules(domain, (Step(action),), worlds, action, safety_only=True)
+
+
 def needed_standstills(domain: Domain, worlds: Sequence[World], commanded: str) -> Iterator[Steps]:
     """The smallest sets of standstills after which the commanded action is safe in every world."""
     standstills = [s for s in phrasebook(domain) if not domain.actions[s.action].moves]

@@ -11,10 +11,9 @@ from wary.command import Command, Leg
 from wary.domain import Domain
 from wary.domain.wording import facts_in_words
 from wary.logic.kripke import World
-from wary.logic.safe_plans import keeps_rules
+from wary.logic.safe_plans import may_go
 from wary.profile import Profile
 from wary.scene import MAX_UNSURE_FACTS, UNKNOWN, Scene, State
-from wary.steps import Step
 
 _PLAINLY_SEEN = 0.9
 _GROUND_AHEAD_M, _NOWHERE_M = 5.0, 0.1
@@ -62,11 +61,11 @@ def doubt_about(
         return Doubt("ground", reason)
     if len(scene.settled(domain)[1]) > MAX_UNSURE_FACTS:
         return Doubt("facts", f"I am unsure of over {MAX_UNSURE_FACTS} things.")
-    may_go = {world: _may_go(domain, action, world) for world in scene.plausible(domain)}
+    goes_in = {world: may_go(domain, action, world) for world in scene.plausible(domain)}
     if lines_lie_beyond(domain, scene, profile, _reach_m(domain, scene, leg, profile)):
         unsure = tuple(fact for fact in unsure if fact not in domain.line_facts())
     unsure = tuple(fact for fact in unsure if not _is_borderline(domain, scene, fact))
-    deciding = tuple(fact for fact in unsure if _decides(domain, fact, may_go))
+    deciding = tuple(fact for fact in unsure if _decides(domain, fact, goes_in))
     if not deciding:
         return None
     reason = f"I cannot tell whether there is {facts_in_words(domain, deciding, 'or')}."
@@ -88,10 +87,6 @@ def _reach_m(domain: Domain, scene: Scene, leg: Leg, profile: Profile) -> float:
     return leg.distance_m or math.inf
 
 
-def _may_go(domain: Domain, action: str, world: World) -> bool:
-    return keeps_rules(domain, (Step(action),), [world], action, safety_only=True)
-
-
 def _excused(
     domain: Domain, scene: Scene, action: str, profile: Profile, is_last_look: bool
 ) -> set[str]:
@@ -100,8 +95,10 @@ def _excused(
     hazards = (scene.chances.keys() & scene.named(State.PRESENT)) - permits
     if profile.perception.score == "paper" or len(scene.settled(domain)[1]) > MAX_UNSURE_FACTS:
         return set()
-    worlds, may_go = scene.plausible(domain), partial(_may_go, domain, action)
-    return {n for n in hazards if is_last_look or all(may_go(w) == may_go(w - {n}) for w in worlds)}
+    worlds, goes_in = scene.plausible(domain), partial(may_go, domain, action)
+    return {
+        n for n in hazards if is_last_look or all(goes_in(w) == goes_in(w - {n}) for w in worlds)
+    }
 
 
 def _weakest(domain: Domain, scene: Scene, excused: set[str]) -> str:
@@ -139,13 +136,13 @@ def lines_lie_beyond(domain: Domain, scene: Scene, profile: Profile, distance_m:
     return is_known and all(at_m > distance_m for at_m in lines_m)
 
 
-def _decides(domain: Domain, fact: str, may_go: dict[World, bool]) -> bool:
+def _decides(domain: Domain, fact: str, goes_in: dict[World, bool]) -> bool:
     """Whether dropping the fact, or swapping it for another state, ever changes the answer."""
     variable = domain.variable_of(fact)
     swaps = [World(), *(World([state]) for state in (variable.cycle if variable else ()))]
     return any(
-        may_go.get(world - {fact} | swap, goes) != goes
-        for world, goes in may_go.items()
+        goes_in.get(world - {fact} | swap, goes) != goes
+        for world, goes in goes_in.items()
         if fact in world
         for swap in swaps
     )

@@ -13,8 +13,8 @@ from wary.domain import Domain
 from wary.errors import BadInputError
 from wary.language.command import UNITS, Mentions
 from wary.logic.kripke import World
-from wary.logic.safe_plans import keeps_rules
-from wary.steps import Step, cleared_by_going
+from wary.logic.safe_plans import may_go
+from wary.steps import cleared_by_going
 
 NOTHING, THEN, MAX_CLAUSES = "nothing", "then", 4
 # Words such as "a couple", "a quarter turn" and "half a minute" name these without a number.
@@ -41,8 +41,12 @@ def _lacks_digits(said: Mentions) -> bool:
     return not any(map(str.isdigit, said.words))
 
 
+def recognisable_kinds(domain: Domain) -> list[str]:
+    return [own.says for name, own in domain.targets().items() if domain.target_labels(name)]
+
+
 def _things(domain: Domain, said: Mentions) -> list[str]:
-    kinds = [own.says for name, own in domain.targets().items() if domain.target_labels(name)]
+    kinds = recognisable_kinds(domain)
     colours = ["", *(f"{colour} " for colour in said.colours)]
     sides = ["", *(f" on the {side}" for side in said.sides)]
     nouns = said.nouns or kinds[: 2 * bool(said.colours or said.sides)]
@@ -98,11 +102,7 @@ def menu_for(
     domain: Domain, said: Mentions, places: Collection[str] = (), forbidden: Collection[str] = ()
 ) -> list[str]:
     """`forbidden` are the actions that the command itself rules out."""
-    barred = {*forbidden} | {
-        name
-        for name in domain.actions
-        if not keeps_rules(domain, (Step(name),), [World()], name, safety_only=True)
-    }
+    barred = {*forbidden} | {name for name in domain.actions if not may_go(domain, name, World())}
     legs = [*_at_landmarks(domain), *_measured(domain, said)]
     clauses = []
     for leg in [*legs, *_skills(domain, _things(domain, said), places)]:

@@ -6,11 +6,10 @@ from collections.abc import Callable
 from wary.command import Leg
 from wary.domain import Domain
 from wary.language.prompt import prompt_for
-from wary.logic.safe_plans import keeps_rules
+from wary.logic.safe_plans import may_go
 from wary.planning.adapter import beside_planner
 from wary.profile import PlannerSettings
 from wary.scene import Scene
-from wary.steps import Step
 from wary.support.images import Frame
 
 Asker = Callable[[Frame, str, Callable[[], None]], str]
@@ -44,9 +43,7 @@ class Opinions:
     ) -> tuple[str, bool]:
         """What they say, and whether one would not go. None is asked if the robot waits anyway."""
         domain, action, said = self._domain, leg.manoeuvre(self._domain), list[str]()
-        if not (self._second or self._ask) or not keeps_rules(
-            domain, (Step(action),), scene.plausible(domain), action, safety_only=True
-        ):
+        if not (self._second or self._ask) or not may_go(domain, action, *scene.plausible(domain)):
             return "", False
         # The small model has learnt the manoeuvres, for which the picture shows the way.
         if self._second and leg.does(domain) == "drive":

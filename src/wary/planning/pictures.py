@@ -1,22 +1,26 @@
 """What a model makes of each picture, worked out once and kept on disk."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import safetensors.numpy
 
-from wary.planning.conversation import Embeddings
+from wary.planning.adapter import changes_sight
+from wary.planning.conversation import Embeddings, Model
+from wary.profile import PlannerSettings, planner_identity
 from wary.support.files import digest, read_bytes, replacing
-from wary.support.images import Frame, decode_image
+from wary.support.hub import model_id
+from wary.support.images import decode_image
 from wary.support.resources import cache_folder
 
 
 class PictureCache:
-    """`seen_by` holds all that the result of `see` depends on, beside the picture."""
+    """`settings` are those that the model was loaded with."""
 
-    def __init__(self, see: Callable[[Frame], Embeddings], *seen_by: object) -> None:
-        self._see, self._folder = see, cache_folder("pictures", digest(list(seen_by)))
+    def __init__(self, model: Model, settings: PlannerSettings) -> None:
+        seen_by: list[object] = [model_id(settings.model), type(model).__name__]
+        seen_by += [planner_identity(settings)] if changes_sight(settings) else []
+        self._see, self._folder = model.see, cache_folder("pictures", digest(seen_by))
 
     def __call__(self, path: Path) -> Embeddings:
         data = read_bytes(path)

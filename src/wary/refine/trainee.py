@@ -10,15 +10,13 @@ from tqdm import tqdm
 from wary.domain import Domain
 from wary.language.prompt import CONFIDENCE_QUESTION, prompt_for
 from wary.logic.verification import verify_for
-from wary.planning.adapter import changes_sight
 from wary.planning.conversation import Embeddings, LocalConversation, Model
 from wary.planning.decoding import Sampler, write_plan
 from wary.planning.local import load_model, suits_openvino
 from wary.planning.pictures import PictureCache
-from wary.profile import PlannerSettings, Profile, planner_identity
+from wary.profile import PlannerSettings, Profile
 from wary.refine.pool import Task
 from wary.scene import Scene
-from wary.support.hub import model_id
 
 
 @dataclass(frozen=True)
@@ -28,19 +26,13 @@ class Attempt:
     confidence: float | None
 
 
-def _cached(model: Model, settings: PlannerSettings) -> Callable[[Path], Embeddings]:
-    seen_by: list[object] = [model_id(settings.model), type(model).__name__]
-    seen_by += [planner_identity(settings)] * changes_sight(settings)
-    return PictureCache(model.see, *seen_by)
-
-
 class PlanWriter:
     """A planner that writes plans for tasks. It runs as it would on the robot."""
 
     def __init__(self, domain: Domain, profile: Profile, model: Model | None = None) -> None:
         self.domain, self.profile = domain, profile
         self._model = model or load_model(profile.planner)
-        self.picture = _cached(self._model, profile.planner)
+        self.picture: Callable[[Path], Embeddings] = PictureCache(self._model, profile.planner)
         self._verdicts: dict[object, bool] = {}
 
     def shown(self, task: Task, settings: PlannerSettings) -> LocalConversation:
@@ -89,4 +81,4 @@ class Trainee(PlanWriter):
         super().__init__(domain, profile, self.model)
         # It is the faster on a processor, and learning is then on what the robot will see.
         if suits_openvino(profile.planner):
-            self.picture = _cached(load_model(profile.planner), profile.planner)
+            self.picture = PictureCache(load_model(profile.planner), profile.planner)

@@ -3,8 +3,9 @@
 import hashlib
 import logging
 from pathlib import Path
+from typing import Any
 
-from wary.errors import UnavailableError
+from wary.errors import BadInputError, UnavailableError
 from wary.support.files import digest, read_yaml, replacing
 from wary.support.resources import cache_folder, shipped
 
@@ -71,3 +72,17 @@ def quiet_transformers() -> None:
 
     transformers_logging.set_verbosity_error()
     transformers_logging.disable_progress_bar()
+
+
+def load_text_model(kind: Any, name: str, what: str, dtype: Any, **options: Any) -> tuple[Any, Any]:
+    """Its tokenizer and its network. `kind` is one of transformers' Auto classes."""
+    from transformers import AutoTokenizer
+
+    quiet_transformers()
+    folder = model_folder(name)
+    try:
+        return AutoTokenizer.from_pretrained(folder, trust_remote_code=False), kind.from_pretrained(
+            folder, dtype=dtype, use_safetensors=True, trust_remote_code=False, **options
+        )
+    except (OSError, ValueError, RuntimeError) as error:
+        raise BadInputError(f"{name}: cannot be loaded as {what}: {str(error)[:200]}") from error

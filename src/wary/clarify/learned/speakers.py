@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 import torch
-from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers import AutoModelForSeq2SeqLM
 
 from wary.errors import BadInputError
 from wary.planning.adapter import add_lora, lora_weights
@@ -17,7 +17,7 @@ from wary.planning.pictures import PictureCache
 from wary.planning.vlm import VisionLanguageModel
 from wary.profile import PlannerSettings
 from wary.support.device import choose_device, fastest_dtype
-from wary.support.hub import model_folder, model_id, quiet_transformers
+from wary.support.hub import load_text_model
 
 _MAX_PROMPT_TOKENS, _MAX_QUESTION_TOKENS = 256, 40
 
@@ -42,20 +42,10 @@ class TextSpeaker:
     def __init__(self, model: str, device: str, rank: int) -> None:
         from peft import LoraConfig, get_peft_model
 
-        quiet_transformers()
-        folder, self._device = model_folder(model), choose_device(device)
-        try:
-            self._tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-            network = AutoModelForSeq2SeqLM.from_pretrained(
-                folder,
-                dtype=fastest_dtype(self._device),
-                use_safetensors=True,
-                trust_remote_code=False,
-            )
-        except (OSError, ValueError, RuntimeError) as error:
-            raise BadInputError(
-                f"{model}: cannot be loaded as a text model: {str(error)[:200]}"
-            ) from error
+        self._device = choose_device(device)
+        self._tokenizer, network = load_text_model(
+            AutoModelForSeq2SeqLM, model, "a text model", fastest_dtype(self._device)
+        )
         lora = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules="all-linear")
         get_peft_model(network.to(self._device), lora)
         self._network = network.eval()
@@ -94,13 +84,11 @@ class TextSpeaker:
 
 class PictureSpeaker:
     def __init__(self, settings: PlannerSettings, rank: int) -> None:
-        self._model = VisionLanguageModel(settings.model_copy(update={"adapter": ""}))
+        self._model = VisionLanguageModel(stock := settings.model_copy(update={"adapter": ""}))
         self._model.stay_trainable()
         add_lora(self._model.network, rank)
         self.weights = lora_weights(self._model.network)
-        self._picture = PictureCache(
-            self._model.see, model_id(settings.model), "VisionLanguageModel"
-        )
+        self._picture = PictureCache(self._model, stock)
         self._likelihood = Likelihood(self._model, lambda paths: map(self._picture, paths))
 
     def _shown(self, prompt: Prompt) -> LocalConversation:

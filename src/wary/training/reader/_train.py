@@ -15,7 +15,7 @@ from wary.language.command import MAX_COMMAND_CHARACTERS, mentions_in
 from wary.planning.adapter import add_lora, lora_weights, save_adapter
 from wary.planning.conversation import LocalConversation
 from wary.planning.likelihood import Answer, Likelihood
-from wary.planning.menu import NOTHING, menu_for
+from wary.planning.menu import NOTHING, menu_for, recognisable_kinds
 from wary.planning.reader import LEAST_CHANCE, prompt_for_reading, readings_of
 from wary.planning.vlm import VisionLanguageModel
 from wary.profile import Profile
@@ -50,7 +50,7 @@ class _Lessons:
         self._templates = [own for own in every if own[1] != ASIDE]
         rng = random.Random(0)
         self._asides = [filled(own, rng).words for own in every * 4 if own[1] == ASIDE]
-        self._kinds = [own.says for n, own in domain.targets().items() if domain.target_labels(n)]
+        self._kinds = recognisable_kinds(domain)
 
     def _command(self, rng: random.Random) -> MadeUp:
         if self._files and rng.random() < _REAL_SHARE:
