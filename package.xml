@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>wary_ros</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>A vision-language planner for ground robots that does not act on what it is unsure of</description>
   <maintainer email="maintainers@wary.invalid">The wary maintainers</maintainer>
   <license>Apache-2.0</license>
@@ -23,6 +23,7 @@
   <exec_depend>rcl_interfaces</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>rosidl_default_runtime</exec_depend>
+  <exec_depend>rosbag2_storage_mcap</exec_depend>
   <exec_depend>rosgraph_msgs</exec_depend>
   <exec_depend>std_srvs</exec_depend>
   <exec_depend>tf2_msgs</exec_depend>

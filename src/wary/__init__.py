@@ -3,4 +3,4 @@
 docs/python.md lists the public names. A module or name that starts with an underscore is private.
 """
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

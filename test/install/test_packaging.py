@@ -66,7 +66,7 @@ def test_a_failed_download_is_named_and_the_next_run_resumes(tmp_path):
     for name in ("run", "pixi.toml", "CMakeLists.txt", "package.xml"):
         shutil.copy(ROOT / name, tmp_path)
     shutil.copytree(ROOT / "src/wary_ros", tmp_path / "src/wary_ros")
-    shutil.copytree(ROOT / "tools/tf2_msgs", tmp_path / "tools/tf2_msgs")
+    shutil.copytree(ROOT / "tools/interfaces", tmp_path / "tools/interfaces")
     (tmp_path / "tools/get_pixi.py").write_text("print('fetched pixi')")
     installer = tmp_path / ".pixi-bootstrap/bin/pixi"
     installer.parent.mkdir(parents=True)

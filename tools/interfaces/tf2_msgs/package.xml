@@ -2,7 +2,7 @@
 <package format="3">
   <name>tf2_msgs</name>
   <version>0.0.0</version>
-  <description>The one tf message that wary uses, for the embedded environment, whose ROS has none</description>
+  <description>The one tf message that wary uses, for the embedded environment</description>
   <maintainer email="maintainers@wary.invalid">The wary maintainers</maintainer>
   <license>Apache-2.0</license>
   <member_of_group>rosidl_interface_packages</member_of_group>

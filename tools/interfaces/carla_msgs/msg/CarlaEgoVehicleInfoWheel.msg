@@ -1,0 +1,7 @@
+float32 tire_friction
+float32 damping_rate
+float32 max_steer_angle
+float32 radius
+float32 max_brake_torque
+float32 max_handbrake_torque
+geometry_msgs/Vector3 position

@@ -1,0 +1,1 @@
+CarlaTrafficLightInfo[] traffic_lights

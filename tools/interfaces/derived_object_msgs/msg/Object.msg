@@ -1,0 +1,12 @@
+std_msgs/Header header
+uint32 id
+uint8 detection_level
+bool object_classified
+geometry_msgs/Pose pose
+geometry_msgs/Twist twist
+geometry_msgs/Accel accel
+geometry_msgs/Polygon polygon
+shape_msgs/SolidPrimitive shape
+uint8 classification
+uint8 classification_certainty
+uint32 classification_age

@@ -1,0 +1,10 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>nav2_msgs</name>
+  <version>0.0.0</version>
+  <description>The one Nav2 action that wary uses, with Jazzy's fields, for the embedded environment</description>
+  <maintainer email="maintainers@wary.invalid">The wary maintainers</maintainer>
+  <license>Apache-2.0</license>
+  <member_of_group>rosidl_interface_packages</member_of_group>
+  <export><build_type>ament_cmake</build_type></export>
+</package>
