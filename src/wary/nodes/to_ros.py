@@ -6,14 +6,19 @@ from collections.abc import Sequence
 from typing import Any
 
 from builtin_interfaces.msg import Time
+from geometry_msgs.msg import Point, Quaternion
+from geometry_msgs.msg import Pose as PoseMessage
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 from std_msgs.msg import Header
 from wary_ros import msg
 
 from wary.clarify import Question
 from wary.command import Command, Leg
+from wary.geometry import Pose
 from wary.judgement import Draft, Judgement
 from wary.mission.messages import Turn
+from wary.mission.resuming import offer_of
+from wary.mission.state import Mission
 from wary.perception.camera.encodings import frame_of
 from wary.scene import Scene
 from wary.steps import Condition, Step
@@ -23,6 +28,14 @@ from wary.support.images import Frame, encode_image
 def stamp_of(time_s: float) -> Any:
     whole, part = divmod(round(time_s * 1e9), 10**9)
     return Time(sec=whole, nanosec=part)
+
+
+def pose_message(pose: Pose, height_m: float = 0.0) -> Any:
+    half_rad = pose.yaw_rad / 2
+    return PoseMessage(
+        position=Point(x=float(pose.x_m), y=float(pose.y_m), z=float(height_m)),
+        orientation=Quaternion(z=math.sin(half_rad), w=math.cos(half_rad)),
+    )
 
 
 def or_nan(value: float | None) -> float:
@@ -50,7 +63,7 @@ def camera_info_message(header: Any, width: int, height: int, k: Sequence[float]
     return info
 
 
-def _message(kind: Any, value: object, **converted: Any) -> Any:
+def message_of(kind: Any, value: object, **converted: Any) -> Any:
     """A field that has the same name and form in both needs no mention."""
     same = {n: own for n, own in vars(value).items() if n in kind.get_fields_and_field_types()}
     return kind(**same | converted)
@@ -62,10 +75,10 @@ def scene_message(scene: Scene, frame_id: str = "") -> Any:
         for name, state in scene.facts.items()
     ]
     header = Header(stamp=stamp_of(scene.stamp_s), frame_id=frame_id)
-    objects, in_view = [_message(msg.SeenObject, o) for o in scene.objects], sorted(scene.in_view)
+    objects, in_view = [message_of(msg.SeenObject, o) for o in scene.objects], sorted(scene.in_view)
     close = scene.close_ahead.value if scene.close_ahead else ""
-    ground = {"close_ahead": close, "road": _message(msg.Road, scene.road)}
-    return _message(
+    ground = {"close_ahead": close, "road": message_of(msg.Road, scene.road)}
+    return message_of(
         msg.Scene, scene, header=header, facts=facts, objects=objects, in_view=in_view, **ground
     )
 
@@ -78,9 +91,9 @@ def question_message(question: Question | None) -> Any:
     if question is None:
         return msg.Question()
     offer = leg_message(question.offer or Leg())
-    things = [_message(msg.SeenObject, own) for own in question.candidates]
+    things = [message_of(msg.SeenObject, own) for own in question.candidates]
     category = question.category.value
-    return _message(msg.Question, question, category=category, offer=offer, candidates=things)
+    return message_of(msg.Question, question, category=category, offer=offer, candidates=things)
 
 
 def _step_message(step: Step) -> Any:
@@ -96,14 +109,14 @@ def draft_fields(draft: Draft) -> dict[str, Any]:
 
 
 def verdict_message(judgement: Judgement, stamp: Any) -> Any:
-    return _message(
+    return message_of(
         msg.Verdict,
         judgement,
         stamp=stamp,
         leg=leg_message(judgement.leg),
         scene=scene_message(judgement.scene),
         steps=[_step_message(step) for step in judgement.verdict.steps],
-        violations=[_message(msg.Violation, broken) for broken in judgement.verdict.violations],
+        violations=[message_of(msg.Violation, broken) for broken in judgement.verdict.violations],
         fmdp_score=or_nan(judgement.fmdp_score),
         confidence=or_nan(judgement.confidence),
     )
@@ -117,3 +130,17 @@ def event_message(turn: Turn) -> Any:
     fields = command_fields(turn.command) if turn.command else {}
     fields |= {"scene": scene_message(turn.scene)} if turn.scene else {}
     return msg.Event(kind=turn.kind, result=turn.result, text=turn.text, **fields)
+
+
+def status_message(state: Mission, text: str) -> Any:
+    shown, offer = state.ended or state, offer_of(state)
+    return msg.Status(
+        phase=state.phase.value,
+        text=text,
+        request=state.request,
+        outcome=state.outcome,
+        legs_done=shown.legs_done,
+        legs=shown.legs_in_words(),
+        resume=offer.words,
+        no_resume=offer.refusal,
+    )

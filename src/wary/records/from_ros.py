@@ -1,6 +1,7 @@
 """The library's values from ROS messages. Any object with the fields will do, ROS or not."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -34,6 +35,14 @@ def ground_pose(pose: Any) -> Pose:
 def yaw_of(q: Any) -> float:
     yaw_rad = math.atan2(2 * (q.w * q.z + q.x * q.y), q.w**2 + q.x**2 - q.y**2 - q.z**2)
     return yaw_rad if math.hypot(q.x, q.y, q.z, q.w) > 0.5 else math.nan
+
+
+def links_of(tf: Any) -> Iterator[tuple[str, str, tuple[float, ...], Any]]:
+    """The parent, the child, the link as a FrameTree takes it, and the stamp of each transform."""
+    for own in tf.transforms:
+        at, q = own.transform.translation, own.transform.rotation
+        link = (at.x, at.y, at.z, q.x, q.y, q.z, q.w)
+        yield own.header.frame_id, own.child_frame_id, link, own.header.stamp
 
 
 def lens_of(info: Any, image_topic: str = "") -> Lens | None:

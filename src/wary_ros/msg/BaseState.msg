@@ -5,3 +5,5 @@ string STOPPED=stopped
 string mode
 string reason  # why the robot is stopped
 bool driving   # the last command that went to the robot makes it move
+string cause   # of a stop: operator, not_armed, emergency_stop, deadman, sign_of_life, uncertified,
+               # limits, settings, other_stack or shutdown
