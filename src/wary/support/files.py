@@ -4,6 +4,7 @@ import hashlib
 import json
 import logging
 import os
+import re
 import sys
 import tempfile
 from collections import Counter
@@ -47,6 +48,11 @@ def each_readable(paths: Sequence[Path], read: Callable[[Path], _T]) -> Iterator
             _log.warning("%s; skipped", error)
         else:
             yield content
+
+
+def natural_order(name: str) -> str:
+    """A key that sorts 2.jpg before 10.jpg."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(24), name.lower())
 
 
 def read_text(path: Path) -> str:

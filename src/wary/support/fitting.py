@@ -11,11 +11,21 @@ import torch
 from tqdm import tqdm
 
 from wary.support.files import replacing
+from wary.support.tensors import Tensors
 
 Weights = Mapping[str, torch.Tensor]
 
 _CHECKPOINT_STEPS = 20
 _WARM_UP_SHARE = 0.05
+
+
+def arrays_of(weights: Weights, kind: str = "float16") -> Tensors:
+    return {name: own.detach().float().cpu().numpy().astype(kind) for name, own in weights.items()}
+
+
+def assign(weights: Weights, arrays: Tensors) -> None:
+    for name, weight in weights.items():
+        weight.data.copy_(torch.tensor(arrays[name]))
 
 
 def fit(

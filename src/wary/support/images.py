@@ -3,7 +3,6 @@
 import contextlib
 import io
 import logging
-import re
 import warnings
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from wary.errors import BadInputError
-from wary.support.files import read_bytes, replacing
+from wary.support.files import natural_order, read_bytes, replacing
 
 Frame = NDArray[np.uint8]
 """Height by width by 3, red first."""
@@ -80,7 +79,7 @@ def decode_image(data: bytes, where: object) -> Frame:
 
 
 def images_in(folder: Path) -> list[Path]:
-    """The images of the folder and of its `images`, in natural order: 2.jpg before 10.jpg."""
+    """The images of the folder and of its `images`, in natural order."""
     inner = (folder / "images").iterdir() if (folder / "images").is_dir() else ()
     files = [p for p in (*folder.iterdir(), *inner) if p.is_file() and not p.name.startswith(".")]
     paths = [path for path in files if path.suffix.lower() in IMAGE_SUFFIXES]
@@ -88,7 +87,7 @@ def images_in(folder: Path) -> list[Path]:
         _log.warning("%s: the %s files are left out; convert them to JPEG", folder, suffix)
     if not paths:
         raise BadInputError(f"{folder}: the folder holds no images")
-    return sorted(paths, key=lambda p: re.sub(r"\d+", lambda m: m[0].zfill(24), p.name.lower()))
+    return sorted(paths, key=lambda path: natural_order(path.name))
 
 
 def encode_image(frame: Frame, kind: str, max_side_px: int | None = None) -> bytes:

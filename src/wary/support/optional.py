@@ -9,6 +9,7 @@ _BRIDGE = "source the workspace of carla-ros-bridge"
 _REMEDIES = {
     "carla": "pip install carla, in your server's version",
     "carla_msgs": _BRIDGE,
+    "nav2_msgs": "install ROS's nav2_msgs, or source the workspace that has Nav2",
     "tf2_msgs": "install ROS's tf2_msgs, or set topics.tf to ''",
     "derived_object_msgs": _BRIDGE,
 }

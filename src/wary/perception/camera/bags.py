@@ -1,98 +1,83 @@
 """Frames from a ROS 1 bag or a rosbag2."""
 
-import contextlib
-import logging
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from wary.errors import BadInputError
 from wary.perception.camera.encodings import frame_of
-from wary.support.files import read_yaml
-from wary.support.images import Frame
-from wary.support.mcap import entries_of
+from wary.perception.camera.packets import PacketDecoder, codec_of
+from wary.perception.camera.picture import Picture
+from wary.support.bags import VIDEO_TYPES, Bag, Recorded
 
-_IMAGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
-_SUFFIXES = (".bag", ".db3", ".mcap")
-_MCAP_MARK = b"\x89MCAP0\r\n"  # At both ends of a whole file.
+_IMAGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage", *VIDEO_TYPES)
 # With no sound frame among so many, it is the topic that is wrong.
 _FIRST_FRAMES = 5
-_log = logging.getLogger(__name__)
+# A stamp that lies further from the recorder's time than this is of another clock.
+_EARLIEST_S, _LATEST_S = -2.0, 0.1
 
 
-def is_bag(path: Path) -> bool:
-    return path.suffix.lower() in _SUFFIXES or bool(_parts_of(path))
+def taken_s(recorded: Recorded, stamp: Any = None) -> float:
+    """When it was measured, on the recorder's clock. The stamp is the message's, by default."""
+    message = recorded.message
+    own = stamp or getattr(message, "timestamp", None) or message.header.stamp
+    stamp_s = float(own.sec + own.nanosec / 1e9)
+    return (
+        stamp_s
+        if stamp_s and _EARLIEST_S < stamp_s - recorded.time_s < _LATEST_S
+        else recorded.time_s
+    )
 
 
-def _parts_of(path: Path) -> list[Path]:
-    """A recording that was cut off has no metadata file, and its parts can be read without."""
-    with contextlib.suppress(BadInputError):
-        if "rosbag2_bagfile_information" in read_yaml(path / "metadata.yaml"):
-            return [path]
-    parts = (file for suffix in _SUFFIXES for file in path.glob(f"[!.]*{suffix}"))
-    return sorted(parts, key=lambda file: (len(file.name), file.name))
-
-
-def bag_frames(path: Path, topic: str) -> Iterator[Frame]:
-    first_errors, has_read = list[BadInputError](), False
-    for part in _parts_of(path) or [path]:
-        for name, message in _messages_in(part, topic):
-            try:
-                frame = frame_of(message, f"{part}, {name}")
-            except BadInputError as error:
-                if has_read:
-                    _log.warning("%s; skipped", error)
-                    continue
-                first_errors.append(error)
-                if len(first_errors) == _FIRST_FRAMES:
-                    raise
-            else:
-                while first_errors:
-                    _log.warning("%s; skipped", first_errors.pop(0))
-                has_read = True
-                yield frame
-    if first_errors:
-        raise first_errors[0]
-
-
-def _chosen(path: Path, names: Iterable[str], topic: str) -> str:
-    names = sorted(set(names))
-    chosen = [name for name in names if not topic or name.strip("/") == topic.strip("/")]
+def camera_topic(bag: Bag, wanted: str, likely: str = "") -> str:
+    """With none `wanted`, the only one, or the one whose name ends as is `likely`."""
+    names = bag.named(*_IMAGE_TYPES)
+    if not names:
+        raise BadInputError(f"{bag.path}: it has no images, only {', '.join(sorted(bag.types))}")
+    chosen = [name for name in names if name.strip("/") == wanted.strip("/")]
+    if not wanted:
+        chosen = [name for name in names if "depth" not in name.lower()] or names
+        chosen = [name for name in chosen if likely and name.endswith(likely)] or chosen
     if len(chosen) != 1:
-        cause = f"set camera.bag_topic to one of {', '.join(names)}"
-        raise BadInputError(f"{path}: {cause if names else 'it has no images'}")
+        raise BadInputError(
+            f"{bag.path}: set camera.bag_topic to one of {', '.join(names)} (in a review, --topic)"
+        )
     return chosen[0]
 
 
-def _is_cut_off(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        is_mcap = file.read(len(_MCAP_MARK)) == _MCAP_MARK
-        file.seek(max(path.stat().st_size - len(_MCAP_MARK), 0))
-        return is_mcap and file.read() != _MCAP_MARK
+def _stills(recorded: Recorded, where: str) -> list[Picture]:
+    if hasattr(recorded.message, "pts") or hasattr(recorded.message, "timestamp"):
+        raise BadInputError(f"{where}: wary reads video in H.264, H.265, VP9 and AV1 only")
+    return [Picture(taken_s(recorded), frame_of(recorded.message, where))]
 
 
-def _messages_in(path: Path, topic: str) -> Iterator[tuple[str, Any]]:
-    from rosbags.highlevel import AnyReader
-    from rosbags.typesys import Stores, get_typestore
-
-    types = get_typestore(Stores.ROS2_HUMBLE)  # Older bags hold no message definitions.
-    try:
-        if _is_cut_off(path):
-            _log.warning("%s: the recording was cut off; what is whole is played", path)
-            topics = {entry.topic for entry in entries_of(path)}
-            name = _chosen(path, (own.name for own in topics if own.type in _IMAGE_TYPES), topic)
-            for entry in entries_of(path):
-                if entry.topic.name == name:
-                    yield name, types.deserialize_cdr(entry.data, entry.topic.type)
-            return
-        with AnyReader([path], default_typestore=types) as reader:
-            images = [own for own in reader.connections if own.msgtype in _IMAGE_TYPES]
-            name = _chosen(path, (own.topic for own in images), topic)
-            for connection, _, data in reader.messages([c for c in images if c.topic == name]):
-                yield name, reader.deserialize(data, connection.msgtype)
-    except BadInputError:
-        raise
-    except Exception as error:  # Each storage format fails with errors of its own.
-        raise BadInputError(f"{path}: a broken bag: {error}") from error
+def bag_contents(
+    bag: Bag, cameras: Collection[str], others: Collection[str] = ()
+) -> Iterator[Picture | Recorded]:
+    """The pictures on the topics `cameras`, and between them the messages on the `others`."""
+    decoder, errors, given = None, list[BadInputError](), 0
+    where, count = f"{bag.path}, {', '.join(cameras)}", sum(bag.counts[own] for own in cameras)
+    for recorded in bag.messages({*cameras, *others}):
+        if recorded.topic not in cameras:
+            yield recorded
+            continue
+        try:
+            if codec := codec_of(recorded.message):
+                decoder = decoder or PacketDecoder(codec, where)
+                pictures = [*decoder.decode(bytes(recorded.message.data), taken_s(recorded))]
+            else:
+                pictures = _stills(recorded, where)
+        except BadInputError as error:
+            errors = [*errors, error][:_FIRST_FRAMES]
+            if not given and len(errors) == _FIRST_FRAMES:
+                raise
+        else:
+            given += len(pictures)
+            yield from pictures
+    for picture in decoder.flush() if decoder else ():
+        given += 1
+        yield picture
+    if errors and not given:
+        raise errors[0]
+    if given < count:
+        why = errors[0] if errors else f"{where}: damaged, or before the video's first key frame"
+        bag.gaps.note(f"{why}; {count - given} of {count} frames are skipped")
