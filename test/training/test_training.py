@@ -85,12 +85,12 @@ def test_a_wrong_coco_file_is_named_with_the_cause(tmp_path, changes, cause):
         read_coco([coco_folder(tmp_path, **changes)], DOMAIN)
 
 
-@pytest.mark.parametrize("verb", ["train", "calibrate"])
-def test_a_set_that_lacks_a_class_is_refused_before_any_work(cli, tmp_path, verb):
+@pytest.mark.parametrize(("verb", "cause"), [("train", "5 groups"), ("calibrate", "1 with 'red_")])
+def test_too_small_a_set_is_refused_before_any_work(cli, tmp_path, verb, cause):
     ran = cli(verb, "perception", coco_folder(tmp_path), "--out", "made")
     assert ran.status == 2
     assert str(tmp_path) in ran.err
-    assert "'stop_sign'" in ran.err
+    assert cause in ran.err
     assert not (tmp_path / "made").exists()
 
 

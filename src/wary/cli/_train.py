@@ -6,13 +6,21 @@ from pathlib import Path
 from wary.cli import _options as options
 from wary.errors import BadInputError
 from wary.support import sizes
+from wary.support.resources import shipped
 
 
 def add_to(commands: options.Commands) -> None:
     train = options.subcommand(commands, "train", "train a part on labelled frames")
     parts = train.add_subparsers(metavar="PART", required=True)
     head = _add_part(parts, "perception", "train the head", _train_perception, "head.safetensors")
-    head.add_argument("--reader", type=Path, metavar="HEAD", help="take over its signal reader")
+    head.add_argument(
+        "--reader",
+        type=Path,
+        nargs="?",
+        const=shipped("models", "perception", "general_head.safetensors"),
+        metavar="HEAD",
+        help="take over its signal reader; with no HEAD, the shipped one",
+    )
 
     summary = "measure what another detector needs to run in 8 bits"
     _add_part(parts, "ranges", summary, _train_ranges, "detector_int8.json")
@@ -55,6 +63,10 @@ def add_to(commands: options.Commands) -> None:
     )
     for name in ("--epochs", "--rank", "--learning-rate"):
         clarifier.add_argument(name, metavar="N")
+    clarifier.add_argument("--layers", metavar="N", help="train only the top ones")
+    clarifier.add_argument(
+        "--clear-share", metavar="N", help="of the clear commands, to learn from"
+    )
     options.add_value(clarifier, "--out", Path("wary-out", "clarifier.safetensors"))
     options.add_profile(clarifier)
 
@@ -205,13 +217,16 @@ def _train_clarifier(arguments: argparse.Namespace) -> int:
     profile, key = options.profile_of(arguments), "blocks_model"
     tuned, generative = (
         ("base", "epochs", "rank", "learning_rate"),
-        ("strategy", "multitask", "with_facts"),
+        ("strategy", "multitask", "with_facts", "clear_share"),
     )
     given = {name: value for name in (*tuned, *generative) if (value := getattr(arguments, name))}
     for name in given:
         if arguments.kind == "linear" or (arguments.kind == "encoder" and name in generative):
             kinds = "text, multimodal or encoder" if name in tuned else "text or multimodal"
             raise BadInputError(f"--{name.replace('_', '-')} is for --kind {kinds}")
+    if arguments.layers and arguments.kind not in ("encoder", "multimodal"):
+        raise BadInputError("--layers is for --kind encoder or multimodal")
+    given["layers"] = arguments.layers or 0
     if arguments.folder is None:
         return _train_domain_clarifier(arguments)
     if arguments.kind == "linear":

@@ -54,6 +54,14 @@ class VariableCalibration(Section):
     false_permit_level: _Share
 
 
+UNCALIBRATED = FactCalibration(
+    true_from=0.15, false_to=0.5, miss_level=1, slope=1, intercept=0, frames_true=0, frames_false=0
+)
+UNCALIBRATED_VARIABLE = VariableCalibration(
+    in_view=UNCALIBRATED, forbidding=UNCALIBRATED, permits_above=0.5, false_permit_level=1
+)
+
+
 class PerceptionCalibration(Section):
     """The levels hold for a run of up to `looks` looks, wherever it is broken off.
 
@@ -99,24 +107,12 @@ def calibration_identity(domain: Domain, head: Head) -> dict[str, Any]:
 
 def uncalibrated(domain: Domain, head: Head) -> PerceptionCalibration:
     """Takes the scores at their word, to start a new domain with. It promises nothing."""
-    fact = FactCalibration(
-        true_from=0.15,
-        false_to=0.5,
-        miss_level=1,
-        slope=1,
-        intercept=0,
-        frames_true=0,
-        frames_false=0,
-    )
-    variable = VariableCalibration(
-        in_view=fact, forbidding=fact, permits_above=0.5, false_permit_level=1
-    )
     return PerceptionCalibration(
         made_for=calibration_identity(domain, head),
         alpha=1,
         groups=0,
-        facts=dict.fromkeys(domain.facts, fact),
-        variables=dict.fromkeys(domain.variables, variable),
+        facts=dict.fromkeys(domain.facts, UNCALIBRATED),
+        variables=dict.fromkeys(domain.variables, UNCALIBRATED_VARIABLE),
         object_nonconformity=tuple((step / 100) ** 4 for step in range(100)),
     )
 

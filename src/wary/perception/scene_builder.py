@@ -93,6 +93,10 @@ class SceneBuilder:
         series.add(Look(), frame, Lens.of_angle(self._profile.camera.field_of_view_deg))
         return replace(self.scene_of(series, stamp_s, wanted), unfamiliar=self.is_unfamiliar(frame))
 
+    @property
+    def knows_place(self) -> bool:
+        return self._calibration.place is not None
+
     def is_unfamiliar(self, frame: Frame) -> bool:
         """Whether the frame looks unlike nine in ten of those that were calibrated on."""
         place = self._calibration.place

@@ -8,6 +8,8 @@ from wary.conformal.curves import logistic_fit
 from wary.domain import Domain, Variable
 from wary.errors import BadInputError
 from wary.perception.calibration import (
+    UNCALIBRATED,
+    UNCALIBRATED_VARIABLE,
     FactCalibration,
     PerceptionCalibration,
     VariableCalibration,
@@ -52,6 +54,8 @@ def _fact(
     cases: Sequence[_Case], facts: Sequence[str], alpha: float, domain: Domain
 ) -> FactCalibration:
     true, false = _split(cases, facts)
+    if not true:
+        return UNCALIBRATED
     # The mission may stop at any look, so each scene counts with its most misleading one.
     when_true = [min(evidence.score(facts) for evidence in run) for run in true]
     when_false = [max(evidence.score(facts) for evidence in run) for run in false]
@@ -85,6 +89,8 @@ def _variable(
     cases: Sequence[_Case], variable: Variable, alpha: float, domain: Domain
 ) -> VariableCalibration:
     forbidding = _fact(cases, variable.forbids, alpha, domain)
+    if not forbidding.frames_true:
+        return UNCALIBRATED_VARIABLE
     # Where both are labelled, the permission is real, and the labels do not say which is ours.
     alone = [case for case in cases if not case[1].get(variable.permits)]
     permissions = [

@@ -1,4 +1,4 @@
-"""Labelled frames from COCO folders."""
+"""Labelled frames, from sets in the layout of COCO or of YOLO."""
 
 import logging
 from collections import defaultdict
@@ -9,9 +9,11 @@ from pathlib import Path
 from wary.domain import Domain
 from wary.errors import BadInputError
 from wary.perception.boxes import is_near
+from wary.records.coco_writer import group_in
 from wary.scene import Box
+from wary.support.images import upright_size_px
 from wary.support.schema import identifier, meant_by, suggestion
-from wary.training.coco_file import CocoFile
+from wary.training.labels import LabelledImage, LabelSet, label_sets
 
 _log = logging.getLogger(__name__)
 
@@ -69,7 +71,8 @@ class LabelledFrame:
 def read_coco(
     folders: Iterable[Path], domain: Domain, uses_labels: bool = True
 ) -> list[LabelledFrame]:
-    return [frame for folder in folders for frame in _read_one(folder, domain, uses_labels)]
+    sets = (own for folder in folders for own in label_sets(folder))
+    return [frame for own in sets for frame in frames_of_set(own, domain, uses_labels)]
 
 
 def _meanings(domain: Domain) -> dict[str, frozenset[str]]:
@@ -83,7 +86,7 @@ def _meanings(domain: Domain) -> dict[str, frozenset[str]]:
     return meanings | {name: frozenset([name]) for name in domain.classes}
 
 
-def _exhaustive(coco: CocoFile, meanings: dict[str, frozenset[str]]) -> frozenset[str]:
+def _exhaustive(coco: LabelSet, meanings: dict[str, frozenset[str]]) -> frozenset[str]:
     labelled, declared = [*map(identifier, coco.categories.values())], coco.info.exhaustive
     complete = labelled if declared is None else [*map(identifier, declared)]
     for name in sorted(set(complete) - {*labelled, *meanings}):
@@ -94,8 +97,30 @@ def _exhaustive(coco: CocoFile, meanings: dict[str, frozenset[str]]) -> frozense
     return frozenset().union(*(m for name in complete if len(m := meanings.get(name, ())) == 1))
 
 
-def _read_one(folder: Path, domain: Domain, uses_labels: bool) -> list[LabelledFrame]:
-    coco, meanings = CocoFile(folder), _meanings(domain)
+def _group_of(image: LabelledImage) -> str | None:
+    """Labelling tools drop the key and keep the name. Roboflow's altered copies share theirs."""
+    original = image.file_name.rpartition(".rf.")[0].rpartition("/")[2]
+    return image.group or group_in(image.file_name) or original or None
+
+
+def _own_group(image: LabelledImage, picture: Path) -> str:
+    """The end of its path, by which it is known to have no group."""
+    return image.file_name if Path(image.file_name).suffix == picture.suffix else picture.name
+
+
+def _aspect_of(image: LabelledImage, picture: Path) -> float:
+    if image.width and image.height:
+        return image.width / image.height
+    width_px, height_px = upright_size_px(picture) or (1, 1)
+    return width_px / height_px
+
+
+def frames_of_set(
+    coco: LabelSet, domain: Domain, uses_labels: bool = True, has_pictures: bool = True
+) -> list[LabelledFrame]:
+    """Unless it `has_pictures`, each path is only the name that the set gives."""
+    meanings = _meanings(domain)
+    picture_of = coco.picture_of if has_pictures else lambda image: Path(image.file_name)
     file, images = coco.path, coco.images.values()
     if uses_labels and not coco.info.corrected:
         raise BadInputError(
@@ -104,19 +129,19 @@ def _read_one(folder: Path, domain: Domain, uses_labels: bool) -> list[LabelledF
         )
     if unused := sorted(set(map(identifier, coco.categories.values())) - set(meanings)):
         _log.warning("%s: the domain has no class for %s; left out", file, ", ".join(unused))
-    if not any(image.group for image in images):
+    if has_pictures and not any(map(_group_of, images)):
         _log.warning("%s: no image has a 'group', so each is taken as a scene of its own", file)
     exhaustive, views = _exhaustive(coco, meanings), defaultdict(list)
     for image in images:
         if image.look_of is not None:
             if image.look_of not in coco.images:
                 raise BadInputError(f"{file}: '{image.file_name}' is a look_of an unknown image")
-            views[image.look_of].append(OtherView(image.way, image.yaw_deg, coco.picture_of(image)))
+            views[image.look_of].append(OtherView(image.way, image.yaw_deg, picture_of(image)))
     return [
         LabelledFrame(
-            path=coco.picture_of(image),
-            group=image.group or image.file_name,
-            aspect=image.width / image.height,
+            path=(picture := picture_of(image)),
+            group=_group_of(image) or _own_group(image, picture),
+            aspect=_aspect_of(image, picture),
             labels=tuple(
                 Label(classes, box)
                 for name, box in coco.boxes[image.id]

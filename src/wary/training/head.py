@@ -1,5 +1,6 @@
 """Trains the head: for each kind, a linear softmax that corrects the detector's own guess."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from wary.perception.runtime import Floats
 from wary.training.coco import LabelledFrame
 from wary.training.features import Sample
 
+_log = logging.getLogger(__name__)
 FOLDS = 5
 # Per unit of weight; it pulls the head toward the detector where examples are few.
 _PENALTY = 1.0
@@ -78,9 +80,19 @@ def _crops(samples: Sequence[Sample], number: int, kind: Kind) -> Iterator[_Crop
                     yield _Crop(inputs_of(proposal, features), prior, allowed, sample.frame.group)
 
 
-def _fit(crops: Sequence[_Crop], shape: tuple[int, int]) -> Floats:
-    """Maximise the chance of the classes that each crop may be."""
-    if not crops:
+def _taught(crops: Sequence[_Crop], kind: Kind) -> list[bool]:
+    """For each class, whether a label names it alone."""
+    named = {crop.allowed.index(True) for crop in crops if sum(crop.allowed) == 1}
+    return [column in named for column, _ in enumerate(kind.classes, start=1)]
+
+
+def _fit(crops: Sequence[_Crop], taught: list[bool], width: int) -> Floats:
+    """Maximise the chance of the classes that each crop may be.
+
+    One that is not `taught` keeps weights of zero, or it would learn never to be seen.
+    """
+    shape = (len(taught), width)
+    if not (crops and any(taught)):
         return np.zeros(shape, np.float32)
     inputs = np.stack([crop.inputs for crop in crops])
     priors = np.array([[crop.prior] for crop in crops])
@@ -95,7 +107,7 @@ def _fit(crops: Sequence[_Crop], shape: tuple[int, int]) -> Floats:
         )
         odds = np.exp(logits - logits.max(1, keepdims=True)) + 1e-300
         everything, right = odds.sum(1, keepdims=True), (odds * allowed).sum(1, keepdims=True)
-        errors = (weights * (odds / everything - odds * allowed / right))[:, 1:]
+        errors = (weights * (odds / everything - odds * allowed / right))[:, 1:] * taught
         loss = float((weights * np.log(everything / right)).sum()) + _PENALTY * flat @ flat / 2
         return loss, (errors.T.astype(np.float32) @ inputs).ravel() + _PENALTY * flat
 
@@ -110,18 +122,21 @@ def fit_head(
     kinds = kinds_of(domain)
     fold_of = assign_folds(samples, domain, FOLDS)
     crops = [list(_crops(samples, number, kind)) for number, kind in enumerate(kinds)]
-    for kind, own in zip(kinds, crops, strict=True):
-        for column, name in enumerate(kind.classes, start=1):
-            if not any(crop.allowed[column] and not crop.allowed[0] for crop in own):
-                raise BadInputError(f"no detected object is labelled as the class '{name}'")
-    width = len(crops[0][0].inputs)
+    taught = [_taught(own, kind) for kind, own in zip(kinds, crops, strict=True)]
+    if not any(map(any, taught)):
+        raise BadInputError("the detector finds none of the labelled objects")
+    for kind, learns in zip(kinds, taught, strict=True):
+        for name, is_taught in zip(kind.classes, learns, strict=True):
+            if not (is_taught or quiet):
+                _log.warning("nothing found is labelled '%s', so the detector's guess stands", name)
+    width = next(len(crop.inputs) for own in crops for crop in own)
     weights = []
     with tqdm(total=len(kinds) * FOLDS, desc="training the head", disable=quiet) as progress:
-        for kind, own in zip(kinds, crops, strict=True):
+        for own, learns in zip(crops, taught, strict=True):
             folds = []
             for fold in range(FOLDS):
                 kept = [crop for crop in own if fold_of[crop.group] != fold]
-                folds.append(_fit(kept, (len(kind.classes), width)))
+                folds.append(_fit(kept, learns, width))
                 progress.update()
             weights.append(np.stack(folds))
     held_out = fold_of | {sample.fingerprint: fold_of[sample.frame.group] for sample in samples}

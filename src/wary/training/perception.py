@@ -23,7 +23,7 @@ from wary.support.files import write_json
 from wary.training.calibrate import Run, fit_calibration, untaught
 from wary.training.coco import LabelledFrame, read_coco
 from wary.training.features import FeatureStore, Sample
-from wary.training.head import fit_head
+from wary.training.head import FOLDS, fit_head
 from wary.training.looks import replayed_looks
 from wary.training.parts import Part, part_of
 
@@ -39,16 +39,19 @@ def naming_folders(folders: Sequence[Path]) -> Iterator[None]:
         raise BadInputError(f"{', '.join(map(str, folders))}: {error}") from error
 
 
-def _require_classes(frames: Sequence[LabelledFrame], domain: Domain) -> None:
+def _require_labels(frames: Sequence[LabelledFrame], domain: Domain) -> None:
     """Checked before the models run, which takes minutes."""
-    labelled = {label.classes for frame in frames for label in frame.labels}
-    if missing := [name for name in domain.classes if frozenset([name]) not in labelled]:
-        raise BadInputError(f"nothing is labelled as the class {', '.join(map(repr, missing))}")
+    if not any(len(label.classes) == 1 for frame in frames for label in frame.labels):
+        raise BadInputError(f"nothing is labelled as any of {', '.join(domain.classes)}")
+    if (groups := len({frame.group for frame in frames})) < FOLDS:
+        raise BadInputError(f"training needs at least {FOLDS} groups of frames, got {groups}")
 
 
 def _require_facts(truths: Sequence[dict[str, bool]], domain: Domain, alpha: float) -> None:
+    """A fact that no frame shows stays uncalibrated."""
     counts = {name: sum(bool(truth.get(name)) for truth in truths) for name in domain.facts}
-    if short := [f"{n} with '{name}'" for name, n in counts.items() if n < size_needed(alpha)]:
+    shown = {name: n for name, n in counts.items() if n} or counts
+    if short := [f"{n} with '{name}'" for name, n in shown.items() if n < size_needed(alpha)]:
         raise BadInputError(
             f"alpha={alpha:g} needs at least {size_needed(alpha)} frames with each fact near "
             f"enough to matter, got {', '.join(short)}"
@@ -66,7 +69,7 @@ def train_perception(
     domain = load_domain(profile.domain)
     frames = read_coco(folders, domain)
     with naming_folders(folders):
-        _require_classes(frames, domain)
+        _require_labels(frames, domain)
     samples = FeatureStore(domain, profile.perception).samples(frames)
     made_for = inputs_identity(domain, profile.perception)
     with naming_folders(folders):
@@ -127,6 +130,9 @@ def _levels(made: PerceptionCalibration) -> Iterator[str]:
     sets = made.facts | {name: variable.in_view for name, variable in made.variables.items()}
     yield f"{'fact':16}{'true in':>8}{'false in':>9}{'missed at most':>16}"
     for name, own in sets.items():
+        if not own.frames_true:
+            yield f"{name:16}no frame shows it, so it is not calibrated and nothing is promised"
+            continue
         collapsed = "  (alpha is out of the detector's reach)" * (own.miss_level > made.alpha)
         yield f"{name:16}{own.frames_true:8}{own.frames_false:9}{own.miss_level:16.1%}{collapsed}"
     for name, variable in made.variables.items():
