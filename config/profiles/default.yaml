@@ -126,12 +126,13 @@ mission:
   seek_m: 30                    # how far the robot drives on to find a later leg's landmark
   first_seek_m: 0               # and the first leg's, if it is hidden or a junction lies ahead
   max_plans: 3                  # per leg; each retry is told the rule that the last plan broke
-  places: ""                    # a YAML file of named places; empty: only those that it is told
+  places: ""                    # a YAML file of places and hold lines, as `wary mark` writes it
   max_questions: 3
   answer_timeout_s: 60
   reply_timeout_s: 120          # how long another node may take to answer
 
 executor:
+  back_end: follower            # nav2: Nav2 drives to places, within the supervisor's limit
   odometry: topic               # commanded: add up the commands instead, where there is no robot
   axle_behind_m: 0              # from the odometry's origin to the axle that is the robot's centre
   rate_hz: 20
@@ -140,11 +141,13 @@ executor:
   max_turn_rate_radps: 0.8
   max_acceleration_mps2: 0.5    # a stop for a hazard or a fault is immediate
   braking_mps2: 0               # what the robot's brakes surely manage; 0: as its acceleration
+  cornering_mps2: 0             # it slows for a curve that would pull harder; 0: it does not
   max_lag_s: 0.5                # odometry that follows a command later than this stops the robot
   sight_m: 2.0                  # how far a scene vouches for; the robot can always stop within it
   half_width_m: 0.4             # of the strip that has to be free
   outline_m: []                 # ahead, left, ahead, left...; empty: a square 3/4 of the strip wide
   height_m: 1.2                 # the robot passes under anything higher
+  clearance_m: 0                # and over anything lower, such as a kerb; under 0.045 is always ground
   free_for_s: 6                 # ground stays free this long once seen; 0: it enters unseen ground
   obstacle_gap_m: 1.2           # from the robot's centre
   agreeing_scenes: 3            # in a row, before a light counts as green or a person as gone
@@ -159,7 +162,9 @@ executor:
 route:
   source: landmark              # or taught, map, or distance: the line is where the robot stands
   file: ""                      # from `wary teach`, or an OpenDRIVE map
-  look_ahead_m: 0.7             # to the point that the robot steers toward
+  frame: ""                     # the tf frame of mission.places, such as map; empty: the odometry's
+  map_signals: {}               # for a landmark, the type of its signals in an OpenDRIVE map
+  look_ahead_m: 0.7             # to the point that the robot steers toward, and further at speed
   distance_m: 3.0               # how far "go straight" goes with no landmark and no distance
   turn_radius_m: 1.0            # with no landmark
   commit_m: 0.8                 # this far past the hold line, the robot clears the junction
@@ -172,6 +177,16 @@ route:
   green_s: 8.0                  # the shortest green that the lights here show
   unseen_light_s: 1.5           # how long it may near the cross street with its light out of sight
   fresh_green_wait_s: 0         # if the light would be unseen longer, wait this long for a new green
+
+# With executor.back_end: nav2.
+nav2:
+  action: navigate_to_pose
+  velocity: cmd_vel             # Nav2's, which only wary may listen to
+  path: plan
+  controller: controller_server # whose progress check waits while wary holds; empty: leave it alone
+  guards: [navigate_to_pose, navigate_through_poses]   # actions whose other clients' goals are driven
+  silence_s: 12                 # with no velocity and no path, Nav2 counts as dead after this
+  arrived_m: 0.8                # a goal that Nav2 has reached lies at most this far away
 
 base:
   dialect: twist                # twist_stamped; auto: whichever the robot listens for; or carla

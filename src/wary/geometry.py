@@ -44,6 +44,10 @@ class Pose:
         x_m, y_m = self.x_m + ahead_m * cos - left_m * sin, self.y_m + ahead_m * sin + left_m * cos
         return Pose(x_m, y_m, self.yaw_rad + turn_rad)
 
+    def after(self, step: "Pose") -> "Pose":
+        """As `then`, for a step that is given as a pose."""
+        return self.then(step.x_m, step.y_m, step.yaw_rad)
+
     def place(self, points: Points) -> Points:
         """Points that are given as seen from this pose."""
         cos, sin = math.cos(self.yaw_rad), math.sin(self.yaw_rad)

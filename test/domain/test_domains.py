@@ -56,6 +56,7 @@ def test_an_action_that_driving_lacks_is_read_and_required(plan, violated):
     assert verify(plan, Scene.of(domain, ["blind_crossing"]), "Left.", domain).violated == violated
 
 
+@pytest.mark.long
 def test_the_indoor_robot_completes_a_mission_with_nothing_trained():
     profile = load_profile("indoor")
     domain = load_domain(profile.domain)

@@ -124,7 +124,7 @@ def test_an_unknown_name_lists_what_is_shipped():
 def test_shipped_profiles_load_and_only_real_platforms_open_discovery(path):
     profile = load_profile(path.stem)
     assert load_domain(profile.domain).facts
-    platforms = {"carla", "jackal", "robot", "jetson"}
+    platforms = {"carla", "jackal", "robot", "jetson", "nav2", "turtlebot4"}
     assert (profile.network.discovery == "subnet") == (path.stem in platforms)
     assert yaml.safe_load(path.read_text())["format"] == 1
 

@@ -348,3 +348,33 @@ def test_short_greens_of_unknown_age_do_not_add_up_to_one_that_outlasts_the_wait
 
     robot = Robot(street, route__fresh_green_wait_s=10, executor__max_wait_s=60)
     assert (robot.start(WAIT_THEN_GO).run(40).pose.x_m > 2) == goes
+
+
+@pytest.mark.parametrize("far_m", [13.0, 17.0], ids=["read too narrow", "read rightly"])
+@pytest.mark.parametrize(("keep", "side"), [("right", 1), ("left", -1)])
+def test_a_turn_ends_in_our_own_lane_of_the_cross_street(far_m, keep, side):
+    near_m, true_far_m = 9.0, 17.0
+    robot = Robot(lambda _: [], route__keep=keep)
+    plain = robot.scene
+
+    def scene():
+        x_m, is_turned = robot.pose.x_m, abs(robot.pose.yaw_rad) > 1.3
+        other_m, kerb_m = (x_m - near_m, x_m - true_far_m) if is_turned else (6.0, -2.0)
+        street_m = (near_m - x_m, far_m - x_m) if x_m < 3 else ()
+        edges_m = sorted([side * other_m, side * kerb_m], reverse=True)
+        return replace(plain(), road=Road(*edges_m, 0.0, *street_m))
+
+    robot.scene = scene
+    turn = "left" if side > 0 else "right"
+    robot.start(f"Turn {turn}.", f"turn_{turn}").run()
+    assert (robot.progress.outcome, robot.pose.x_m) == ("done", pytest.approx(15, abs=0.3))
+
+
+def test_a_junction_with_a_light_leaves_the_next_ones_sign_to_it():
+    things = [Thing("green_light", 7.5, -1.8), Thing("stop_sign", 21.0, -1.8)]
+    robot = at_a_junction(Robot(lambda _: things, route__fresh_green_wait_s=0))
+    robot.sees_m = 30.0
+    robot.start(STOP_THEN_GO).run(10)
+    assert [own.kind for own in robot.executor.world.things if own.served_at is not None] == [
+        "green_light"
+    ]

@@ -186,6 +186,11 @@ class Domain(Section):
         own = set(facts)
         return any(v.permits in own and own & {*v.forbids} for v in self.variables.values())
 
+    def signal_landmarks(self) -> list[str]:
+        """Those that stand at a hold line, and rule it."""
+        marks = self.line_facts()
+        return [name for name, own in self.landmarks.items() if marks.intersection(own.facts)]
+
     def line_facts(self) -> frozenset[str]:
         return frozenset(name for name, fact in self.facts.items() if fact.marks_line)
 

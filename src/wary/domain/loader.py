@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from pathlib import Path
 
 from wary.domain._model import FORMAT, Domain
 from wary.domain._skills import IN_PLACE
 from wary.domain.formula import atoms_of, parse_ltl
 from wary.errors import BadInputError
-from wary.support.files import read_yaml
+from wary.support.files import read_bytes, read_yaml
 from wary.support.resources import find_config
 from wary.support.schema import suggestion, versioned
 
@@ -26,6 +27,12 @@ _QUESTION_FIELDS = {
 def load_domain(name_or_path: str | Path = "driving") -> Domain:
     """Load a shipped domain by name, or a YAML file by path."""
     path = find_config("domain", name_or_path)
+    return _loaded(path, read_bytes(path))
+
+
+@lru_cache(maxsize=16)
+def _loaded(path: Path, _content: bytes) -> Domain:
+    """One object for one file, or each cache that is keyed on a domain would compare them whole."""
     domain = versioned(Domain, read_yaml(path), FORMAT, path)
     try:
         _check_names(domain)

@@ -4,10 +4,12 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from wary.motion._rules import Rules, is_met
-from wary.motion.course import Course, in_view_from_m
+from wary.motion.course import BEYOND_M, Course, in_view_from_m, is_light
 from wary.motion.hold_line import HoldLine, Phase, Site
+from wary.motion.marked_lines import cross_streets_signals, first_site, marked_site, only_grazes
+from wary.motion.progress import Cause
 from wary.motion.road_user import in_words
+from wary.motion.rules import Rules, is_met
 from wary.motion.supervisor import ARRIVED_M, Limit, stopping_m
 from wary.motion.surroundings import Surroundings
 from wary.scene import State
@@ -21,6 +23,7 @@ _SETTLED_M = 0.6
 _RECONSIDER_S = 1.0
 # No later green would be a better one to go on.
 _FRESH_S = 2.0
+_SAME_LINE_M, _WELL_INSIDE = 1.0, 0.7
 
 
 class Lines:
@@ -37,6 +40,7 @@ class Lines:
         self.line: HoldLine | None = None
         self._cleared_m, self._stood_s, self._doubted_s = -math.inf, 0.0, 0.0
         self._call = self.failure = ""
+        self._last: Site | None = None
         self._is_at_line = self.lets_green_pass = False
 
     @property
@@ -47,23 +51,92 @@ class Lines:
     def is_holding(self) -> bool:
         return bool(self.line and self.line.phase == Phase.HOLDING and self._is_at_line)
 
+    @property
+    def standstill(self) -> Step | None:
+        """The plan's next."""
+        return next(iter(self._standstills), None)
+
+    def reconsider(self, along_m: float) -> None:
+        """After a break, a decision to cross stands only if the robot is in the cross street."""
+        if self.line and self.line.phase == Phase.COMMITTED:
+            self.line.decide(False, along_m, along_m, has_stood=True)
+        self._call = self.failure = ""
+        self._stood_s = self._doubted_s = 0.0
+
+    def look_rad(self) -> float | None:
+        """Where to face, for a robot that has come to its line askew and cannot see its light."""
+        line, pose = self.line, self._world.pose
+        if not (line and self.is_holding and math.isfinite(line.site.facing_rad)):
+            return None
+        if (lost := line.lost_light) and lost.last.is_placed:
+            ahead_m, left_m = pose.sees(*lost.place)
+            bearing_rad, view = math.atan2(left_m, ahead_m), self._world.view
+            is_hidden = view and view.right_rad < bearing_rad / _WELL_INSIDE < view.left_rad
+            return None if is_hidden else pose.yaw_rad + bearing_rad
+        return line.site.facing_rad if line.site.expects and not line.site.signals else None
+
+    def unwatched_m(self, detour: Course, along_m: float) -> float:
+        """How far it is along a way off the path to a marked line that the path lacks."""
+        site, line = marked_site(detour, along_m, -math.inf), self.line
+        if (
+            not site
+            or site.line_m < along_m < self._cleared_m
+            or only_grazes(detour, site, along_m)
+        ):
+            return math.inf
+        if line and line.site.end_m > 0:
+            is_crossing = line.phase == Phase.COMMITTED and site.line_m < along_m
+            if is_crossing or abs(line.site.line_m - site.line_m) <= _SAME_LINE_M:
+                return math.inf
+        return site.line_m - along_m
+
+    def _had_sign(self, site: Site) -> bool:
+        return bool(site.expects) and not any(map(self._world.domain.variable_of, site.expects))
+
+    def _from_inside(
+        self, course: Course, last: Site, site: Site | None, along_m: float
+    ) -> Site | None:
+        """The next site, for a robot that is in a crossing whose shape it does not know."""
+        world = self._world
+        world.leave_junction()
+        if self._had_sign(last):
+            # A crossing that has a sign has no light, so this one is another's.
+            seen = course.next_site(along_m, along_m)
+            if seen and (lights := [own for own in seen.signals if is_light(world, own)]):
+                return replace(seen, signals=lights)
+        if site and not site.mark:  # The cross street's signals look like those of a next line.
+            return site.shifted(max(self._cleared_m - site.line_m, 0.0))
+        return site
+
     def _site(self, course: Course, along_m: float) -> Site | None:
-        site, is_first = course.next_site(along_m, max(self._cleared_m, 0.0)), self._cleared_m < 0
+        line, is_first = self.line, self._cleared_m < 0
+        last = self._last
+        # Up to a little beyond the crossing, since a scene that was taken inside it may come late.
+        if last and last.mark and not self._had_sign(last) and along_m < self._cleared_m + BEYOND_M:
+            self._world.things.forget(cross_streets_signals(self._world, last.mark))
+        held = line.site.mark if line and line.phase != Phase.COMMITTED else None
+        site = first_site(course, along_m, max(self._cleared_m, 0.0), held)
+        if last and math.isfinite(last.facing_rad) and along_m < self._cleared_m:
+            site = self._from_inside(course, last, site, along_m)
         if site and site.line_m >= course.path.length_m - ARRIVED_M and self._runs_on:
             return site
         edge_m = self._world.profile.route.commit_m + self._world.nose_m
         if is_first and site and site.line_m >= course.path.length_m - ARRIVED_M:
-            return Site(0.0, edge_m, math.inf, site.signals)
+            return replace(site, line_m=0.0, edge_m=edge_m, end_m=math.inf)
         return site or (Site(0.0, edge_m, 0.0) if is_first else None)
 
     def _update(self, course: Course, along_m: float) -> HoldLine | None:
         if self.line and self.line.phase == Phase.CLEARED:
+            self._last = self.line.site
             self._cleared_m, self.line = max(self.line.site.end_m, along_m), None
             self._called, self._doubted_s = (), 0.0
         line, site = self.line, self._site(course, along_m)
-        is_entering = line and line.phase == Phase.COMMITTED and line.site.signals
-        if line and is_entering and not (site and site.line_m < line.site.edge_m):
-            return line  # Its signals have only dropped behind.
+        is_entering = line and line.phase == Phase.COMMITTED and line.site.is_ruled
+        is_same = (
+            line and site and site.line_m < line.site.edge_m and (site.mark or not line.site.mark)
+        )
+        if line and is_entering and not is_same:
+            return line  # It, or its signals, have only dropped behind.
         is_settled = self._is_at_line or along_m < ARRIVED_M
         if site and is_settled and along_m < site.line_m < along_m + _SETTLED_M:
             site = replace(site, line_m=along_m)
@@ -115,7 +188,8 @@ class Lines:
             )
         elif held and line.points_elsewhere:
             held += " The light may be an arrow that points another way."
-        return Limit(line.site.line_m - along_m, reason=held) if held else Limit()
+        cause: Cause = "step" if self._standstills else "signal"
+        return Limit(line.site.line_m - along_m, reason=held, cause=cause) if held else Limit()
 
     def _held(self, line: HoldLine, around: Surroundings, is_served: bool) -> str:
         """Why the line may not be crossed, or nothing."""

@@ -15,6 +15,7 @@ import numpy as np
 
 from wary.domain import Domain, Variable
 from wary.geometry import Pose
+from wary.places import Line
 from wary.scene import State, governs
 from wary.world.model import World
 from wary.world.thing import Thing
@@ -35,18 +36,33 @@ class Phase(Enum):
 
 @dataclass(frozen=True)
 class Site:
-    """Along the path: where to stand, and where the cross street begins and ends."""
+    """Along the path: where to stand, and where the cross street begins and ends.
+
+    It `expects` the facts of the signals that it is known to have, whether or not they are seen.
+    Where the robot may arrive askew, `facing_rad` is the way across it, in the world's frame.
+    """
 
     line_m: float
     edge_m: float
     end_m: float
     signals: Sequence[Thing] = ()
+    expects: frozenset[str] = frozenset()
+    facing_rad: float = math.nan
+    mark: Line | None = None
+
+    @property
+    def is_ruled(self) -> bool:
+        return bool(self.signals or self.expects)
+
+    def shifted(self, by_m: float) -> "Site":
+        line_m, edge_m, end_m = (own + by_m for own in (self.line_m, self.edge_m, self.end_m))
+        return replace(self, line_m=line_m, edge_m=edge_m, end_m=end_m)
 
 
 def _is_across(world: World, thing: Thing, line: Pose) -> bool:
     """Beyond the oncoming lane's middle, where the cross street's signals show their sides."""
     route = world.profile.route
-    return line.sees(*thing.place)[1] * (1 if route.keep == "right" else -1) > route.lane_m
+    return line.sees(*thing.place)[1] * route.oncoming_side > route.lane_m
 
 
 def owned(world: World, things: Sequence[Thing], line: Pose) -> list[Thing]:
@@ -119,7 +135,7 @@ class HoldLine:
     def _light_states(self, variable: Variable) -> dict[str, State]:
         """Losing sight of a light permits nothing, but does not undo a decision either."""
         states, lights = dict.fromkeys(variable.cycle, State.ABSENT), self._lights(variable)
-        if not lights:
+        if not (lights or variable.permits in self.site.expects):
             return states
         is_committed = self.phase == Phase.COMMITTED
         shown = [own for own in lights if _shows(own) and not (is_committed and _is_leaving(own))]
@@ -144,6 +160,8 @@ class HoldLine:
         states = dict.fromkeys(domain.line_facts(), State.ABSENT)
         for name in (name for name in states if not domain.variable_of(name)):
             clearing = domain.facts[name].cleared_by
+            if name in self.site.expects and clearing and not clearing.seeing:
+                states[name] = State.PRESENT
             for thing in (own for own in signals if name in own.ever_sure | own.near_facts):
                 if clearing and clearing.seeing and _is_shown(thing, clearing.seeing, agreeing):
                     continue

@@ -10,6 +10,7 @@ from wary.profile._settings import LookMethod as LookMethod
 from wary.profile._settings import LookSettings as LookSettings
 from wary.profile._settings import Mode as Mode
 from wary.profile._settings import Mount as Mount
+from wary.profile._settings import Nav2Settings as Nav2Settings
 from wary.profile._settings import NetworkSettings as NetworkSettings
 from wary.profile._settings import NodeName as NodeName
 from wary.profile._settings import PerceptionSettings as PerceptionSettings

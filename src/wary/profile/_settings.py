@@ -166,6 +166,7 @@ class MissionSettings(Section):
 
 
 class ExecutorSettings(Section):
+    back_end: Literal["follower", "nav2"]
     odometry: Literal["topic", "commanded"]
     axle_behind_m: float
     rate_hz: float = Field(ge=10, le=200)
@@ -174,11 +175,13 @@ class ExecutorSettings(Section):
     max_turn_rate_radps: _Positive
     max_acceleration_mps2: _Positive
     braking_mps2: float = Field(ge=0)
+    cornering_mps2: float = Field(ge=0)
     max_lag_s: _Positive
     sight_m: _Positive
     half_width_m: _Positive
     outline_m: tuple[float, ...]
     height_m: _Positive
+    clearance_m: float = Field(ge=0, le=0.3)
     free_for_s: float = Field(ge=0)
     obstacle_gap_m: _Positive
     agreeing_scenes: int = Field(gt=0)
@@ -214,6 +217,21 @@ class ExecutorSettings(Section):
         return self.braking_mps2 or self.max_acceleration_mps2
 
     @property
+    def gentle_mps2(self) -> float:
+        """Twice the rate of a stop that is foreseen, which leaves the rest for the brakes' lag."""
+        return min(self.max_acceleration_mps2, self.brakes_mps2)
+
+    @property
+    def slowing_m(self) -> float:
+        """The length of such a stop from the top speed."""
+        return self.max_speed_mps**2 / self.gentle_mps2
+
+    @property
+    def watched_m(self) -> float:
+        """Nothing further ahead can slow the robot down."""
+        return self.obstacle_gap_m + self.slowing_m
+
+    @property
     def usual_scene_age_s(self) -> float:
         """On a computer that keeps up, no scene gets older."""
         return min(self.max_scene_age_s, 2.0)
@@ -222,6 +240,8 @@ class ExecutorSettings(Section):
 class RouteSettings(Section):
     source: Literal["landmark", "distance", "taught", "map"]
     file: str
+    frame: str
+    map_signals: dict[str, str]
     look_ahead_m: _Positive
     distance_m: _Positive
     turn_radius_m: _Positive
@@ -235,6 +255,21 @@ class RouteSettings(Section):
     green_s: _Positive
     unseen_light_s: _Positive
     fresh_green_wait_s: float = Field(ge=0)
+
+    @property
+    def oncoming_side(self) -> int:
+        """1 where oncoming traffic passes on the left, and -1 where it passes on the right."""
+        return 1 if self.keep == "right" else -1
+
+
+class Nav2Settings(Section):
+    action: _Topic
+    velocity: _Topic
+    path: _Topic
+    controller: _RosName
+    guards: tuple[_Topic, ...]
+    silence_s: _Positive
+    arrived_m: _Positive
 
 
 class SimSettings(Section):
@@ -338,10 +373,19 @@ class Profile(Section):
     mission: MissionSettings
     executor: ExecutorSettings
     route: RouteSettings
+    nav2: Nav2Settings
     base: BaseSettings
     console: ConsoleSettings
     records: RecordSettings
     sim: SimSettings
+
+    @model_validator(mode="after")
+    def _stands_between(self) -> "Profile":
+        if self.executor.back_end == "nav2" and self.nav2.velocity == self.topics.velocity:
+            raise ValueError("nav2.velocity and topics.velocity are one topic, which bypasses wary")
+        if self.route.frame and not self.topics.tf:
+            raise ValueError("route.frame is placed by tf, so topics.tf cannot be empty")
+        return self
 
     @property
     def knows_lanes(self) -> bool:

@@ -1,5 +1,6 @@
 """Where each sensor sits on the robot: from tf, or from a mount in the profile."""
 
+import math
 from collections import deque
 from collections.abc import Sequence
 
@@ -7,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
+from wary.geometry import Pose
 from wary.profile import Mount
 
 Transform = NDArray[np.float64]
@@ -23,6 +25,16 @@ def transform_of(place_m: Sequence[float], rotation: Rotation) -> Transform:
     transform = np.eye(4)
     transform[:3, :3], transform[:3, 3] = rotation.as_matrix(), place_m
     return transform
+
+
+def ground_pose_of(transform: Transform) -> Pose:
+    x_m, y_m = transform[:2, 3].tolist()
+    return Pose(x_m, y_m, math.atan2(transform[1, 0], transform[0, 0]))
+
+
+def from_centre(mount: Transform, axle_behind_m: float) -> Transform:
+    """tf counts from the frame that the odometry moves."""
+    return transform_of((axle_behind_m, 0, 0), Rotation.identity()) @ mount
 
 
 def mounted(mount: Mount, is_optical: bool = False) -> Transform:

@@ -9,7 +9,7 @@ import shapely
 
 from wary.domain import Domain
 from wary.geometry import Points, Pose
-from wary.places import load_places
+from wary.places import PlaceFile
 from wary.profile import Profile
 from wary.scene import Scene, State
 from wary.world.bearings import Bearings
@@ -35,11 +35,9 @@ class World:
     def __init__(self, domain: Domain, profile: Profile) -> None:
         self.domain, self.profile, settings = domain, profile, profile.executor
         self.odometer = Odometer(settings.max_lag_s)
-        self.bearings = Bearings(
-            self.odometer, load_places(profile.mission.places), profile.north_from
-        )
-        self.body = Body(shapely.Polygon(settings.outline), settings.height_m)
-        shapely.prepare(self.body.outline)
+        places = PlaceFile(profile.mission.places, domain.signal_landmarks())
+        self.bearings = Bearings(self.odometer, places, profile.route.frame, profile.north_from)
+        self.body = Body.of(settings)
         self.nose_m = float(self.body.outline.bounds[2])
         self.reach_m = float(np.hypot(*np.transpose(settings.outline)).max())
         self.sensors = [name for name in RANGE_SENSORS if getattr(profile.topics, name)]
@@ -95,7 +93,8 @@ class World:
             placed = PlacedSweep(sweep, self.odometer.at(stamp_s), stamp_s)
             earlier = (own for own in reversed(kept) if own.stamp_s <= stamp_s - _EARLIER_S)
             tracked = [thing.expected(stamp_s) for thing in self.things.ranged(stamp_s)]
-            groups = from_sweep(placed, next(earlier, None), np.reshape(tracked, (-1, 2)))
+            places, reach_m = np.reshape(tracked, (-1, 2)), self.profile.executor.watched_m
+            groups = from_sweep(placed, next(earlier, None), places, reach_m)
             self.things.hear(list(groups), placed)
             self.things.forget_gone(self.view, self.pose, stamp_s)
             self.ground.add(placed, self.lately_s)
@@ -201,7 +200,8 @@ class World:
         if not self.odometer.is_sound:
             return "The odometry holds no numbers, or no heading."
         max_age_s = self.profile.executor.max_odometry_age_s
-        return staleness("odometry", self.odometer.stamp_s, now_s, max_age_s)
+        stale = staleness("odometry", self.odometer.stamp_s, now_s, max_age_s)
+        return stale or self.bearings.fault(now_s)
 
     def fault(self, now_s: float) -> str:
         """Why the robot does not know enough to move, or nothing."""

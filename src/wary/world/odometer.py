@@ -44,7 +44,7 @@ class Odometer:
             return
         step = self.reported.to(reported)
         if self._history and not _is_jump(step, elapsed_s):
-            self.pose = self.pose.then(*vars(self._real(step, elapsed_s, stamp_s)).values())
+            self.pose = self.pose.after(self._real(step, elapsed_s, stamp_s))
         else:
             self.jumps += bool(self._history)
             self._history.clear()

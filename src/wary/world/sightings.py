@@ -210,14 +210,16 @@ def _close(scene: Scene, eye: Pose) -> Iterator[Sighting]:
 
 
 def from_sweep(
-    placed: PlacedSweep, earlier: PlacedSweep | None, tracked: Points
+    placed: PlacedSweep, earlier: PlacedSweep | None, tracked: Points, reach_m: float
 ) -> Iterator[tuple[Sighting, bool]]:
     """Groups of returns near a `tracked` place, or where nothing stood `earlier`."""
-    sweep = placed.sweep
-    is_near = np.abs(sweep.returns).max(axis=1, initial=0) < _TRACKED_M
+    sweep, reach_m = placed.sweep, max(reach_m, _TRACKED_M)
+    # Further out, the beams lie further apart.
+    join_m = _JOIN_M * reach_m / _TRACKED_M
+    is_near = np.abs(sweep.returns).max(axis=1, initial=0) < reach_m
     points, tops_m = placed.returns[is_near], sweep.tops_m[is_near]
-    cells = tuple(((sweep.returns[is_near] + _TRACKED_M) / _JOIN_M).astype(int).T)
-    grid = np.zeros([math.ceil(2 * _TRACKED_M / _JOIN_M)] * 2, bool)
+    cells = tuple(((sweep.returns[is_near] + reach_m) / join_m).astype(int).T)
+    grid = np.zeros([math.ceil(2 * reach_m / join_m)] * 2, bool)
     grid[cells] = True
     numbered, count = ndimage.label(grid, np.ones((3, 3)))
     groups = numbered[cells] - 1
@@ -234,7 +236,7 @@ def from_sweep(
             has_stayed &= intruders < 2
     gaps_m = np.linalg.norm(centres[:, None] - tracked, axis=2).min(axis=1, initial=np.inf)
     viewer = placed.pose.then(*sweep.origin)
-    for group in np.flatnonzero(is_new | (gaps_m < 2 * _JOIN_M)):
+    for group in np.flatnonzero(is_new | (gaps_m < 2 * join_m)):
         own = groups == group
         outline = points[own][:: math.ceil(sizes[group] / 60)]
         seen = Sighting(viewer, centres[group], outline, top_m=tops_m[own].max(), is_ranged=True)

@@ -11,6 +11,7 @@ from scipy.ndimage import minimum_filter1d
 
 from wary.geometry import Points, Pose
 from wary.lens import Lens
+from wary.profile import ExecutorSettings
 from wary.world.frames import Transform
 
 Flags = NDArray[np.bool_]
@@ -24,14 +25,22 @@ _DEPTH_COLUMNS, _CLOUD_POINTS, _CLOUD_BINS = 128, 20_000, 5
 # Anything lower is ground. A mount may be off by the second and third, before the ground is fitted.
 _STEP_M, _STEP_PER_M, _OFF_M, _OFF_PER_M = 0.045, 0.008, 0.08, 0.05
 _MAX_SLOPE = 0.15
+# The ground is fitted within this reach, and further from a sensor that is over a metre high.
+_FITTED_M = 5.0
 
 
 @dataclass(frozen=True)
 class Body:
-    """The robot's outline on the ground, and its height."""
+    """The robot's outline on the ground, its height, and the height that it passes over."""
 
     outline: shapely.Polygon
     height_m: float
+    clearance_m: float = 0.0
+
+    @classmethod
+    def of(cls, settings: ExecutorSettings) -> "Body":
+        shapely.prepare(outline := shapely.Polygon(settings.outline))
+        return cls(outline, settings.height_m, settings.clearance_m)
 
     def holds(self, points: Points) -> Flags:
         return np.asarray(shapely.intersects_xy(self.outline, points[:, 0], points[:, 1]))
@@ -173,8 +182,11 @@ class Cloud:
         if len(points) < max(_FEWEST_READINGS, _LEAST_SHARE * len(given)):
             return None
         bins, ranges_m = _polar(points[:, :2] - origin[:2])
-        heights_m = _above_ground_m(points, ranges_m)
-        is_raised = heights_m > _STEP_M + _STEP_PER_M * ranges_m
+        fitted_m = _FITTED_M * max(float(origin[2]), 1.0)
+        heights_m = _above_ground_m(points, ranges_m, fitted_m)
+        # A kerb on one side tilts the plane.
+        slack_per_m = _STEP_PER_M + body.clearance_m / fitted_m
+        is_raised = heights_m > max(_STEP_M, body.clearance_m) + slack_per_m * ranges_m
         hits = is_raised & (heights_m <= body.height_m)
         first_m = _least(bins, np.where(hits, ranges_m, 1e6), _CLOUD_BINS)
         last_m = -_least(bins, -ranges_m, _CLOUD_BINS)
@@ -189,10 +201,10 @@ class Cloud:
         )
 
 
-def _above_ground_m(points: Points, ranges_m: Points) -> Points:
+def _above_ground_m(points: Points, ranges_m: Points, fitted_m: float) -> Points:
     """Over a plane through the lowest points, since no mount is exact and no ground is level."""
     terms = np.column_stack([points[:, :2], np.ones(len(points))])
-    heights_m, is_near = points[:, 2], ranges_m < _MAX_SILENT_M / 3
+    heights_m, is_near = points[:, 2], ranges_m < fitted_m
     for slack_m in (_OFF_M + _OFF_PER_M * ranges_m, _STEP_M, _STEP_M / 2):
         is_ground = is_near & (np.abs(heights_m) < slack_m)
         if is_ground.sum() < 10 * _FEWEST_READINGS:

@@ -151,7 +151,9 @@ class Things:
         expected = np.reshape([thing.expected(stamp_s) for thing in things], (-1, 2))
         gaps_m = np.linalg.norm(centres - expected, axis=2)
         # A thing does not hop onto a post that has always stood there.
-        limits_m = np.array([_HOPS_M if is_new else _STAYS_M for _, is_new in groups])[:, None]
+        limits_m = np.array([_HOPS_M if is_new else _slides_m(own) for own, is_new in groups])[
+            :, None
+        ]
         matched = _assigned(np.where(gaps_m < limits_m, gaps_m, _NO_MATCH), things)
         for row, (seen, is_new) in enumerate(groups):
             if thing := matched.get(row) or (self._new(seen, stamp_s) if is_new else None):
@@ -222,13 +224,20 @@ class Things:
         """The signals that are out of the picture, and further aside than that."""
         signals = (own for own in self._known if own.is_fixed and own.last.is_placed)
         aside = [own for own in signals if abs(pose.sees(*own.place)[1]) > aside_m]
-        passed = {own for own in aside if not view.covers(own.place[None]).all()}
-        self._known = [own for own in self._known if own not in passed]
+        self.forget([own for own in aside if not view.covers(own.place[None]).all()])
+
+    def forget(self, things: Sequence[Thing]) -> None:
+        self._known = [own for own in self._known if own not in things]
 
     def forget_unseen(self, since_s: float, keeps_signals: bool) -> None:
         self._known = [
             own for own in self._known if own.seen_s >= since_s or (keeps_signals and own.is_fixed)
         ]
+
+
+def _slides_m(seen: Sighting) -> float:
+    """The middle of a long thing's returns shifts as it turns, though little of it is new."""
+    return _STAYS_M if seen.has_stayed else max(_STAYS_M, seen.width_m / 4)
 
 
 def _is_same_place(lost: Thing, kept: Thing) -> bool:
