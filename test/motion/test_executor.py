@@ -331,3 +331,11 @@ def test_one_who_stands_in_a_far_turn_holds_the_robot_only_once_it_is_near():
     )
     assert robot.progress.outcome == "blocked"
     assert 5 < robot.pose.x_m < 11
+
+
+@pytest.mark.parametrize(("passed_s", "speed_mps"), [(0.0, 1.0), (0.25, 0.1)])
+def test_a_pause_costs_speed_only_if_the_robots_own_time_has_passed(passed_s, speed_mps):
+    robot = Robot(lambda _: []).start("Go straight.", distance_m=20).run(5)
+    assert robot.executor.pause("The clock has stopped.", robot.time_s).velocity == STILL
+    velocity = robot.executor.tick(robot.time_s + passed_s).velocity
+    assert velocity.forward_mps == pytest.approx(speed_mps, abs=0.05)

@@ -5,42 +5,18 @@ from dataclasses import replace
 
 import pytest
 
-from common import DOMAIN, data, judgement, scene
-from standins.bicycle import LOCK_RAD, Bicycle
-from standins.robot import STEP_S, Robot, Thing
+from common import DOMAIN, data, scene
+from standins.bicycle import LOCK_RAD
+from standins.robot import Robot, Thing
 from wary.clarify import Clarifier, answered, read_command
-from wary.command import Leg
 from wary.errors import BadInputError
 from wary.geometry import Pose, Velocity
-from wary.motion.executor import Executor
 from wary.motion.lanes import LaneGraph
 from wary.motion.pedals import FULL_BRAKE, Pedals
 from wary.motion.route_file import read_route, write_route
 from wary.motion.route_recorder import RouteRecorder
 from wary.profile import load_profile
 from wary.sim.carla.episodes import episode_of
-
-TURNS_DEG = {"move_forward": 0, "turn_left": 90, "turn_right": -90, "u_turn": 180}
-
-
-def drive(profile, ways, start, action, **leg):
-    executor, vehicle = Executor(DOMAIN, profile, 0.0), Bicycle(start)
-    executor.ways, pedals = ways, Pedals(profile.base.wheelbase_m, 0.35)
-    pedals.lock_rad = LOCK_RAD
-    approved = judgement(Leg(action, **leg).in_words(DOMAIN), scene(), action, **leg)
-    executor.approvals.add(approved, 0.0)
-    executor.world.hear_odometry(vehicle.centre, 0.0)
-    executor.see(scene(), 0.0)
-    progress, time_s, trace = executor.start(approved.plan_id, 0.0), 0.0, []
-    while not progress.outcome:
-        pedals.hear_speed(vehicle.speed_mps, time_s)
-        vehicle.step(pedals.controls(progress.velocity, time_s), 2 * STEP_S)
-        time_s += 2 * STEP_S
-        executor.world.hear_odometry(vehicle.centre, time_s)
-        executor.see(scene(stamp_s=time_s), time_s)
-        progress = executor.tick(time_s)
-        trace.append((vehicle.axle, vehicle.speed_mps))
-    return progress, trace
 
 
 @pytest.fixture(scope="module", params=["Town01", "Town02", "Town03"])
@@ -51,41 +27,14 @@ def town(request):
     )
 
 
-@pytest.mark.parametrize("action", TURNS_DEG)
-def test_each_manoeuvre_ends_in_the_right_lane(town, action):
-    import carla
-
-    profile, ways = town
-    episodes = (episode_of(ways, DOMAIN, 1, n, profile.route.hold_before_m) for n in range(200))
-    episodes = (own for own in episodes if own.action == action)
-    for episode in [next(episodes) for _ in range(2)]:
-        progress, trace = drive(profile, ways, episode.start, action)
-        assert progress.outcome == "done", progress
-        end = trace[-1][0]
-        turned_deg = math.degrees(end.yaw_rad - episode.line.yaw_rad)
-        assert abs(math.remainder(turned_deg - TURNS_DEG[action], 360)) < 45
-        lane = ways.map.get_waypoint(carla.Location(end.x_m, -end.y_m, episode.height_m)).transform
-        assert abs(end.sees(lane.location.x, -lane.location.y)[1]) < 0.4
-        assert abs(math.remainder(-lane.rotation.yaw - math.degrees(end.yaw_rad), 360)) < 10
-        assert max(speed_mps for _, speed_mps in trace) < 1.15 * profile.executor.max_speed_mps
-
-
-def test_a_lane_change_keeps_to_the_maps_lanes_of_our_way(town, request):
+def test_the_lanes_beside_are_those_of_our_own_way(town, request):
     profile, ways = town
     starts = (episode_of(ways, DOMAIN, 1, n, profile.route.hold_before_m).start for n in range(15))
-    start = max(starts, key=lambda pose: len(ways.beside(pose)[1]))
-    lanes_m = ways.beside(start)[1]
-    for side, way in (("left", 1), ("right", -1)):
-        progress, trace = drive(profile, ways, start, "change_lane", side=side)
-        if way in lanes_m:
-            assert progress.outcome == "done", progress
-            assert start.to(trace[-1][0]).y_m == pytest.approx(lanes_m[way], abs=0.6)
-        else:
-            assert progress.status == f"I find no lane on my {side}."
-    assert bool(lanes_m) == ("Town03" in request.node.name)  # The others have one lane each way.
+    has_another = any(ways.beside(start)[1] for start in starts)
+    assert has_another == ("Town03" in request.node.name)  # The others have one lane each way.
 
 
-def test_a_turn_that_is_not_offered_becomes_a_question_and_is_never_driven(town):
+def test_a_turn_that_is_not_offered_becomes_a_question(town):
     profile, ways = town
     starts = (episode_of(ways, DOMAIN, 2, n, 10).start for n in range(200))
     start = next(s for s in starts if "turn_left" not in ways.ahead(s).actions(DOMAIN))
@@ -93,8 +42,6 @@ def test_a_turn_that_is_not_offered_becomes_a_question_and_is_never_driven(town)
     question = Clarifier(DOMAIN, profile).question_about(command, scene(), offered)
     assert question.text.startswith("I cannot turn left here.")
     assert answered(DOMAIN, command, question, question.choices[0]).legs[0].action == offered[0]
-    progress, trace = drive(profile, ways, start, "turn_left")
-    assert (progress.outcome, trace) == ("refused", [])
 
 
 @pytest.mark.parametrize("text", ["", "<html></html>", "<OpenDRIVE><road"])

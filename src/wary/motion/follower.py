@@ -1,6 +1,8 @@
-"""Tracks a path within the supervisor's limit. It decides nothing about safety."""
+"""Tracks a path, or another controller, within the supervisor's limit."""
 
 import math
+
+import numpy as np
 
 from wary.geometry import STILL, Pose, Velocity
 from wary.motion.path import Path
@@ -9,6 +11,8 @@ from wary.profile import Profile
 
 # A tick that comes late must not make the speed jump.
 _MAX_TICK_S = 0.2
+# A curve is measured over this many rows of the path, which is some metres.
+_LOOK_AHEAD_S, _CURVE_ROWS = 0.5, 50
 _FACING_RAD, _TURN_GAIN_PER_S, _SLOWEST_RADPS = 0.02, 2.0, 0.1
 
 
@@ -24,7 +28,19 @@ class Follower:
 
     def curvature_per_m(self, path: Path, pose: Pose) -> float:
         """Pure pursuit: the arc from the pose through a point a little further along."""
-        return _arc_per_m(pose, path.pose_at(path.locate(pose)[0] + self._look_ahead_m))
+        ahead_m = max(self._look_ahead_m, _LOOK_AHEAD_S * self.speed_mps)
+        return _arc_per_m(pose, path.pose_at(path.locate(pose)[0] + ahead_m))
+
+    def _cornering_mps(self, path: Path, pose: Pose) -> float:
+        """From which it can slow in time for each curve ahead."""
+        settings, along_m = self._settings, path.locate(pose)[0]
+        if not settings.cornering_mps2:
+            return math.inf
+        rows = path.between(along_m, along_m + settings.slowing_m)[::_CURVE_ROWS]
+        turns_rad = np.abs(np.diff(np.unwrap(rows[:, 3]))).clip(1e-6)
+        in_curve = settings.cornering_mps2 * np.diff(rows[:, 0]) / turns_rad
+        slowing = settings.gentle_mps2 * (rows[:-1, 0] - along_m).clip(0)
+        return math.sqrt((in_curve + slowing).min(initial=math.inf))
 
     def track(self, path: Path, pose: Pose, limit: Limit, elapsed_s: float) -> Velocity:
         """It gathers speed smoothly, and drops to the limit at once."""
@@ -37,9 +53,27 @@ class Follower:
             limit.speed_mps,
             self.speed_mps + change_mps,
             max(in_curve_mps, self.speed_mps - change_mps),
+            max(self._cornering_mps(path, pose), self.speed_mps - change_mps),
             self._slowing_mps(limit),
         )
         return Velocity(self.speed_mps, self._within_limit(self.speed_mps * curvature_per_m))
+
+    def share_of(self, wish: Velocity, limit: Limit, reach_m: float, elapsed_s: float) -> float:
+        """How much of another controller's velocity the limit allows, along the same curve."""
+        settings, wished_mps = self._settings, abs(wish.forward_mps)
+        change_mps = settings.max_acceleration_mps2 * min(elapsed_s, _MAX_TICK_S)
+        is_forward = wish.forward_mps > 0
+        most_mps = min(
+            limit.speed_mps,
+            settings.max_speed_mps,
+            self._slowing_mps(limit),
+            self.speed_mps + change_mps if is_forward else math.inf,
+        )
+        most_radps = min(settings.max_turn_rate_radps, limit.speed_mps / reach_m)
+        pairs = (most_mps, wished_mps), (most_radps, abs(wish.turn_radps))
+        share = min([1.0, *(most / wished for most, wished in pairs if wished)])
+        self.speed_mps = share * wished_mps * is_forward
+        return share
 
     def back(self, onto: Pose, pose: Pose, limit: Limit) -> Velocity:
         """At a creep, toward the line that runs backward from the path's nearest pose."""
@@ -48,9 +82,7 @@ class Follower:
         return Velocity(-speed_mps, self._within_limit(-speed_mps * _arc_per_m(pose, aim)))
 
     def _slowing_mps(self, limit: Limit) -> float:
-        """At half of what the brakes can do, which leaves the rest for their lag."""
-        gentle_mps2 = min(self._settings.max_acceleration_mps2, self._settings.brakes_mps2)
-        return math.sqrt(gentle_mps2 * (limit.room_m - ARRIVED_M / 2))
+        return math.sqrt(self._settings.gentle_mps2 * (limit.room_m - ARRIVED_M / 2))
 
     def face(self, yaw_rad: float, pose: Pose) -> Velocity:
         """Turns on the spot, and stands once it faces that way."""

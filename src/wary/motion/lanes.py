@@ -11,12 +11,13 @@ from wary.errors import BadInputError
 from wary.geometry import Points, Pose, lengths_m
 from wary.motion.path import Path
 from wary.motion.progress import NoWayError
-from wary.motion.ways import OFF_ROUTE, Branch, Stretch
+from wary.motion.ways import OFF_ROUTE, Branch, Post, Stretch
 from wary.profile import RouteSettings
 from wary.support.optional import import_optional
 
 _STEP_M = 0.5
 _FURTHEST_M, _WIDEST_JUNCTION_M, _RUN_OUT_M = 1000.0, 150.0, 6.0
+_SIGNALS_BEFORE_M, _SIGNALS_INSIDE_M = 8.0, 4.0
 _ON_LANE_M, _ON_LANE_RAD = 1.0, math.radians(45)
 # The corners of the vehicle that sweep widest, from its rear axle.
 _CORNERS = np.array([[3.0, 0.9], [3.0, -0.9], [0.0, 0.9], [0.0, -0.9]])
@@ -91,7 +92,18 @@ class LaneGraph:
         if (u_turn := self._u_turn(way[-1])) is not None:
             past = _first_beyond(u_turn, pose_on(way[-1]))
             branches.append(Branch(np.concatenate([points[line + 1 :], u_turn[past:]]), 180.0))
-        return Stretch(points[: line + 1], branches)
+        return Stretch(points[: line + 1], branches, self._posts(way[-1]))
+
+    def _posts(self, last: Any) -> list[Post]:
+        """Maps note a lane's signals just before its junction, or just inside."""
+        before = last.previous(_SIGNALS_BEFORE_M)
+        start, reach_m = (before[0], _SIGNALS_BEFORE_M) if len(before) == 1 else (last, 0.0)
+        places = {
+            (landmark, own.id): own.transform.location
+            for landmark, kind in self._settings.map_signals.items()
+            for own in start.get_landmarks_of_type(reach_m + _SIGNALS_INSIDE_M, kind)
+        }
+        return [Post(landmark, at.x, -at.y) for (landmark, _), at in places.items()]
 
     def beside(self, pose: Pose) -> tuple[dict[int, float], dict[int, float]]:
         """To the left (1) and the right (-1): the edge of our way, and the next lane's middle."""

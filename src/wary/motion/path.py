@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from scipy import ndimage
 
 from wary.geometry import Points, Pose, lengths_m, resampled
 
@@ -64,6 +65,10 @@ class Path:
     def row_at(self, along_m: float) -> int:
         return min(int(np.searchsorted(self._table[:, 0], along_m)), len(self._table) - 1)
 
+    def between(self, from_m: float, to_m: float) -> Points:
+        """Those rows of the table."""
+        return self._table[self.row_at(from_m) : self.row_at(to_m) + 1]
+
     def pose_at(self, along_m: float) -> Pose:
         return Pose(*self._table[self.row_at(along_m), 1:].tolist())
 
@@ -72,3 +77,12 @@ class Path:
         rows = self._table[self._nearest :][: round(length_m / _SPACING_M) + 1]
         along_m = rows[:, 0] - self.locate(pose)[0]
         return np.column_stack([along_m, pose.view(rows[:, 1:3]), rows[:, 3] - pose.yaw_rad])
+
+
+def smoothed(points: Points, over_m: float) -> Points:
+    """Its ends stay where they are."""
+    spacing_m = over_m / 12
+    even = resampled(points, spacing_m)
+    pad = min(6, len(even) - 1)
+    padded = np.pad(even, ((pad, pad), (0, 0)), "reflect", reflect_type="odd")
+    return np.asarray(ndimage.uniform_filter1d(padded, 2 * pad + 1, axis=0)[pad : pad + len(even)])

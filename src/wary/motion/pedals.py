@@ -7,7 +7,7 @@ from wary.geometry import Velocity
 
 _THROTTLE_PER_MPS, _THROTTLE_PER_M = 0.35, 0.25
 _BRAKE_PER_MPS = 0.6
-_MAX_THROTTLE = 0.6
+_MAX_THROTTLE = 1.0
 # A smaller excess of speed is left to drag, so that the pedals do not take turns.
 _COAST_MPS = 0.1
 _MAX_STEP_S = 0.2

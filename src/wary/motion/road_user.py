@@ -15,6 +15,7 @@ from wary.world.thing import Thing
 # Within this distance, a camera may be unable to say what a thing is, or that it has gone.
 CLOSE_M = 3.0
 _PERSON_WIDTH_M, _BEHIND_M, _FOLLOWS_M, _WALKING_MPS = 2.2, 0.5, 1.5, 2.0
+_KEEPS_UP = 1.5
 
 
 def in_words(ahead_m: float, left_m: float) -> str:
@@ -64,9 +65,11 @@ class RoadUser:
 
     @property
     def _follows(self) -> bool:
-        """As an operator does. They keep behind the robot, and would only stop if it stopped."""
-        is_walking = self.thing.speed_mps < _WALKING_MPS
-        return self.is_behind and is_walking and abs(self.place[1]) < _FOLLOWS_M
+        """As an operator or the next vehicle does. They keep behind, and stop with the robot."""
+        most_mps = max(_WALKING_MPS, _KEEPS_UP * self.world.profile.executor.max_speed_mps)
+        return (
+            self.is_behind and self.thing.speed_mps < most_mps and abs(self.place[1]) < _FOLLOWS_M
+        )
 
     @property
     def is_seen(self) -> bool:

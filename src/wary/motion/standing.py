@@ -16,6 +16,8 @@ from wary.world.model import World
 class StandingRun:
     """A wait, a service's call, or a name for this place."""
 
+    step = 0
+
     def __init__(self, world: World, judgement: Judgement) -> None:
         self._world, self._leg, self._approved = world, judgement.leg, judgement.scene
         self._began_s, self._agreeing = math.inf, 0
@@ -29,7 +31,7 @@ class StandingRun:
         self._reply = failure
 
     def stand(self, status: str, outcome: Ending | None = None) -> Progress:
-        return Progress(STILL, status, outcome)
+        return Progress(STILL, status, outcome, cause="step")
 
     def _is_over(self) -> bool:
         """One that stands aside is not waited for. A light has to show what clears it."""
@@ -54,7 +56,7 @@ class StandingRun:
                 return self.stand(self._reply or "Done.", "failed" if self._reply else "done")
             if waited_s > settings.max_wait_s:
                 return self.stand(f"The service {service} does not answer.", "failed")
-            return Progress(STILL, doing, calls=service if is_first else None)
+            return Progress(STILL, doing, calls=service if is_first else None, cause="step")
         if not leg.awaited:
             return self.stand("Done.", "done") if waited_s >= leg.duration_s else self.stand(doing)
         if is_first:
@@ -72,7 +74,7 @@ class StandingRun:
         world, name = self._world, self._leg.place
         if fault := world.odometry_fault(now_s):
             return self.stand(fault, "failed")
-        if name == START or name in world.bearings.listed:
+        if name == START or name in world.bearings.marks.places:
             return self.stand(f'The name "{name}" is taken.', "refused")
         here = world.bearings.name_here(name)
         return self.stand(

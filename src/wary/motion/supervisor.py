@@ -11,7 +11,9 @@ import numpy as np
 import shapely
 
 from wary.geometry import Points
+from wary.motion.progress import Cause
 from wary.motion.road_user import CLOSE_M, RoadUser, in_words
+from wary.motion.rules import Rules
 from wary.motion.surroundings import Surroundings
 from wary.profile import ExecutorSettings, Profile
 from wary.scene import State
@@ -44,7 +46,8 @@ _HIDING_ASIDE_M, _HIDING_AHEAD_M, _HIDING_STOP_S = 3.0, 5.5, 0.45
 class Limit:
     """It `is_unseen` if it stems from what no sensor shows now, so the operator may clear it.
 
-    `blind_rad` has bearings of unseen ground, where that is what ends the room.
+    `blind_rad` has bearings of unseen ground, where that is what ends the room. It `is_tight`
+    if a range sensor finds something in the strip, or where the outline would swing.
     """
 
     room_m: float = math.inf
@@ -52,6 +55,8 @@ class Limit:
     reason: str = ""
     is_unseen: bool = False
     blind_rad: tuple[float, ...] = ()
+    is_tight: bool = False
+    cause: Cause = "obstacle"
 
     @property
     def holds(self) -> bool:
@@ -99,9 +104,20 @@ def tightest(settings: ExecutorSettings, limits: Iterable[Limit]) -> Limit:
     return replace(first, room_m=room_m, speed_mps=speed_mps, blind_rad=blind_rad)
 
 
+def objections(world: World, around: Surroundings, rules: Rules) -> Iterator[Limit]:
+    """What holds the robot whichever way it moves."""
+    if fault := world.scene.fault:
+        yield Limit(0.0, reason=f"I cannot use the camera's picture: {fault}.", cause="sensor")
+    binding = {n: s for n, s in around.facts.items() if world.domain.facts[n].binds == "in_path"}
+    if objection := rules.objection(binding):
+        lost = around.lost()
+        cause: Cause = "unseen" if lost else "rule"
+        yield Limit(0.0, reason=lost or objection, is_unseen=bool(lost), cause=cause)
+
+
 def limits_of(world: World, around: Surroundings, rest_m: float, now_s: float) -> Iterator[Limit]:
     """`rest_m` is what is left of the path."""
-    yield Limit(speed_mps=top_speed_mps(world.profile))
+    yield Limit(speed_mps=top_speed_mps(world.profile), cause="top_speed")
     yield _sight(world)
     if world.scene.close_ahead == State.UNSURE:
         reaction_s = world.paces["camera"].reaction_s + _ACTUATION_S
@@ -117,7 +133,7 @@ def limits_of(world: World, around: Surroundings, rest_m: float, now_s: float) -
 def limits_behind(world: World, rest_m: float, now_s: float) -> Iterator[Limit]:
     """For backing up straight. No camera looks there, so a range sensor has to, and just now."""
     settings, tail_m = world.profile.executor, -world.body.outline.bounds[0]
-    yield Limit(rest_m, settings.reverse_mps)
+    yield Limit(rest_m, settings.reverse_mps, cause="top_speed")
     along_m = np.arange(0, min(_BEHIND_M, rest_m + _UNSEEN_GAP_M) + tail_m, world.ground.cell_m / 2)
     behind = np.column_stack([along_m, -along_m, 0 * along_m, 0 * along_m + math.pi])
     places = world.pose.place(_across(world, behind, 0.0)[along_m > tail_m])
@@ -125,7 +141,7 @@ def limits_behind(world: World, rest_m: float, now_s: float) -> Iterator[Limit]:
     if world.ground.is_taken(places).any():
         yield Limit(0.0, reason="Something is in the way behind me.")
     elif is_unseen:
-        yield Limit(0.0, reason="I do not see that the ground behind me is free.")
+        yield Limit(0.0, reason="I do not see that the ground behind me is free.", cause="unseen")
     around = Surroundings(world, behind, now_s)
     yield from (replace(own, room_m=0.0) for own in _things(world, around))
     yield from _separation(world, around, around.users)
@@ -140,12 +156,16 @@ def limits_turning(
     poses = np.linspace(np.zeros(4), (0, 0, 0, turn_rad), _HEADINGS)
     corners = world.pose.place(_along(poses, shapely.get_coordinates(world.body.outline)))
     swing_m = world.reach_m - world.body.outline.exterior.distance(shapely.Point(0, 0))
-    if touches(world, poses).any() or any(own.gap_m < swing_m for own in around.users):
-        yield Limit(0.0, reason="I would swing into something beside me.")
+    is_crowded = any(own.gap_m < swing_m for own in around.users)
+    if is_crowded or touches(world, poses).any():
+        yield Limit(0.0, reason="I would swing into something beside me.", is_tight=not is_crowded)
     is_watched = world.profile.executor.free_for_s
     if is_watched and world.ground.is_unseen(corners, now_s - world.lately_s).any():
         yield Limit(
-            0.0, reason="I have not seen the ground that I would swing over.", is_unseen=True
+            0.0,
+            reason="I have not seen the ground that I would swing over.",
+            is_unseen=True,
+            cause="unseen",
         )
     yield from _separation(world, around, around.users)
     yield from (own for own in _domain_limits(world, around) if math.isinf(own.room_m))
@@ -159,7 +179,7 @@ def _sight(world: World) -> Limit:
         stoppable_mps(settings, settings.sight_m, reaction_s + _ACTUATION_S),
         stoppable_mps(settings, settings.sight_m - driven_m, _ACTUATION_S),
     )
-    return Limit(speed_mps=speed_mps, reason="My camera's scenes come slowly.")
+    return Limit(speed_mps=speed_mps, reason="My camera's scenes come slowly.", cause="sensor")
 
 
 def _along(ahead: Points, points: Points) -> Points:
@@ -195,11 +215,7 @@ def _first_m(ahead: Points, is_hit: Flags) -> float:
 
 def _ground(world: World, ahead: Points, rest_m: float, now_s: float) -> Iterator[Limit]:
     settings = world.profile.executor
-    # Nothing further on can slow the robot down.
-    slowing_m = settings.max_speed_mps**2 / min(
-        settings.max_acceleration_mps2, settings.brakes_mps2
-    )
-    ahead = ahead[ahead[:, 0] <= settings.obstacle_gap_m + slowing_m + _UNSEEN_GAP_M]
+    ahead = ahead[ahead[:, 0] <= settings.watched_m + _UNSEEN_GAP_M]
     if world.sensors:
         yield from _taken_ground(world, ahead, now_s)
     if settings.free_for_s:
@@ -214,13 +230,15 @@ def _taken_ground(world: World, ahead: Points, now_s: float) -> Iterator[Limit]:
             at_m = _first_m(ahead, is_taken) + forward_m
             room_m = at_m - world.profile.executor.obstacle_gap_m
             if world.ground.is_taken(places, now_s - _REMEMBERED_S).any():
-                yield Limit(room_m, reason=f"The {sensor} finds something in my path.")
+                yield Limit(
+                    room_m, reason=f"The {sensor} finds something in my path.", is_tight=True
+                )
             else:
                 where = in_words(*points[is_taken][0].tolist())
                 reason = f"I found something {where}, and did not see it leave."
-                yield Limit(room_m, reason=reason, is_unseen=True)
+                yield Limit(room_m, reason=reason, is_unseen=True, cause="unseen")
     room_m = _first_m(ahead, touches(world, ahead)) - _UNSEEN_GAP_M
-    yield Limit(room_m, reason="I would swing into something beside me.")
+    yield Limit(room_m, reason="I would swing into something beside me.", is_tight=True)
 
 
 def _unseen_ground(world: World, ahead: Points, now_s: float) -> Iterator[Limit]:
@@ -232,7 +250,9 @@ def _unseen_ground(world: World, ahead: Points, now_s: float) -> Iterator[Limit]
         bearings_rad = np.arctan2(first[:, 1], first[:, 0])
         blind_rad = float(bearings_rad.min()), float(bearings_rad.max())
         reason = f"I have not seen the ground {in_words(*first[0].tolist())}."
-        yield Limit(at_m - _UNSEEN_GAP_M, reason=reason, is_unseen=True, blind_rad=blind_rad)
+        yield Limit(
+            at_m - _UNSEEN_GAP_M, reason=reason, is_unseen=True, blind_rad=blind_rad, cause="unseen"
+        )
 
 
 def limits_beside(world: World, ahead: Points, began_s: float, now_s: float) -> Iterator[Limit]:
@@ -250,9 +270,9 @@ def limits_beside(world: World, ahead: Points, began_s: float, now_s: float) -> 
     is_unseen = world.ground.is_unseen(places, began_s - world.lately_s)
     if is_unseen.any():
         blind_rad = tuple(math.atan2(left_m, ahead_m) for ahead_m, left_m in flanks[is_unseen])
-        yield Limit(0.0, reason=reason, is_unseen=True, blind_rad=blind_rad)
+        yield Limit(0.0, reason=reason, is_unseen=True, blind_rad=blind_rad, cause="unseen")
     elif world.ground.is_unseen(places, now_s - world.lately_s).any():
-        yield Limit(speed_mps=_CREEP_MPS, reason=reason)
+        yield Limit(speed_mps=_CREEP_MPS, reason=reason, cause="unseen")
 
 
 def _hiding_places(world: World, around: Surroundings, now_s: float) -> Iterator[Limit]:
@@ -263,7 +283,9 @@ def _hiding_places(world: World, around: Surroundings, now_s: float) -> Iterator
         if (around.along_m(places[places[:, 0] > 0], _HIDING_ASIDE_M) <= _HIDING_AHEAD_M).any():
             speed_mps = max(settings.brakes_mps2 * _HIDING_STOP_S, _CREEP_MPS)
             yield Limit(
-                speed_mps=speed_mps, reason="Somebody could step out from behind something."
+                speed_mps=speed_mps,
+                reason="Somebody could step out from behind something.",
+                cause="unseen",
             )
 
 
@@ -273,7 +295,8 @@ def _things(world: World, around: Surroundings) -> Iterator[Limit]:
         room_m = around.meets_m(user, world.profile.executor.half_width_m)
         if math.isfinite(room_m):
             room_m -= world.profile.executor.obstacle_gap_m
-            yield Limit(room_m, reason=user.in_the_way(), is_unseen=user.is_lost)
+            cause: Cause = "unseen" if user.is_lost else "obstacle"
+            yield Limit(room_m, reason=user.in_the_way(), is_unseen=user.is_lost, cause=cause)
 
 
 def _reaction_s(world: World) -> float:
@@ -298,7 +321,7 @@ def _separation(world: World, around: Surroundings, users: list[RoadUser]) -> It
             if harmless.pass_at_mps and is_passed:
                 speed_mps = min(speed_mps, harmless.pass_at_mps)
         room_m = math.inf if speed_mps > _CREEP_MPS / 5 else 0.0
-        yield Limit(room_m, speed_mps, f"{user.described.capitalize()} is near me.")
+        yield Limit(room_m, speed_mps, f"{user.described.capitalize()} is near me.", cause="person")
     for user in (own for own in around.users if own.is_near and not own.may_be_a_person):
         if (harmless := around.harmless(user)) and harmless.pass_at_mps:
             yield Limit(speed_mps=harmless.pass_at_mps, reason=f"I am passing {user.described}.")
@@ -315,6 +338,6 @@ def _domain_limits(
             if limit.max_speed_mps:
                 slowing_mps = stoppable_mps(settings, room_m / 2, _reaction_s(world))
                 speed_mps = math.hypot(limit.max_speed_mps, slowing_mps)
-                yield Limit(speed_mps=speed_mps, reason=limit.says)
+                yield Limit(speed_mps=speed_mps, reason=limit.says, cause="rule")
             elif user.is_behind == is_backward:
-                yield Limit(room_m, reason=limit.says)
+                yield Limit(room_m, reason=limit.says, cause="rule")

@@ -14,10 +14,12 @@ from wary.motion.course import Course, aimed_m, lies_by, signals_ahead, site_of_
 from wary.motion.hold_line import Site, owned
 from wary.motion.path import Path
 from wary.motion.progress import NoWayError
+from wary.scene import SAME_RANGE_RATIO
 from wary.world.model import World
+from wary.world.thing import Thing
 
 _SAME_TURN_DEG = 45.0
-_SHORTEST_M = 0.1
+_SHORTEST_M, _POST_M = 0.1, 1.5
 OFF_ROUTE = "I am not on the route, or I face against it."
 
 
@@ -30,11 +32,21 @@ class Branch:
 
 
 @dataclass(frozen=True)
+class Post:
+    """Where a map has one of a line's signals, and which of the domain's landmarks it is."""
+
+    landmark: str
+    x_m: float
+    y_m: float
+
+
+@dataclass(frozen=True)
 class Stretch:
     """From the robot to the next hold line, or, with no branches, to where the way ends."""
 
     points: Points
     branches: Sequence[Branch] = ()
+    posts: Sequence[Post] = ()
 
     @property
     def line_ahead_m(self) -> float:
@@ -75,6 +87,7 @@ class WayCourse(Course):
         turn_deg, points = action.motion.turn_deg, np.zeros((0, 2))
         wanted_m = 0.0 if turn_deg else leg.distance_m or 0.0
         self._junctions: list[tuple[float, float]] = []
+        self._posts: dict[float, Sequence[Post]] = {}
         pose, length_m = start, 0.0
         while not len(points) or length_m < wanted_m:
             stretch = ways.ahead(pose)
@@ -93,6 +106,7 @@ class WayCourse(Course):
                 raise NoWayError(f"The route ends after {length_m:.0f} m.")
             if stretch.branches:
                 self._junctions.append((line_m, length_m))
+                self._posts[line_m] = stretch.posts
             pose = end_of(points)
         if (
             leg.aim
@@ -124,10 +138,33 @@ class WayCourse(Course):
                 site_of_signal(world, world.pose, along_m, after_m, True) if self._runs_on else None
             )
         line_m, end_m = junction
-        line = world.pose.then(*vars(self.pose().to(self.path.pose_at(line_m))).values())
+        line = world.pose.after(self.pose().to(self.path.pose_at(line_m)))
         near = {*signals_ahead(world, line), *signals_ahead(world, world.pose)}
         # The robot's own way to them counts, since it may have passed one that it still waits for.
         since_m = min(along_m, line_m) - along_m
         signals = [own for own in near if world.pose.sees(*own.place)[0] > since_m]
         edge_m = route.hold_before_m if route.source == "map" else route.commit_m + world.nose_m
-        return Site(line_m, min(line_m + edge_m, end_m), end_m, owned(world, signals, line))
+        posts = [own for own in self._posts[line_m] if own.landmark in world.domain.landmarks]
+        expects = frozenset(f for own in posts for f in world.domain.landmarks[own.landmark].facts)
+        signals = [
+            own
+            for own in signals
+            if own.kind not in expects or any(self._is_on(post, own, line) for post in posts)
+        ]
+        signals = owned(world, signals, line)
+        return Site(line_m, min(line_m + edge_m, end_m), end_m, signals, expects)
+
+    def _is_on(self, post: Post, thing: Thing, line: Pose) -> bool:
+        """On the post, or on an arm that reaches from it over our lane and the next."""
+        world, lane_m = self.world, self.world.profile.route.lane_m
+        if not thing.last.is_placed:
+            return bool(thing.showed - {thing.kind})  # It may forbid, but cannot permit.
+        there = world.pose.then(*self.pose().sees(post.x_m, post.y_m))
+        ahead_m, left_m = line.sees(there.x_m, there.y_m)
+        lefts_m = left_m + math.copysign(_POST_M, left_m), -math.copysign(lane_m, left_m)
+        arm = thing.last.viewer.view(line.place(np.array([(ahead_m, own) for own in lefts_m])))
+        x_m, y_m = thing.last.viewer.sees(*thing.place)
+        bearings_rad = np.arctan2(arm[:, 1], arm[:, 0])
+        is_in_line = bearings_rad.min() <= math.atan2(y_m, x_m) <= bearings_rad.max()
+        ratio = x_m / max(arm[:, 0].mean(), 1e-3)
+        return bool(is_in_line and 1 / SAME_RANGE_RATIO < ratio < SAME_RANGE_RATIO)

@@ -5,7 +5,8 @@ from dataclasses import replace
 from wary.command import Leg
 from wary.domain import Domain
 from wary.language.command import names_a_goal
-from wary.motion.course import Course, SeenCourse
+from wary.motion.course import Course
+from wary.motion.seen_course import SeenCourse
 from wary.motion.skills._approach import Approach, Pursuit
 from wary.motion.skills._in_lane import LineStop, Shift
 from wary.motion.skills._on_the_spot import Reversal, Spin
@@ -48,9 +49,9 @@ def lay_course(
         case "back_up":
             return Reversal(world, leg)
         case "go_to" | "go_round":
-            return Approach(world, leg)
+            return Approach(world, leg, ways)
         case "follow":
-            return Pursuit(world, leg)
+            return Pursuit(world, leg, ways)
         case "change_lane" | "pull_over":
             return Shift(world, leg, approved, ways, along_the_road)
         case "stop_at":

@@ -5,28 +5,32 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wary.command import RELATIONS, START, Leg
-from wary.geometry import Points, Pose
-from wary.motion.course import BEYOND_END_M, Course, aimed_pose
+from wary.command import RELATIONS, Leg
+from wary.geometry import Points, Pose, lengths_m
+from wary.motion.course import BEYOND_END_M, Course, place_of
 from wary.motion.hold_line import Site
-from wary.motion.path import Path
-from wary.motion.progress import NoWayError
+from wary.motion.lanes import LaneGraph
+from wary.motion.path import Path, smoothed
+from wary.motion.skills._lane_way import LaneWay
 from wary.motion.skills._on_the_spot import Facing
 from wary.motion.skills._quarry import Quarry
-from wary.motion.skills._search import Clearance, smoothed
+from wary.motion.skills._search import SMOOTH_M, Clearance
 from wary.motion.skills._street import Street
 from wary.motion.supervisor import ARRIVED_M
+from wary.motion.ways import RouteSource
 from wary.world.model import World
 
 # A goal that has moved less than this is the same, and one that is nearer has been reached.
 _SAME_M = 0.25
+# A detour is given up for a way that is shorter by this much.
+_SHORTER_M = 0.02
 _BESIDE_M, _LAST_STRAIGHT_M, _FENCE_M = 0.5, 1.0, 8.0
 # A way that sets off further aside than this begins with a turn on the spot.
 _ASIDE_RAD, _ASKEW_RAD = math.radians(50), math.radians(5)
 # A lost thing is looked for where it was, and this far to each side, for this long each.
 _SWEEP_RAD, _LOOK_S = math.radians(60), 3.0
 # Following ends once the other has stood for this long.
-_HAS_STOPPED_S, _STIRS_M = 8.0, 0.6
+_HAS_STOPPED_S, _STIRS_M, _TRAILED_S = 8.0, 0.6, 10.0
 
 
 @dataclass(frozen=True)
@@ -43,9 +47,11 @@ class _FreeCourse(Course):
 
     ends_there = True
 
-    def __init__(self, world: World, leg: Leg) -> None:
+    def __init__(self, world: World, leg: Leg, ways: RouteSource | None) -> None:
         super().__init__(world)
         self._leg, self._street = leg, Street(world)
+        stays_behind = leg.does(world.domain) == "follow" or leg.relation in ("at", "behind")
+        self._lanes = LaneWay(world, ways) if isinstance(ways, LaneGraph) and stays_behind else None
         self._quarry = Quarry(world, leg) if leg.target else None
         self._aimed_at: Points | None = None
         self._facing: Facing | None = None
@@ -72,9 +78,11 @@ class _FreeCourse(Course):
         if quarry:
             quarry.update()
             if math.isfinite(quarry.lost_s):
-                return self._look_for(quarry)
+                return None if self._trails(quarry) else self._look_for(quarry)
         self._looks_rad, self._looked_s = [0.0, _SWEEP_RAD, -_SWEEP_RAD], math.inf
         goal, here = self._goal(), world.pose.place(np.zeros(2))
+        if self._keeps_to_lanes(self._standoff_m()):
+            return None
         clearance = Clearance(world, goal.fences, self.leader)
         rest = self.path.points[self.path.row_at(along_m) :]
         is_same = self._aimed_at is not None and math.dist(goal.place, self._aimed_at) < _SAME_M
@@ -83,7 +91,7 @@ class _FreeCourse(Course):
             and not self.hindrance
             and (len(rest) < 2 or clearance.allows(rest, -_SAME_M / 2))
         ):
-            return None
+            return self._cut_short(clearance, here, goal, along_m)
         self._aimed_at, self.hindrance = goal.place, ""
         if goal.heading_rad is not None and world.profile.base.turns_on_the_spot:
             self._end_yaw_rad = goal.heading_rad
@@ -94,6 +102,34 @@ class _FreeCourse(Course):
         else:
             self.hindrance = f"I find no free way {self._where()}."
         return None
+
+    def _cut_short(self, clearance: Clearance, here: Points, goal: _Goal, along_m: float) -> None:
+        """Whoever a detour was to go round may have left while the robot stood."""
+        world, worth_m = self.world, self.path.length_m - along_m - _SHORTER_M
+        may_change = world.odometer.is_at_rest and world.profile.base.turns_on_the_spot
+        if may_change and math.dist(here, goal.place) < worth_m:
+            way = self._way(clearance, here, goal)
+            if way is not None and lengths_m(way)[-1] < worth_m:
+                self.path = Path.through(way, along_m)
+
+    def _trails(self, quarry: Quarry) -> bool:
+        """One that has turned a corner comes back into the picture once the robot has, too."""
+        is_far = math.hypot(*self.world.pose.sees(*quarry.place)) > 2 * self.world.nose_m
+        is_recent = self.world.odometer.stamp_s - quarry.lost_s < _TRAILED_S
+        return bool(self.leader and is_far and is_recent and self._keeps_to_lanes(0.0))
+
+    def _keeps_to_lanes(self, standoff_m: float) -> bool:
+        if not (self._lanes and self._quarry):
+            return False
+        if (way := self._lanes.behind(self._quarry.outline, standoff_m)) is None:
+            return False
+        along_m = self.path.locate(self.world.pose)[0]
+        is_there = len(way) < 2 or math.dist(*way[[0, -1]]) < _SAME_M
+        self.path = (
+            Path.of(self.world.pose, [], along_m) if is_there else Path.through(way, along_m)
+        )
+        self._aimed_at, self.hindrance = None, ""
+        return True
 
     def _where(self) -> str:
         leg = self._leg
@@ -112,7 +148,7 @@ class _FreeCourse(Course):
             last = end.place(np.array([[-_LAST_STRAIGHT_M, 0.0], [0.0, 0.0]]))
             if end.sees(*here)[0] < -2 * _LAST_STRAIGHT_M and clearance.room_m(last).min() >= 0:
                 way = clearance.way(here, last[0])
-                return None if way is None else smoothed(np.vstack([way, last[1:]]))
+                return None if way is None else smoothed(np.vstack([way, last[1:]]), SMOOTH_M)
         way = clearance.way(here, goal.place)
         return way if way is not None and math.dist(*way[[0, -1]]) > ARRIVED_M else None
 
@@ -156,31 +192,26 @@ class _FreeCourse(Course):
         return self._facing.rest_rad() if self._facing else 0.0
 
     def next_site(self, along_m: float, after_m: float) -> Site | None:
+        if self._lanes and self._lanes.is_taken:
+            return self._lanes.next_site(along_m, after_m)
         return self._street.next_site_on(self.path, along_m, after_m)
 
 
 class Approach(_FreeCourse):
-    def __init__(self, world: World, leg: Leg) -> None:
-        super().__init__(world, leg)
+    def __init__(self, world: World, leg: Leg, ways: RouteSource | None) -> None:
+        super().__init__(world, leg, ways)
         self._side = {"left": 1, "right": -1}.get(leg.side, 0)
-        if leg.place and not leg.aim and leg.place not in world.bearings.names:
-            is_lost = leg.place == START
-            raise NoWayError(
-                "I no longer know where I started."
-                if is_lost
-                else f'I know no place called "{leg.place}".'
-            )
-        if leg.place and leg.relation not in ("at", "beside", "in_front"):
-            raise NoWayError(f"I know the {leg.place} only as a spot to go to.")
-        if leg.place and not leg.aim:
-            self._end_yaw_rad = world.bearings.place(leg.place).yaw_rad
+        self._place = None if self._quarry else place_of(world, leg)
+        if self._place:
+            self._end_yaw_rad = world.bearings.in_world(self._place).yaw_rad
         self.refine(0.0)
 
     def _goal(self) -> _Goal:
         world, leg = self.world, self._leg
-        if self._quarry is None:
-            there = aimed_pose(world, leg) if leg.aim else world.bearings.place(leg.place)
+        if self._place:
+            there = world.bearings.in_world(self._place)
             return _Goal(np.array([there.x_m, there.y_m]))
+        assert self._quarry
         return (
             self._short_of(self._quarry.outline) if leg.relation == "at" else self._by(self._quarry)
         )
@@ -206,7 +237,7 @@ class Approach(_FreeCourse):
         aside_m = max(world.profile.executor.half_width_m + _BESIDE_M, quarry.berth_m + _BESIDE_M)
         is_in_the_way = right_m < 0 < left_m
         if not self._side and is_in_the_way and world.profile.knows_lanes:
-            self._side = 1 if world.profile.route.keep == "right" else -1
+            self._side = world.profile.route.oncoming_side
         side = self._side or (1 if middle_m < 0 else -1)
         ahead_m, at_m = {
             "behind": (near_m - standoff_m, middle_m),
@@ -227,8 +258,8 @@ class Approach(_FreeCourse):
 class Pursuit(_FreeCourse):
     """It ends after the leg's distance or time, or once the other has stopped."""
 
-    def __init__(self, world: World, leg: Leg) -> None:
-        super().__init__(world, leg)
+    def __init__(self, world: World, leg: Leg, ways: RouteSource | None) -> None:
+        super().__init__(world, leg, ways)
         self._began_s = self._stirred_s = world.odometer.stamp_s
         self._stood_at = self._followed.place
         self.refine(0.0)
@@ -239,10 +270,13 @@ class Pursuit(_FreeCourse):
         return self._quarry
 
     def _goal(self) -> _Goal:
-        quarry, self.leader = self._followed, self._followed.thing
+        quarry, self.leader = self._followed, self._followed.thing or self.leader
         if math.dist(quarry.place, self._stood_at) > _STIRS_M:
             self._stood_at, self._stirred_s = quarry.place, self.world.odometer.stamp_s
         return self._short_of(quarry.outline)
+
+    def resume(self, break_s: float) -> None:
+        self._began_s, self._stirred_s = self._began_s + break_s, self._stirred_s + break_s
 
     def is_done(self, along_m: float) -> bool:
         leg, now_s = self._leg, self.world.odometer.stamp_s

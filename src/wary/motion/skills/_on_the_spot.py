@@ -3,8 +3,9 @@
 import math
 
 from wary.command import HEADINGS, Leg
-from wary.motion.course import Course, signals_ahead, site_of_signal
+from wary.motion.course import NOT_BACK_ACROSS, Course, backs_across_line, site_of_signal
 from wary.motion.hold_line import Site
+from wary.motion.marked_lines import crosses_marked_line
 from wary.motion.path import Path
 from wary.motion.progress import NoWayError
 from wary.motion.skills._quarry import Quarry
@@ -67,8 +68,5 @@ class Reversal(_InPlace):
         super().__init__(world)
         behind, length_m = world.pose.then(0, 0, math.pi), -(leg.distance_m or 0.0)
         self.path = Path.of(behind, [(length_m, 0.0)])
-        signals_m = (
-            behind.sees(*own.place)[0] for own in signals_ahead(world, behind) if own.ever_sure
-        )
-        if any(0 < at_m < length_m + world.profile.route.hold_before_m for at_m in signals_m):
-            raise NoWayError("I do not back across a line whose signal I cannot see.")
+        if backs_across_line(world, length_m) or crosses_marked_line(self, 0.0):
+            raise NoWayError(NOT_BACK_ACROSS)

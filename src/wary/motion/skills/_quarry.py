@@ -42,12 +42,18 @@ class Quarry:
             self.thing = None
         self._others = set(self._alike()) - {self.thing}
         self._is_followed = leg.does(domain) == "follow"
-        self.lost_s, self._has_moved = math.inf, False
+        self.lost_s, self._has_moved, self._speed_mps = math.inf, False, _WALKING_MPS
+        self._furthest_m = max(_FURTHEST_M, world.profile.executor.slowing_m)
         self.update()
 
     @property
     def place(self) -> Points:
         return np.asarray((self.outline.min(axis=0) + self.outline.max(axis=0)) / 2)
+
+    @property
+    def _may_go_on(self) -> bool:
+        """A vehicle's side looks the same as it slides by, so its last sighting says little."""
+        return self._has_moved or (self._is_followed and self.kind.has_front)
 
     def _alike(self) -> list[Thing]:
         things = (own for own in self._world.things if own.named and own.last.is_placed)
@@ -67,7 +73,7 @@ class Quarry:
     def _found_again(self, now_s: float) -> Thing | None:
         """The only new one of its kind within the way that it may have gone."""
         gone_s = _UNSEEN_S + max(now_s - self.lost_s, 0.0)
-        reach_m = min(1 + _WALKING_MPS * gone_s * self._has_moved, _FURTHEST_M)
+        reach_m = min(1 + self._speed_mps * gone_s * self._may_go_on, self._furthest_m)
         fresh = (own for own in self._alike() if own not in self._others and not own.misses)
         near = [
             own for own in fresh if np.linalg.norm(self.outline - own.place, axis=1).min() < reach_m
@@ -84,8 +90,9 @@ class Quarry:
         stays = not self._is_followed and world.ground.is_taken(self.outline).mean() > 0.5
         if thing and is_seen and not stays:
             self.outline, self._has_moved = thing.last.outline, thing.is_moving
+            self._speed_mps = max(self._speed_mps, thing.speed_mps)
         whole = world.ground.lump(self.outline, self.kind.length_m)
         if is_whole := len(whole) and (stays or not self._has_moved):
             self.outline = whole
-        is_there = is_seen or is_whole or (thing and not self._has_moved)
+        is_there = is_seen or is_whole or (thing and not self._may_go_on)
         self.lost_s = math.inf if is_there else min(self.lost_s, now_s)

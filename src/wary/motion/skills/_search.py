@@ -7,10 +7,11 @@ from functools import cache
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from scipy import ndimage, sparse
+from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 
 from wary.geometry import Points, resampled
+from wary.motion.path import smoothed
 from wary.motion.surroundings import Surroundings
 from wary.world.ground import CELLS
 from wary.world.model import World
@@ -20,7 +21,7 @@ from wary.world.thing import Thing
 _EVERY, _SIDE = 2, CELLS // 2
 # Beside the strip that has to be free: what the follower may stray, and what is worth a detour.
 _SPARE_M, _COMFORT_M, _CROWDING_COST, _UNSEEN_COST = 0.15, 0.6, 6.0, 1.0
-_SNAP_M, _SMOOTH_M, _BERTH_SPARE_M = 0.5, 1.2, 0.3
+_SNAP_M, SMOOTH_M, _BERTH_SPARE_M = 0.5, 1.2, 0.3
 
 
 @cache
@@ -82,7 +83,7 @@ class Clearance:
         ground, room_m = self._world.ground, self._room_m[::_EVERY, ::_EVERY].ravel()
         places = ground.centres(*(_EVERY * own for own in divmod(np.arange(_SIDE**2), _SIDE)))
         from_m, to_m = (np.linalg.norm(places - own, axis=1) for own in (start, goal))
-        least_m = np.where(from_m < _SMOOTH_M, min(room_m[from_m.argmin()], 0.0), 0.0)
+        least_m = np.where(from_m < SMOOTH_M, min(room_m[from_m.argmin()], 0.0), 0.0)
         costs = 1 + _CROWDING_COST * (1 - room_m / _COMFORT_M).clip(0)
         costs += _UNSEEN_COST * self._is_unseen[::_EVERY, ::_EVERY].ravel()
         starts, ends, lengths = _edges()
@@ -98,7 +99,7 @@ class Clearance:
         while before[cells[-1]] >= 0:
             cells.append(before[cells[-1]])
         end = goal if to_m[last] == to_m.min() else places[last]
-        return smoothed(self._taut(np.array([start, *places[cells[-2:0:-1]], end])))
+        return smoothed(self._taut(np.array([start, *places[cells[-2:0:-1]], end])), SMOOTH_M)
 
     def _taut(self, points: Points) -> Points:
         """A grid knows eight directions, so each corner goes that a straight line does not need."""
@@ -113,12 +114,3 @@ class Clearance:
             ):
                 kept.append(at - 1)
         return np.asarray(points[[*kept, -1]])
-
-
-def smoothed(points: Points) -> Points:
-    """Its ends stay where they are."""
-    spacing_m = _SMOOTH_M / 12
-    even = resampled(points, spacing_m)
-    pad = min(6, len(even) - 1)
-    padded = np.pad(even, ((pad, pad), (0, 0)), "reflect", reflect_type="odd")
-    return np.asarray(ndimage.uniform_filter1d(padded, 2 * pad + 1, axis=0)[pad : pad + len(even)])

@@ -7,9 +7,9 @@ import numpy as np
 
 from wary.command import Leg
 from wary.geometry import Pose, lengths_m
-from wary.motion.course import SeenCourse
 from wary.motion.hold_line import Site
 from wary.motion.path import Path
+from wary.motion.seen_course import SeenCourse
 from wary.world.model import World
 
 # A way whose end lies further aside than this has left its street.
@@ -43,4 +43,4 @@ class Street(SeenCourse):
             return None
         marks_m = np.interp([site.line_m, site.edge_m, site.end_m], streets_m, paths_m)
         line_m, edge_m, end_m = marks_m.tolist()
-        return Site(line_m, edge_m, end_m, site.signals)
+        return replace(site, line_m=line_m, edge_m=edge_m, end_m=end_m)
