@@ -1,6 +1,7 @@
 """The mission's state machine and the gate, with scenes and plans given as text."""
 
 import math
+from dataclasses import replace
 
 import pytest
 
@@ -13,6 +14,7 @@ from wary.gate import Gate
 from wary.judgement import Draft
 from wary.mission import messages as m
 from wary.mission.decide import decide_on
+from wary.mission.doubt import doubt_about
 from wary.mission.machine import step
 from wary.mission.state import Mission, Phase
 from wary.profile import load_profile
@@ -196,3 +198,13 @@ def test_it_follows_a_car_that_may_hide_the_light_before_it_asks(left_m, step_m)
     run = Run(scene("car", objects=(car,)), LEFT, profile, line_ahead_m=math.inf)
     asks = run.state.phase == Phase.ASKING
     assert (None if asks else round(run.last.leg.distance_m, 2)) == step_m
+
+
+@pytest.mark.parametrize(("line_ahead_m", "doubts"), [(20.0, False), (3.0, True), (math.nan, True)])
+def test_on_a_map_a_far_unsure_light_is_no_doubt_for_a_leg_that_ends_before_its_line(
+    line_ahead_m, doubts
+):
+    far = SeenObject("green_light", (0.5, 0.4, 0.51, 0.42), 0.9, 1, True, ("green_light",), 40.0)
+    seen = replace(scene(unsure=["red_light", "yellow_light", "green_light"]), objects=(far,))
+    leg, profile = Leg("move_forward", distance_m=5), load_profile("carla")
+    assert bool(doubt_about(DOMAIN, seen, leg, profile, line_ahead_m=line_ahead_m)) == doubts

@@ -6,6 +6,7 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
+from PIL import Image
 
 from common import DOMAIN, PROFILE, json_lines, scene, tiles, wary
 from wary.bench._rig import Rig, Stack, drive
@@ -98,6 +99,15 @@ def test_a_stop_that_the_stack_obeys_is_not_asked_about(cli, run, words):
     assert json_lines(cli("clarify", words, "--json").out)[0]["ask"] is False
 
 
+def test_a_goal_from_outside_replaces_the_command_and_goes_straight_to_the_executor(run):
+    run.ports.follow = lambda request, reply: reply.give(("done", request.plan_id))
+    run.peers.hear("executor", Heartbeat("any"))
+    run.runner.send(m.Guarded("7f"))
+    ends = [(turn.kind, turn.result, turn.text) for turn in run.turns[-3:]]
+    assert [own[:2] for own in ends] == [("end", "cancelled"), ("command", ""), ("end", "done")]
+    assert (ends[-1][2], run.ports.replies) == ("7f", [])
+
+
 def test_certification_asks_the_learned_clarifier(cli, monkeypatch, tmp_path):
     cli("collect", "set", "--scenes", 3, "--seed", 9, "--looks")
     doubt = Question(Category.DIRECTION, "Have I got it right?")
@@ -147,13 +157,19 @@ def test_the_rig_asks_about_a_turn_that_the_taught_junction_lacks(stack, tmp_pat
 
 
 @pytest.mark.real_time
-def test_one_scenario_gets_the_same_decisions_in_the_rig_and_over_dds(stack, tmp_path):
+@pytest.mark.long
+def test_the_demo_drives_over_dds_with_the_same_decisions_as_in_the_rig(stack, tmp_path):
     junction = {"control": "stop_sign", "turn": "right", "approach_m": 2}
     order = {"command": "Take the turn at the stop sign.", "answers": "right"}
     content = {"seed": 2, "junctions": [junction], "orders": [order]}
     (tmp_path / "short.yaml").write_text(json.dumps(content))
     ran = wary("demo", "--scenario", "short.yaml", "--out", "made", cwd=tmp_path)
     assert ran.returncode == 0, ran.stdout + ran.stderr
+    told = [ran.stdout.index(words) for words in ("Which way", "Standing", "Moving: turn right")]
+    assert (told == sorted(told), Image.open(tmp_path / "made/tour.gif").n_frames > 10) == (
+        True,
+        True,
+    )
     (record,), over_dds = open_records([tmp_path / "made/records"]), []
     for heard in record.events:
         if heard.name == "event":
@@ -168,3 +184,15 @@ def test_one_scenario_gets_the_same_decisions_in_the_rig_and_over_dds(stack, tmp
     assert [turn.kind for turn in turns] == [
         *("command", "look", "clarify", "answer", "reading", "look", "clarify", "plan", "end")
     ]
+
+
+def test_a_node_may_be_silent_for_as_long_as_the_profile_allows(run):
+    state = Mission(DOMAIN, load_profile("default", {"executor.peer_timeout_s": 15}))
+    runner = Runner(state, run.ports, run.turns.append, clock=lambda: run.now_s, peers=run.peers)
+    run.peers.hear("perception", Heartbeat("first"))
+    runner.send(m.Commanded("Go straight."))
+    phases = []
+    for run.now_s in (10, 16):
+        runner.tick()
+        phases.append(runner.state.phase)
+    assert phases == [Phase.OBSERVING, Phase.IDLE]

@@ -23,7 +23,7 @@ def test_a_real_robot_starts_in_shadow_and_sends_nothing_even_when_stopped():
     base.command(AHEAD, 0.0)
     base.hear_emergency_stop(True, 0.0)
     assert (base.mode, base.output(0.0)) == ("shadow", None)
-    base.stop("Stop.", 0.1)
+    base.stop("operator", 0.1)
     assert base.output(0.1) is None
 
 
@@ -62,7 +62,7 @@ def test_arming_needs_a_certificate_or_a_yes_and_no_emergency():
 
 def test_a_stop_ends_the_motion_even_if_arming_follows_at_once():
     base = driving()
-    base.stop("Stop.", 0.05)
+    base.stop("operator", 0.05)
     base.arm()
     base.command(AHEAD, 0.1)
     assert (base.output(0.1), base.stops) == (STILL, 1)
@@ -85,3 +85,10 @@ def test_a_setting_that_cannot_be_right_loads_but_needs_a_yes(key, value, cause)
     assert (base.mode, cause in base.hold_reason, cause in base.arm()) == ("stopped", True, True)
     confirmed = {key: value, "base.confirmed": [key, "camera.pitch_deg"]}
     assert Base(load_profile("jackal", confirmed)).arm() == ""
+
+
+def test_an_armed_vehicle_keeps_braking_for_a_bridge_that_waits_for_each_command():
+    base = Base(load_profile("carla"))
+    assert base.output(100.0) == STILL
+    base.shadow(100.0)
+    assert base.output(200.0) is None

@@ -32,11 +32,17 @@ def leg_to_look_for(domain: Domain, command: Command) -> Leg:
 
 
 def doubt_about(
-    domain: Domain, scene: Scene, leg: Leg, profile: Profile, is_last_look: bool = False
+    domain: Domain,
+    scene: Scene,
+    leg: Leg,
+    profile: Profile,
+    is_last_look: bool = False,
+    line_ahead_m: float = math.nan,
 ) -> Doubt | None:
     """An unsure fact matters if it decides between going and standing.
 
     Where the robot has to stand in any case, the plan waits for the unsure hazards as well.
+    `line_ahead_m` is the executor's, and NaN if it has not said.
     """
     unsure, threshold = scene.named(State.UNSURE), profile.perception.threshold
     if scene.fault:
@@ -62,7 +68,9 @@ def doubt_about(
     if len(scene.settled(domain)[1]) > MAX_UNSURE_FACTS:
         return Doubt("facts", f"I am unsure of over {MAX_UNSURE_FACTS} things.")
     goes_in = {world: may_go(domain, action, world) for world in scene.plausible(domain)}
-    if lines_lie_beyond(domain, scene, profile, _reach_m(domain, scene, leg, profile)):
+    if lines_lie_beyond(
+        domain, scene, profile, _reach_m(domain, scene, leg, profile), line_ahead_m
+    ):
         unsure = tuple(fact for fact in unsure if fact not in domain.line_facts())
     unsure = tuple(fact for fact in unsure if not _is_borderline(domain, scene, fact))
     deciding = tuple(fact for fact in unsure if _decides(domain, fact, goes_in))
@@ -126,13 +134,21 @@ def _is_borderline(domain: Domain, scene: Scene, fact: str) -> bool:
     return not domain.facts[fact].marks_line and max(confidences, default=0.0) >= _PLAINLY_SEEN
 
 
-def lines_lie_beyond(domain: Domain, scene: Scene, profile: Profile, distance_m: float) -> bool:
+def lines_lie_beyond(
+    domain: Domain,
+    scene: Scene,
+    profile: Profile,
+    distance_m: float,
+    line_ahead_m: float = math.nan,
+) -> bool:
     """Whether the robot can go this far and reach no hold line, sure or unsure."""
     route, marks = profile.route, domain.line_facts()
     marking = [seen for seen in scene.objects if marks.intersection(seen.facts)]
     is_placed = bool(marking) or all(scene.facts.get(fact) == State.ABSENT for fact in marks)
     lines_m = (seen.ahead_m * route.landmark_scale - route.hold_before_m for seen in marking)
-    is_known = route.source == "landmark" and is_placed and math.isfinite(distance_m)
+    # A map's or a taught route's line may lie far before its light, so it has to say so too.
+    is_open = route.source == "landmark" or distance_m < line_ahead_m < math.inf
+    is_known = is_open and is_placed and math.isfinite(distance_m)
     return is_known and all(at_m > distance_m for at_m in lines_m)
 
 

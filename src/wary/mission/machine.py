@@ -16,6 +16,7 @@ from wary.mission.doubt import Doubt, doubt_about, leg_to_look_for
 from wary.mission.look_round import LookRound, may_look_round
 from wary.mission.outlook import Outlook
 from wary.mission.own_signal import scene_for
+from wary.mission.resuming import left_by, offer_of
 from wary.mission.state import SERVED_BY, Mission, Phase
 from wary.mission.wishes import fitted, said_back, speed_for
 from wary.motion.skills import refusal
@@ -23,6 +24,7 @@ from wary.scene import Scene, State
 
 # Each step on counts for at least this much of the way that the robot may seek.
 _TRY_M = 3.0
+_GUARDING = "Guarding a goal from outside."
 
 Result = tuple[Mission, list[m.Effect]]
 
@@ -33,8 +35,14 @@ def step(state: Mission, event: m.Event, now_s: float) -> Result:
         if correction := correction_for(state, event.text):
             return _after(m.Turn("answer", text=event.text), _corrected(state, correction, now_s))
         return _start(state, event.text, now_s)
+    if isinstance(event, m.Guarded):
+        return _guard(state, event.goal_id, now_s)
     if isinstance(event, m.Located):
         return replace(state, line_ahead_m=event.line_ahead_m), []
+    if isinstance(event, m.Placed):
+        return state if event == state.placed else replace(state, placed=event), []
+    if isinstance(event, m.Resumed):
+        return _resume(state, now_s)
     if state.phase == Phase.IDLE:
         return state, []
     if isinstance(event, m.Cancelled):
@@ -99,14 +107,23 @@ def _enter(state: Mission, phase: Phase, status: str, now_s: float) -> Mission:
 def _finish(state: Mission, outcome: m.Outcome, reason: str) -> Result:
     idle = Mission(state.domain, state.profile, status=reason, request=state.request + 1)
     idle = replace(idle, pace_mps=state.pace_mps, told_places=state.told_places)
+    ended = replace(state, ended=None, broken_off=None, question=None, unread=None)
+    rest = left_by(ended, outcome, state.broken_off)
+    idle = replace(idle, placed=state.placed, outcome=outcome, ended=ended, broken_off=rest)
     return idle, [m.Abandon(), m.Turn("end", outcome, reason)]
+
+
+def _make_way(state: Mission, reason: str) -> Result:
+    """For a new mission."""
+    effects: list[m.Effect] = []
+    if state.phase != Phase.IDLE:
+        state, effects = _finish(state, "cancelled", reason)
+    return replace(state, outcome="", ended=None), effects
 
 
 def _start(state: Mission, text: str, now_s: float) -> Result:
     """The old mission ends first, even if the new command turns out to be no good."""
-    effects: list[m.Effect] = []
-    if state.phase != Phase.IDLE:
-        state, effects = _finish(state, "cancelled", "A new command has replaced this one.")
+    state, effects = _make_way(state, "A new command has replaced this one.")
     try:
         command = read_command(state.domain, text, state.places)
         may_seek_m = state.profile.mission.first_seek_m
@@ -114,6 +131,32 @@ def _start(state: Mission, text: str, now_s: float) -> Result:
     except BadInputError as error:
         state, more = _finish(state, "bad_command", str(error))
     return state, [*effects, m.Turn("command", text=text), *more]
+
+
+def _resume(state: Mission, now_s: float) -> Result:
+    if not ((offer := offer_of(state)).way and (rest := state.broken_off)):
+        return state, []
+    rest = replace(rest, request=state.request, placed=state.placed, questions=0)
+    rest = replace(rest, pace_mps=state.pace_mps, told_places=state.told_places)
+    rest = replace(rest, line_ahead_m=state.line_ahead_m)
+    if offer.way == "same_plan":
+        rest = _enter(rest, Phase.EXECUTING, f"Going on: {offer.words}", now_s)
+        follow = m.Follow(rest.request, rest.plan_id, resumes=True)
+        return rest, [m.Turn("command", "resumed", offer.words), follow]
+    if not rest.plan_id:  # Nothing vouches for where its targets were.
+        legs = tuple(replace(leg, aim=()) for leg in rest.command.legs)
+        rest = replace(rest, command=replace(rest.command, legs=legs))
+    begin = _next_leg if offer.way == "next_leg" else _begin_leg
+    return _after(m.Turn("command", "retried", offer.words), begin(rest, now_s))
+
+
+def _guard(state: Mission, goal_id: str, now_s: float) -> Result:
+    """There is nothing to read or to plan, so the supervisor alone stands between."""
+    state, effects = _make_way(state, "A goal from outside has replaced this command.")
+    command = Command((Leg(state.domain.action_of("drive")),))
+    state = replace(state, command=command, is_guarding=True)
+    state = _enter(state, Phase.EXECUTING, _GUARDING, now_s)
+    return state, [*effects, m.Turn("command", text=_GUARDING), m.Follow(state.request, goal_id)]
 
 
 def correction_for(state: Mission, text: str) -> Correction | None:
@@ -137,7 +180,7 @@ def _corrected(state: Mission, correction: Correction, now_s: float) -> Result:
         return _finish(state, "unclear", f"I have seen no other like the {leg.target}.")
     leg, question = other
     command = replace(state.command, legs=(leg, *state.command.legs[1:]))
-    state = replace(state, command=command, aimed_in=scene, questions=0)
+    state = replace(state, command=command, aimed_in=scene, questions=0, misheard="")
     state, effects = _take_on(state, command, now_s) if leg.aim else _ask(state, question, now_s)
     return state, [m.Abandon(), *effects]
 
@@ -145,7 +188,7 @@ def _corrected(state: Mission, correction: Correction, now_s: float) -> Result:
 def _take_on(state: Mission, asked: Command, now_s: float) -> Result:
     """Says back what it has understood, or refuses what this robot cannot do."""
     domain, profile = state.domain, state.profile
-    if not asked.is_understood or asked.only_stands(domain):
+    if not asked.is_understood or asked.only_stands(domain) or state.misheard:
         return _begin_leg(replace(state, command=asked), now_s)
     command = fitted(domain, profile, asked, state.pace_mps)
     if refused := next(filter(None, (refusal(domain, profile, leg) for leg in command.legs)), ""):
@@ -178,7 +221,9 @@ def _look(state: Mission, doubt: Doubt | None, now_s: float) -> Result:
 def _doubt(state: Mission) -> Doubt | None:
     leg = leg_to_look_for(state.domain, state.command)
     is_last_look = state.looks >= state.profile.mission.max_looks
-    return doubt_about(state.domain, state.scene, leg, state.profile, is_last_look)
+    return doubt_about(
+        state.domain, state.scene, leg, state.profile, is_last_look, state.line_ahead_m
+    )
 
 
 def _observed(state: Mission, doubt: Doubt | None, now_s: float) -> Result:
@@ -269,18 +314,23 @@ def _ask(state: Mission, question: Question, now_s: float) -> Result:
     state = replace(state, question=question, questions=state.questions + 1)
     if question.candidates and question.stamp_s == state.scene.stamp_s:
         state = replace(state, aimed_in=state.scene)
-    return _enter(state, Phase.ASKING, question.text, now_s), []
+    status = f"{state.misheard} {question.text}".lstrip()
+    return _enter(replace(state, misheard=""), Phase.ASKING, status, now_s), []
 
 
 def _answered(state: Mission, text: str, now_s: float) -> Result:
     assert state.question
+    unread = m.Turn("reading", "unread", f'I did not understand the answer "{text[:80]}".')
     try:
         command = answered(state.domain, state.command, state.question, text, state.places)
     except BadInputError:
-        return _ask(state, state.question, now_s)
+        return _after(unread, _ask(replace(state, misheard=unread.text), state.question, now_s))
     if command is None:
         return _finish(state, "cancelled", "The command was called off.")
-    return _take_on(replace(state, question=None), command, now_s)
+    is_unread = command == state.command and not state.question.offer
+    state = replace(state, question=None, misheard=unread.text * is_unread)
+    result = _take_on(state, command, now_s)
+    return _after(unread, result) if is_unread else result
 
 
 def _settled(state: Mission) -> Command:
@@ -339,7 +389,7 @@ def _plan(state: Mission, broken: tuple[str, ...], status: str, now_s: float) ->
 def _judged(state: Mission, judgement: Judgement, now_s: float) -> Result:
     if judgement.approved:
         status = f"Approved: {' '.join(judgement.plan.split())} {judgement.reason}"
-        state = _enter(state, Phase.EXECUTING, status, now_s)
+        state = _enter(replace(state, plan_id=judgement.plan_id), Phase.EXECUTING, status, now_s)
         return state, [m.Follow(state.request, judgement.plan_id)]
     if judgement.is_opposed:
         # A plan that was only held back has not used up a try.
@@ -357,8 +407,11 @@ def _next_leg(state: Mission, now_s: float, last_words: str = "") -> Result:
     if state.leg.does(state.domain) == "name_place":
         state = replace(state, told_places=(*state.told_places, state.leg.place))
     rest = replace(state.command, legs=state.command.legs[1:])
+    state = replace(
+        state, legs_done=(*state.legs_done, state.leg.in_words(state.domain)), misheard=""
+    )
     if rest.only_stands(state.domain):
-        return _finish(state, "done", last_words or "Done.")
+        return _finish(replace(state, command=Command(())), "done", last_words or "Done.")
     may_seek_m = state.may_seek_m if state.is_seeking else state.profile.mission.seek_m
     has_moved = state.leg.travels(state.domain) and not state.is_seeking
     is_under_way = state.is_under_way or has_moved

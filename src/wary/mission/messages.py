@@ -10,6 +10,7 @@ from wary.clarify import Question
 from wary.command import Command, Leg
 from wary.judgement import Draft, Judgement
 from wary.mission.doubt import Doubt
+from wary.motion.progress import Footing
 from wary.scene import Scene
 
 Outcome = Literal[
@@ -31,6 +32,13 @@ class Commanded:
 
 
 @dataclass(frozen=True)
+class Guarded:
+    """Another program has given Nav2 a goal, which the executor knows by that id."""
+
+    goal_id: str
+
+
+@dataclass(frozen=True)
 class Answered:
     text: str
 
@@ -46,6 +54,19 @@ class Located:
     """To the next junction's line: infinite if none is known, and NaN off a route or a map."""
 
     line_ahead_m: float
+
+
+@dataclass(frozen=True)
+class Placed:
+    """Where the robot is as to the executor's latest plan. It has no `footing` while that runs."""
+
+    plan_id: str = ""
+    footing: Footing | None = None
+
+
+@dataclass(frozen=True)
+class Resumed:
+    pass
 
 
 @dataclass(frozen=True)
@@ -66,7 +87,7 @@ class Replied:
     answer: Scene | Question | Proposals | Draft | Judgement | tuple[Outcome, str] | None
 
 
-Event = Commanded | Answered | Cancelled | Located | Tick | Replied
+Event = Commanded | Guarded | Answered | Cancelled | Located | Placed | Resumed | Tick | Replied
 
 
 @dataclass(frozen=True)
@@ -116,6 +137,7 @@ class Judge:
 class Follow:
     request: int
     plan_id: str
+    resumes: bool = False
 
 
 @dataclass(frozen=True)
@@ -128,6 +150,7 @@ class Turn:
     """One decision, with the command as it stood and the scene: all that replay needs.
 
     `result` is the doubt's cause, the question's category, `approved` or `refused`, or the outcome.
+    The rest of a command is `resumed` with its old plan, or `retried` with a new one.
     """
 
     kind: Literal[

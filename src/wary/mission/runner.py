@@ -13,8 +13,8 @@ from wary.mission.ports import Ports, Reply
 from wary.mission.state import SERVED_BY, Mission
 from wary.motion.watchdog import SCENE_NODES, WAS_STOPPED, Peers
 
-# Longer than the executor's limit: a busy model can delay its node's heartbeat, and the robot
-# stands while it is waited for.
+# Longer than the executor's usual limit: a busy model can delay its node's heartbeat, and the
+# robot stands while it is waited for.
 _PEER_TIMEOUT_S = 4.0
 
 
@@ -48,6 +48,7 @@ class Runner:
         self._call: _Call | None = None
         self._events: deque[m.Event] = deque()
         self._stops = 0
+        self._timeout_s = max(_PEER_TIMEOUT_S, state.profile.executor.peer_timeout_s)
 
     def send(self, event: m.Event) -> None:
         """An event that a port sends while it is being asked waits for its turn."""
@@ -114,16 +115,20 @@ class Runner:
         if call is self._call:
             self._tell(status)
 
+    def hold_reason(self) -> str:
+        """Why the base would not move, or nothing."""
+        return self._peers["base"].problem if self._peers else ""
+
     def silent_nodes(self) -> list[str]:
         peers, nodes = self._peers, self.state.profile.nodes
-        return [name for name in nodes if peers and peers.silence_s(name) > _PEER_TIMEOUT_S]
+        return [name for name in nodes if peers and peers.silence_s(name) > self._timeout_s]
 
     def tick(self) -> None:
         """Call it ten times a second."""
         if self._call and self._call.instance is None:
             self._send_if_ready(self._call)
         call, limit_s = self._call, self.state.profile.mission.reply_timeout_s
-        if self._peers and (held := self._peers["base"].problem):
+        if held := self.hold_reason():
             self.send(m.Cancelled(held, "blocked"))
         elif self._peers and self._peers["base"].stops > self._stops:
             self.send(m.Cancelled(WAS_STOPPED, "blocked"))
@@ -142,4 +147,4 @@ class Runner:
         if call.instance not in (None, peers[call.node].instance):
             return call.node
         needed = [call.node, *(name for name in SCENE_NODES if name in self.state.profile.nodes)]
-        return next((n for n in needed if _PEER_TIMEOUT_S < peers.silence_s(n) < math.inf), "")
+        return next((n for n in needed if self._timeout_s < peers.silence_s(n) < math.inf), "")

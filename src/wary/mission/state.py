@@ -8,6 +8,7 @@ from wary.clarify import Question
 from wary.command import Command, Leg
 from wary.domain import Domain
 from wary.mission.look_round import LookRound
+from wary.mission.messages import Placed
 from wary.places import names_in
 from wary.profile import Profile
 from wary.scene import Scene
@@ -38,7 +39,11 @@ class Mission:
 
     `pace_mps` outlasts a command, and `corrected_mps` is for the leg under way; 0 is no word on it.
     `aimed_in` is the scene that the leg's target was picked in. `unread` is the grammar's
-    question, while a model is asked for readings to offer in its place.
+    question, while a model is asked for readings to offer in its place. `misheard` is an answer
+    that was not understood, and `plan_id` that of the command's latest plan to be followed.
+
+    While idle, `ended` is the last mission as it stood at its `outcome`, and `broken_off` the
+    last that can be resumed.
     """
 
     domain: Domain = field(repr=False)
@@ -63,6 +68,14 @@ class Mission:
     aimed_in: Scene = field(default=Scene({}))
     look_round: LookRound = field(default=LookRound())
     told_places: tuple[str, ...] = ()
+    misheard: str = ""
+    legs_done: tuple[str, ...] = ()
+    plan_id: str = ""
+    is_guarding: bool = False
+    placed: Placed = field(default=Placed())
+    outcome: str = ""
+    ended: "Mission | None" = field(default=None, repr=False, compare=False)
+    broken_off: "Mission | None" = field(default=None, repr=False, compare=False)
 
     @property
     def places(self) -> tuple[str, ...]:
@@ -71,3 +84,8 @@ class Mission:
     @property
     def leg(self) -> Leg:
         return self.command.legs[0]
+
+    def legs_in_words(self) -> list[str]:
+        """None until the whole command is understood."""
+        is_read = self.command.is_understood and not self.is_guarding
+        return [leg.in_words(self.domain) for leg in self.command.legs if is_read]

@@ -7,7 +7,7 @@ from wary.domain import Domain
 from wary.geometry import STILL
 from wary.motion.course import line_ahead_m
 from wary.motion.executor import Executor
-from wary.motion.progress import Progress
+from wary.motion.progress import Footing, Progress
 from wary.motion.taught import TaughtRoute
 from wary.motion.watchdog import SCENE_NODES, WAS_STOPPED, Peers, Watchdog
 from wary.profile import Profile
@@ -32,10 +32,13 @@ class Driver:
         self.world, self.base_mode = self.executor.world, ""
         self._watchdog = Watchdog(profile.executor, peers, now_s)
         self._plan_id: str | None = None
-        self._began_s, self._velocity, self._stops = 0.0, STILL, 0
+        self._began_s, self._velocity, self._stops, self._resumes = 0.0, STILL, 0, False
 
-    def begin(self, plan_id: str) -> None:
+    def begin(self, plan_id: str, resumes: bool = False) -> None:
         self.end()
+        self._resumes = resumes
+        if not resumes:
+            self.executor.expect(plan_id)
         self._plan_id, self._began_s, nodes = plan_id, self._clock(), set(self._profile.nodes)
         self._stops = self._peers["base"].stops
         drivers = ["base", *nodes & {"mission"}]
@@ -80,10 +83,19 @@ class Driver:
             return Progress(STILL, "Shadow mode: the plan is approved, and not driven.", "shadow")
         if self.executor.run:
             return self.executor.tick(now_s)
+        if self._resumes:
+            return self.executor.resume(plan_id, now_s)
         is_early = self._clock() - self._began_s < _VERDICT_WAIT_S
-        if is_early and plan_id not in self.executor.approvals:
+        is_known = plan_id in self.executor.approvals or self.executor.is_outside_goal(
+            plan_id, now_s
+        )
+        if is_early and not is_known:
             return Progress(STILL, "")
         return self.executor.start(plan_id, now_s)
+
+    def footing(self) -> Footing | None:
+        """None while driving."""
+        return self.executor.footing() if self._plan_id is None else None
 
     def junction_ahead(self) -> tuple[float, list[str]] | None:
         """The way to its line, and its actions if they are known. None while driving."""

@@ -7,9 +7,9 @@ from typing import Any
 
 from geometry_msgs.msg import Twist
 from sensor_msgs.msg import Joy
-from std_msgs.msg import Bool, Empty
+from std_msgs.msg import Bool, Empty, String
 from std_srvs.srv import Trigger
-from wary_ros.msg import BaseState, Verdict
+from wary_ros.msg import BaseState, Event, Verdict
 
 from wary.geometry import STILL, Velocity
 from wary.motion.base import Base
@@ -34,6 +34,13 @@ class BaseNode(WaryNode):
         listen(Twist, "wary/velocity", self._on_velocity, 1)
         listen(Empty, "wary/alive", lambda _: self._base.hear_operator(time.monotonic()), NEWEST)
         listen(Verdict, "wary/verdict", self._on_verdict, RELIABLE)
+        listen(Event, "wary/event", self._on_event, RELIABLE)
+        listen(
+            String,
+            "wary/outside_goal",
+            lambda _: self._base.hear_approval(False, time.monotonic()),
+            1,
+        )
         if topics.emergency_stop:
             listen(Bool, topics.emergency_stop, self._on_emergency_stop, SENSOR)
         if topics.joy:
@@ -54,13 +61,18 @@ class BaseNode(WaryNode):
         return self.problem() or _SUMMARIES[self._base.mode]
 
     def close(self) -> None:
-        self._base.stop("The base node is shutting down.", time.monotonic())
+        self._base.stop("shutdown", time.monotonic())
         self._tick()
 
     def beat(self) -> None:
         super().beat()
         self._states.publish(
-            BaseState(mode=self._base.mode, reason=self.problem(), driving=self._is_driving)
+            BaseState(
+                mode=self._base.mode,
+                reason=self.problem(),
+                driving=self._is_driving,
+                cause=self._base.cause,
+            )
         )
 
     def _on_velocity(self, twist: Any) -> None:
@@ -72,6 +84,10 @@ class BaseNode(WaryNode):
     def _on_verdict(self, verdict: Any) -> None:
         if verdict.approved:
             self._base.hear_approval(verdict.certified, time.monotonic())
+
+    def _on_event(self, event: Any) -> None:
+        if (event.kind, event.result) == (Event.COMMAND, "resumed"):
+            self._base.hear_resumption(time.monotonic())
 
     def _on_emergency_stop(self, stop: Any) -> None:
         self._base.hear_emergency_stop(stop.data, time.monotonic())
@@ -95,9 +111,7 @@ class BaseNode(WaryNode):
         return self._reply()
 
     def _on_stop(self, *_: Any) -> Any:
-        self._base.stop(
-            "The operator has stopped the robot; run `wary arm` to go on.", time.monotonic()
-        )
+        self._base.stop("operator", time.monotonic())
         return self._reply()
 
     def _reply(self, refusal: str = "") -> Any:
@@ -107,7 +121,7 @@ class BaseNode(WaryNode):
 
     def _tick(self) -> None:
         if self._peers["base"].instance not in ("", self.instance):
-            self._base.stop("Another stack drives this robot; end one of them.", time.monotonic())
+            self._base.stop("other_stack", time.monotonic())
         velocity = self._base.output(time.monotonic())
         if velocity is None:
             return
