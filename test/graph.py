@@ -62,7 +62,8 @@ class Graph:
         context = rclpy.Context()
         rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)
         self.node = Node("listener", namespace=self.namespace, context=context)
-        executor, over = SingleThreadedExecutor(context=context), threading.Event()
+        self._context, self._executor = context, SingleThreadedExecutor(context=context)
+        executor, over = self._executor, threading.Event()
         executor.add_node(self.node)
 
         def spin():
@@ -77,6 +78,12 @@ class Graph:
 
     def __exit__(self, *_):
         self._exits.close()
+
+    def named(self, name, **options):
+        """One more node, for a stand-in whose name matters."""
+        node = Node(name, namespace=self.namespace, context=self._context, **options)
+        self._executor.add_node(node)
+        return node
 
     def listen(self, kind, topic, qos=100):
         heard = []

@@ -1,5 +1,6 @@
 """The executor node: the only source of motion."""
 
+import math
 import time
 from typing import Any
 
@@ -20,14 +21,17 @@ from wary.motion.lanes import LaneGraph
 from wary.motion.progress import Ending
 from wary.motion.supervisor import top_speed_mps
 from wary.nodes._goals import Goal, serve
+from wary.nodes._nav2 import Nav2Link
 from wary.nodes._range_topics import RangeTopics
 from wary.nodes._world_topics import WorldTopics
 from wary.nodes.node import LATCHED, NEWEST, RELIABLE, WaryNode
+from wary.nodes.tf import TfListener
+from wary.nodes.wheels import twist_message
 from wary.profile import Profile
 from wary.records.from_ros import judgement_of, pose_of, scene_of, seconds, yaw_of
 from wary.support.optional import import_optional
 
-_JUNCTION_S = 0.25
+_JUNCTION_S, _LOCALISE_S = 0.25, 0.1
 
 
 class ExecutorNode(WaryNode):
@@ -38,14 +42,23 @@ class ExecutorNode(WaryNode):
         peers = self.listen_to_peers()
         self._driver = Driver(self._domain, profile, peers, time.monotonic, self.now_s())
         self._executor, self._world = self._driver.executor, self._driver.world
-        self._ranges, self._shown = (
-            RangeTopics(self, self._world, lambda: self._has_no_mission and not self._goal),
-            WorldTopics(self, self._executor),
+        uses_tf = self._world.sensors or profile.route.frame
+        self._tf = TfListener(self.ros, profile.topics.tf if uses_tf else "")
+        self._ranges = RangeTopics(
+            self, self._world, self._tf, lambda: self._has_no_mission and not self._goal
         )
+        self._shown, self._nav2 = WorldTopics(self, self._executor), None
+        if self._settings.back_end == "nav2":
+            self._nav2 = Nav2Link(self, lambda: profile.route.frame or self._shown.frame)
+            self._executor.navigator = self._nav2.navigator
+        if profile.route.frame:
+            self.every(_LOCALISE_S, self._localise)
         self._goal: Goal | None = None
         self._status, self._has_no_mission = "Idle.", False
         self.ros.create_subscription(msg.Status, "wary/status", self._on_status, LATCHED)
         self._junctions = self.ros.create_publisher(msg.Junction, "wary/junction", LATCHED)
+        self._progresses = self.ros.create_publisher(msg.Progress, "wary/progress", LATCHED)
+        self._told = msg.Progress()
         self._velocities = self.ros.create_publisher(Twist, "wary/velocity", 1)
         self.ros.create_subscription(msg.Verdict, "wary/verdict", self._on_verdict, LATCHED)
         self.ros.create_subscription(msg.Scene, "wary/scene", self._on_scene, RELIABLE)
@@ -69,6 +82,7 @@ class ExecutorNode(WaryNode):
         if profile.route.source in ("map", "taught"):
             self.ros.create_service(Trigger, "wary/anchor", self._on_anchor)
         self.every(_JUNCTION_S, self._tell_junction)
+        self.every(_JUNCTION_S, self._tell_footing)
         self.ros.create_service(Trigger, "wary/clear", self._on_clear)
         services = map(self._domain.service_of, [*self._domain.actions, *self._domain.skills])
         self._clients = {
@@ -85,6 +99,8 @@ class ExecutorNode(WaryNode):
 
     def close(self) -> None:
         self._end("failed", "The executor is shutting down.")
+        if self._nav2:
+            self._nav2.close()
 
     def _on_verdict(self, verdict: Any) -> None:
         self._executor.approvals.add(judgement_of(verdict), seconds(verdict.stamp))
@@ -102,6 +118,11 @@ class ExecutorNode(WaryNode):
         self._ranges.base_frame = odometry.child_frame_id or self._ranges.base_frame
         self._shown.frame = odometry.header.frame_id or self._shown.frame
         self._world.hear_odometry(pose_of(odometry), seconds(odometry.header.stamp))
+
+    def _localise(self) -> None:
+        stamp_s, frame = self._world.odometer.stamp_s, self.profile.route.frame
+        if origin := math.isfinite(stamp_s) and self._tf.pose_of(self._shown.frame, frame, stamp_s):
+            self._world.bearings.localise(origin, stamp_s)
 
     def _on_imu(self, imu: Any) -> None:
         if imu.orientation_covariance[0] >= 0:  # Or else it has no orientation.
@@ -141,10 +162,19 @@ class ExecutorNode(WaryNode):
                 msg.Junction(line_ahead_m=ahead[0], actions=ahead[1], places=places)
             )
 
+    def _tell(self, **fields: Any) -> None:
+        if (message := msg.Progress(plan_id=self._executor.plan_id, **fields)) != self._told:
+            self._told = message
+            self._progresses.publish(message)
+
+    def _tell_footing(self) -> None:
+        if footing := self._driver.footing():
+            self._tell(step=-1, footing=footing)
+
     def _on_goal(self, goal: Goal) -> None:
         self._end("cancelled", "A new plan has replaced this one.")
         self._goal = goal
-        self._driver.begin(goal.request.plan_id)
+        self._driver.begin(goal.request.plan_id, goal.request.resumes)
 
     def _on_cancel(self, goal: Goal) -> None:
         if goal is self._goal:
@@ -157,12 +187,11 @@ class ExecutorNode(WaryNode):
         if goal:
             self._send(STILL)
             self._tell_junction()
+            self._tell_footing()
             goal.finish(outcome == "done", outcome=outcome, reason=reason)
 
     def _send(self, velocity: Velocity) -> None:
-        twist = Twist()
-        twist.linear.x, twist.angular.z = velocity.forward_mps, velocity.turn_radps
-        self._velocities.publish(twist)
+        self._velocities.publish(twist_message(Twist, velocity, self.stamp()))
 
     def _tick(self) -> None:
         progress = self._driver.tick(self.now_s())
@@ -172,6 +201,8 @@ class ExecutorNode(WaryNode):
             self._end(progress.outcome, progress.status)
             return
         self._send(progress.velocity)
+        run = self._executor.run
+        self._tell(step=run.step if run else 0, cause=progress.cause or "")
         if progress.calls:
             self._call(progress.calls)
         if progress.status not in ("", self._status):

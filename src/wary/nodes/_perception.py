@@ -82,7 +82,7 @@ class PerceptionNode(WaryNode):
         self.every(_POLL_S, self._poll)
 
     def problem(self) -> str:
-        if time.monotonic() - self._frame_came_s > self.profile.executor.usual_scene_age_s:
+        if self.now_s() - self._frame_came_s > self.profile.executor.usual_scene_age_s:
             return f"No frames come on {self.ros.resolve_topic_name(self.profile.topics.image)}."
         fault = self._scene.fault and f"The picture cannot be used: {self._scene.fault}."
         return self._scheduler.problem() or fault
@@ -97,7 +97,7 @@ class PerceptionNode(WaryNode):
 
     def _on_image(self, camera: str, image: Any) -> None:
         if camera == FRONT:
-            self._frame_came_s = time.monotonic()
+            self._frame_came_s = self.now_s()
         frame = cache(partial(frame_of, image, self._topics[camera]))
         stamp_s = seconds(image.header.stamp)
         shot = Shot(camera, stamp_s, self._lenses[camera], frame, image)

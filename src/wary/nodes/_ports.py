@@ -142,5 +142,5 @@ class RosPorts(Ports):
         self._ask("gate", asked, reply, lambda answer: judgement_of(answer.verdict))
 
     def follow(self, request: m.Follow, reply: Reply[tuple[m.Outcome, str]]) -> None:
-        goal = action.FollowPlan.Goal(plan_id=request.plan_id)
+        goal = action.FollowPlan.Goal(plan_id=request.plan_id, resumes=request.resumes)
         self._ask("executor", goal, reply, lambda end: (end.outcome or "failed", end.reason))

@@ -18,7 +18,7 @@ from wary.domain import load_domain
 from wary.geometry import Velocity
 from wary.nodes._sim_sensors import SensorTopics
 from wary.nodes.node import LATCHED, RELIABLE, WaryNode
-from wary.nodes.to_ros import stamp_of
+from wary.nodes.to_ros import pose_message, stamp_of
 from wary.profile import Profile
 from wary.sim.scenario import load_scenario
 from wary.sim.scorer import Scorer, sensors_named
@@ -71,8 +71,11 @@ class SimNode(WaryNode):
             self._street.robot.pan_target_rad = command.data[0]
 
     def _on_event(self, event: Any) -> None:
-        """For the scorer, which holds a `done` against where the robot is."""
-        if event.kind == Event.END:
+        """For the scorer, which holds a `done` against where the robot is.
+
+        An order that was broken off may be resumed or given again, so the next does not begin.
+        """
+        if event.kind == Event.END and event.result == "done":
             self._scorer.end_order(event.result)
 
     def _on_chime(self, *_: Any) -> Any:
@@ -88,10 +91,7 @@ class SimNode(WaryNode):
         stamp = stamp_of(self._epoch_s + street.time_s)
         self._clock.publish(Clock(clock=stamp))
         odometry = Odometry(header=Header(stamp=stamp, frame_id="odom"), child_frame_id="base_link")
-        pose, twist = odometry.pose.pose, odometry.twist.twist
-        pose.position.x, pose.position.y = robot.odometry.x_m, robot.odometry.y_m
-        pose.orientation.z = math.sin(robot.odometry.yaw_rad / 2)
-        pose.orientation.w = math.cos(robot.odometry.yaw_rad / 2)
+        odometry.pose.pose, twist = pose_message(robot.odometry), odometry.twist.twist
         twist.linear.x, twist.angular.z = robot.wheels.forward_mps, robot.wheels.turn_radps
         self._odometry.publish(odometry)
         joint = self.profile.looks.pan_joint

@@ -4,13 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from rclpy.qos import QoSProfile
 from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import CompressedImage, Image
 
-from wary.nodes.node import NEWEST, WaryNode
+from wary.nodes.node import NEWEST, NEWEST_WHOLE, WaryNode
 
-_RELIABLE = QoSProfile(depth=1)
 _CHECK_S = 1.0
 
 
@@ -18,22 +16,32 @@ def image_type(topic: str) -> Any:
     return CompressedImage if topic.endswith("/compressed") else Image
 
 
-class Subscription:
+def qos_for(ros: Any, topic: str) -> Any:
     """Reliable where every publisher is, since a large message is easily lost in part."""
+    senders = ros.get_publishers_info_by_topic(ros.resolve_topic_name(topic))
+    kinds = {own.qos_profile.reliability for own in senders}
+    return NEWEST_WHOLE if kinds == {NEWEST_WHOLE.reliability} else NEWEST
 
-    def __init__(self, node: WaryNode, kind: Any, topic: str, hear: Callable[[Any], None]) -> None:
-        self._ros, self._is_reliable = node.ros, False
-        self._subscribe = partial(node.ros.create_subscription, kind, topic, hear)
-        self._own = self._subscribe(NEWEST)
-        node.every(_CHECK_S, self._match_publishers)
 
-    def _match_publishers(self) -> None:
-        senders = self._ros.get_publishers_info_by_topic(self._own.topic_name)
-        is_reliable = all(own.qos_profile.reliability == _RELIABLE.reliability for own in senders)
-        if senders and is_reliable != self._is_reliable:
-            self._ros.destroy_subscription(self._own)
-            self._own = self._subscribe(_RELIABLE if is_reliable else NEWEST)
-            self._is_reliable = is_reliable
+class Subscription:
+    """For large messages. It follows its publishers' reliability."""
+
+    def __init__(
+        self, node: WaryNode, kind: Any, topic: str, hear: Callable[[Any], None], raw: bool = False
+    ) -> None:
+        self._ros, self._topic = node.ros, topic
+        self._subscribe = partial(node.ros.create_subscription, kind, topic, hear, raw=raw)
+        self._own: Any = None
+        self._qos: Any = None
+        self.listen(True)
+        node.every(_CHECK_S, lambda: self.listen(self._own is not None))
+
+    def listen(self, is_wanted: bool) -> None:
+        qos = qos_for(self._ros, self._topic) if is_wanted else None
+        if qos is not self._qos:
+            if self._own:
+                self._ros.destroy_subscription(self._own)
+            self._own, self._qos = qos and self._subscribe(qos), qos
 
 
 class NewestImage:
@@ -44,20 +52,13 @@ class NewestImage:
     ) -> None:
         self.topic, self._on_new = topic, on_new
         self._data: bytes | None = None
-        self.count, self._ros = 0, node.ros
-        self._own: Any = None
-        self.listen(True)
+        self.count = 0
+        self._own = Subscription(node, image_type(topic), topic, self._hear, raw=True)
 
     def listen(self, is_wanted: bool) -> None:
         """Each frame that comes is copied, whether or not it is used."""
-        if is_wanted and not self._own:
-            kind = image_type(self.topic)
-            self._own = self._ros.create_subscription(
-                kind, self.topic, self._hear, NEWEST, raw=True
-            )
-        elif self._own and not is_wanted:
-            self._ros.destroy_subscription(self._own)
-            self._own = self._data = None
+        self._own.listen(is_wanted)
+        self._data = self._data if is_wanted else None
 
     def _hear(self, data: bytes) -> None:
         self._data, self.count = data, self.count + 1

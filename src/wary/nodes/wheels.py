@@ -11,14 +11,22 @@ from wary.nodes.node import LATCHED, NEWEST, RELIABLE, WaryNode
 from wary.records.from_ros import seconds
 from wary.support.optional import import_optional
 
-_TWISTS = {"geometry_msgs/msg/Twist": Twist, "geometry_msgs/msg/TwistStamped": TwistStamped}
+TWISTS = {"geometry_msgs/msg/Twist": Twist, "geometry_msgs/msg/TwistStamped": TwistStamped}
 _SEARCH_S = 0.25
 
 
 def velocity_types(dialect: str) -> list[Any]:
     if dialect == "carla":
         return [import_optional("carla_msgs.msg").CarlaEgoVehicleControl]
-    return {"twist": [Twist], "twist_stamped": [TwistStamped]}.get(dialect, [*_TWISTS.values()])
+    return {"twist": [Twist], "twist_stamped": [TwistStamped]}.get(dialect, [*TWISTS.values()])
+
+
+def twist_message(kind: Any, velocity: Velocity, stamp: Any) -> Any:
+    message = TwistStamped()
+    message.header.stamp, message.header.frame_id = stamp, "base_link"
+    twist = message.twist
+    twist.linear.x, twist.angular.z = float(velocity.forward_mps), float(velocity.turn_radps)
+    return message if kind is TwistStamped else twist
 
 
 class Wheels:
@@ -38,19 +46,16 @@ class Wheels:
     def _find_dialect(self) -> None:
         if self._publisher is None:
             listeners = self._node.ros.get_subscriptions_info_by_topic(self._topic)
-            if len(kinds := {own.topic_type for own in listeners} & set(_TWISTS)) == 1:
-                self._speak(_TWISTS[kinds.pop()])
+            if len(kinds := {own.topic_type for own in listeners} & set(TWISTS)) == 1:
+                self._speak(TWISTS[kinds.pop()])
 
     def problem(self) -> str:
         unknown = f"Nothing on {self._topic} tells Twist from TwistStamped; see `wary doctor`."
         return "" if self._publisher else unknown
 
     def send(self, velocity: Velocity) -> None:
-        message = TwistStamped()
-        message.header.stamp, message.header.frame_id = self._node.stamp(), "base_link"
-        message.twist.linear.x, message.twist.angular.z = velocity.forward_mps, velocity.turn_radps
         if self._publisher:
-            self._publisher.publish(message if self._type is TwistStamped else message.twist)
+            self._publisher.publish(twist_message(self._type, velocity, self._node.stamp()))
 
 
 class CarlaWheels(Wheels):
