@@ -19,15 +19,25 @@ services:
     network_mode: host
     deploy: *gpu
     environment: {NVIDIA_DRIVER_CAPABILITIES: all}
+    # The bridge connects once, and ends with status 0 if that fails.
+    healthcheck:
+      test: [CMD, bash, -c, "exec 3<>/dev/tcp/127.0.0.1/2000"]
+      interval: 5s
+      retries: 60
   bridge:
     <<: *ros
     image: &bridge rwthika/carla-ros-bridge:0.9.16
-    command: ros2 launch carla_ros_bridge carla_ros_bridge.launch.py town:=${TOWN:-Town01} timeout:=60
-    depends_on: [carla]
-    restart: on-failure
+    # A wary on the host is seldom root, and would get nothing through shared memory.
+    environment: &udp {FASTDDS_BUILTIN_TRANSPORTS: "${TRANSPORTS:-UDPv4}"}
+    command: >-
+      ros2 launch carla_ros_bridge carla_ros_bridge.launch.py town:=${TOWN:-Town01} timeout:=60
+      synchronous_mode_wait_for_vehicle_control_command:=True
+    depends_on:
+      carla: {condition: service_healthy}
   vehicle:
     <<: *ros
     image: *bridge
+    environment: *udp
     command: ros2 launch carla_spawn_objects carla_spawn_objects.launch.py objects_definition_file:=/objects.json
     volumes: [../config/carla/objects.json:/objects.json:ro]
     depends_on: [bridge]

@@ -11,3 +11,6 @@ if [[ ! -d $theirs/spot ]]; then
 fi
 mkdir -p "$ours"
 ln -sfn "$theirs"/spot "$theirs"/*buddy* "$ours"/
+# Spot needs a newer C++ library than Ubuntu 22.04 has, and whichever is loaded first stays.
+library=$(readlink -f "$1/lib/libstdc++.so.6")
+echo "import ctypes; ctypes.CDLL('$library', ctypes.RTLD_GLOBAL)" >"$ours/spot-libstdc++.pth"

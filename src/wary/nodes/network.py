@@ -29,6 +29,11 @@ _NO_MULTICAST = """
 _ANNOUNCING = """<discovery_config>
   <leaseAnnouncement><sec>0</sec><nanosec>500000000</nanosec></leaseAnnouncement>
 </discovery_config>"""
+# With no multicast, Cyclone DDS has room for ten processes, and `wary stop` would be the eleventh.
+_MORE_PROCESSES = (
+    "<CycloneDDS><Domain><Discovery><MaxAutoParticipantIndex>99</MaxAutoParticipantIndex>"
+    "</Discovery></Domain></CycloneDDS>"
+)
 _PROFILE = """<?xml version="1.0" encoding="UTF-8"?>
 <profiles xmlns="http://www.eprosima.com">
   <transport_descriptors>
@@ -85,8 +90,16 @@ def configure_dds(
     from rclpy.utilities import get_rmw_implementation_identifier
 
     loopback = network.discovery == "loopback"
+    if os.environ.get("ROS_DISCOVERY_SERVER") and not loopback:
+        # A plain client sees no topic that it does not use, and wary asks who listens.
+        os.environ["ROS_SUPER_CLIENT"] = "True"
+    middleware = get_rmw_implementation_identifier()
+    if "cyclonedds" in middleware and _MORE_PROCESSES not in (
+        own := os.getenv("CYCLONEDDS_URI", "")
+    ):
+        os.environ["CYCLONEDDS_URI"] = ",".join(filter(None, [_MORE_PROCESSES, own]))
     theirs = [os.environ.get(name, "") for name in _PROFILES_VARIABLES]
-    if "fastrtps" not in get_rmw_implementation_identifier() or any(
+    if "fastrtps" not in middleware or any(
         path and not Path(path).name.startswith(_FILE_PREFIX) for path in theirs
     ):
         if loopback:

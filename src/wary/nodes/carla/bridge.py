@@ -1,17 +1,22 @@
 """Stages an episode through carla-ros-bridge, and keeps the bridge's latest ground truth."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
+from diagnostic_msgs.msg import KeyValue
 from geometry_msgs.msg import Pose as PoseMessage
 from nav_msgs.msg import Odometry
 
 from wary.domain import load_domain
+from wary.errors import UnavailableError
 from wary.geometry import Pose
 from wary.motion.lanes import LaneGraph
 from wary.nodes.node import LATCHED, NEWEST, RELIABLE
 from wary.nodes.operating.operator import Operator
+from wary.nodes.to_ros import pose_message
 from wary.profile import Profile
 from wary.records.from_ros import ground_pose, pose_of, seconds
 from wary.sim.carla.episodes import Episode, episode_of
@@ -22,16 +27,6 @@ _PEDESTRIAN = 4
 _DROP_M = {"walker": 1.1, "vehicle": 0.3}
 _SETTLE_S = 1.5
 _REPLY_S = 30.0
-
-
-def _message(pose: Pose, height_m: float) -> Any:
-    message = PoseMessage()
-    message.position.x, message.position.y, message.position.z = pose.x_m, pose.y_m, height_m
-    message.orientation.z, message.orientation.w = (
-        math.sin(pose.yaw_rad / 2),
-        math.cos(pose.yaw_rad / 2),
-    )
-    return message
 
 
 class Bridge:
@@ -46,6 +41,7 @@ class Bridge:
         for name, kind, topic, qos in (
             ("odometry", Odometry, profile.topics.odometry, NEWEST),
             ("objects", import_optional("derived_object_msgs.msg").ObjectArray, "objects", NEWEST),
+            ("vehicle", self._msg.CarlaEgoVehicleInfo, profile.topics.vehicle_info, LATCHED),
             ("map", self._msg.CarlaWorldInfo, profile.topics.map, LATCHED),
             ("lights", self._msg.CarlaTrafficLightInfoList, "/carla/traffic_lights/info", LATCHED),
             (
@@ -77,7 +73,9 @@ class Bridge:
         )
 
     def _is_ready(self) -> bool:
-        has_truth = {"odometry", "objects", "map", "lights", "colours"} <= set(self.latest)
+        has_truth = {"odometry", "objects", "vehicle", "map", "lights", "colours"} <= set(
+            self.latest
+        )
         listens = all(own.get_subscription_count() for own in (self._teleports, self._weathers))
         return (
             has_truth
@@ -113,13 +111,13 @@ class Bridge:
         self._light = governing_light(self.latest["lights"].traffic_lights, episode.approach)
         self._weathers.publish(self._msg.CarlaWeatherParameters(**episode.weather))
         centre = episode.start.then(self._profile.executor.axle_behind_m, 0.0)
-        self._teleports.publish(_message(centre, episode.height_m + _DROP_M["vehicle"]))
+        self._teleports.publish(pose_message(centre, episode.height_m + _DROP_M["vehicle"]))
         for extra in episode.extras:
             height_m = episode.height_m + _DROP_M[extra.blueprint.partition(".")[0]]
             request = self._srv.SpawnObject.Request(
                 type=extra.blueprint,
                 id=f"extra_{number}_{len(self._leaves_s)}",
-                transform=_message(extra.pose, height_m),
+                transform=pose_message(extra.pose, height_m),
             )
             if (actor := self._call(self._spawns, request).id) >= 0:  # -1: the place is taken.
                 self._leaves_s[actor] = self.now_s + extra.leaves_s
@@ -128,6 +126,38 @@ class Bridge:
         self._wait(lambda: self.now_s >= settled_s)
         self.collisions.clear()
         return episode
+
+    def hold_vehicle(self) -> None:
+        """In the place of a stack, since the bridge may wait for a command at each step."""
+        node, kind = self._operator.node, self._msg.CarlaEgoVehicleControl
+        brakes = node.create_publisher(kind, self._profile.topics.velocity, RELIABLE)
+        node.create_timer(
+            1 / self._profile.executor.rate_hz, lambda: brakes.publish(kind(brake=1.0))
+        )
+
+    @contextmanager
+    def semantic_camera(self, width_px: int, height_px: int) -> Iterator[str]:
+        """Beside the front camera, and only for now, since each camera slows every step."""
+        mount = self._profile.camera
+        sizes = {
+            "image_size_x": width_px,
+            "image_size_y": height_px,
+            "fov": mount.field_of_view_deg,
+        }
+        place = Pose(mount.ahead_m - self._profile.executor.axle_behind_m)
+        request = self._srv.SpawnObject.Request(
+            type="sensor.camera.semantic_segmentation",
+            id="semantic_front",
+            attributes=[KeyValue(key=key, value=str(own)) for key, own in sizes.items()],
+            transform=pose_message(place, mount.height_m),
+            attach_to=self.latest["vehicle"].id,
+        )
+        if (reply := self._call(self._spawns, request)).id < 0:
+            raise UnavailableError(f"CARLA gives no semantic camera: {reply.error_string}")
+        try:
+            yield f"{request.id}/image"
+        finally:
+            self._call(self._destroys, self._srv.DestroyObject.Request(id=reply.id))
 
     def clear(self, now_s: float) -> None:
         for actor in [actor for actor, leaves_s in self._leaves_s.items() if leaves_s <= now_s]:

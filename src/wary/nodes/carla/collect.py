@@ -1,7 +1,7 @@
 """Labelled frames from CARLA, as a COCO folder."""
 
 import math
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from sensor_msgs.msg import Image
@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from wary.errors import BadInputError
 from wary.nodes.carla.bridge import Bridge
-from wary.nodes.node import NEWEST
+from wary.nodes.node import NEWEST_WHOLE
 from wary.nodes.operating.operator import Operator
 from wary.perception.camera.encodings import frame_of
 from wary.profile import Profile
@@ -27,10 +27,14 @@ def collect_in_carla(out: Path, scenes: int, seed: int, profile: Profile, with_l
     if scenes < 1 or with_looks:
         raise BadInputError("in CARLA, give one scene or more, and no --looks")
     writer, mount = CocoWriter(out, CLASSES), profile.camera
-    with closing(Operator(profile.network, _WAIT_S)) as operator:
+    with closing(Operator(profile.network, _WAIT_S)) as operator, ExitStack() as exits:
         bridge = Bridge(operator, profile)
-        bridge.keep("picture", Image, profile.topics.image, NEWEST)
-        bridge.keep("semantic", Image, "semantic_front/image", NEWEST)
+        bridge.hold_vehicle()
+        bridge.keep("picture", Image, profile.topics.image, NEWEST_WHOLE)
+        operator.spin_until(lambda: "picture" in bridge.latest, _WAIT_S, "CARLA's front camera")
+        size_px = bridge.latest["picture"].width, bridge.latest["picture"].height
+        topic = exits.enter_context(bridge.semantic_camera(*size_px))
+        bridge.keep("semantic", Image, topic, NEWEST_WHOLE)
 
         def has_both_after(time_s: float) -> bool:
             images = [bridge.latest.get(name) for name in ("picture", "semantic")]
