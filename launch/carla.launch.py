@@ -1,9 +1,12 @@
 """Starts wary beside a running carla-ros-bridge: ros2 launch wary_ros carla.launch.py"""
 
+import runpy
+from pathlib import Path
+
 from launch import LaunchDescription
 
-from wary.nodes.launch_file import launch_description
+_shared = runpy.run_path(str(Path(__file__).with_name("_description.py")))
 
 
 def generate_launch_description() -> LaunchDescription:
-    return launch_description("carla", role_name="The vehicle's role name, such as hero")
+    return _shared["launch_description"]("carla", role_name="The vehicle's role name, such as hero")

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from types import SimpleNamespace
 
 import pytest
+from nav_msgs.msg import Odometry
 from sensor_msgs.msg import CameraInfo, JointState
 from std_msgs.msg import Float64MultiArray
 from trajectory_msgs.msg import JointTrajectory
@@ -46,11 +47,15 @@ def jazzy(plain_frames):
         yield jackal
 
 
+@pytest.mark.long
 def test_humbles_dialect_with_raw_frames(plain_frames):
     with running(plain_frames, is_new=False) as jackal:
         assert jackal.graph.run("arm", "--uncertified", "--wait", 120).returncode == 0
         quick_scenes = jackal.graph.listen(Scene, "wary/quick_scene")
-        turn_left(jackal)
+        ended = jackal.graph.command("Go straight for 2 metres.")
+        assert (ended["outcome"], jackal.robot.pose.x_m) == ("done", pytest.approx(2, abs=0.2)), (
+            ended
+        )
         assert quick_scenes
 
 
@@ -107,6 +112,7 @@ def test_the_doctor_names_each_fault_and_its_remedy(perceiver):
         assert findings(graph, *lenient) == ""
         robot.clock_error_s = 3.0
         graph.node.create_publisher(CameraInfo, "sensors/camera_0/color/camera_info", 1)
+        graph.node.create_publisher(Odometry, f"{graph.node.get_namespace()}_2/odom", 1)
         told = findings(
             graph,
             "base.dialect=twist",

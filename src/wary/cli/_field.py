@@ -12,6 +12,11 @@ def add_to(commands: options.Commands) -> None:
     doctor.add_argument("--route", metavar="FILE", help="as for `wary up`")
     options.add_value(doctor, "--listen", 3.0, metavar="SECONDS")
     doctor.add_argument("--quick", action="store_true", help="do not run the models")
+    doctor.add_argument(
+        "--move",
+        action="store_true",
+        help="let the robot drive 0.2 m and turn 30 degrees, unguarded, to check its odometry",
+    )
     doctor.add_argument("--json", action="store_true", help="print JSON lines")
     models = options.subcommand(commands, "models", "manage the base models")
     actions = models.add_subparsers(metavar="ACTION", required=True)
@@ -51,8 +56,8 @@ def _pull(arguments: argparse.Namespace) -> int:
 def _doctor(arguments: argparse.Namespace) -> int:
     from wary.nodes.doctor.findings import findings
 
-    status = options.DONE
-    for own in findings(options.profile_of(arguments), arguments.listen, arguments.quick):
+    status, profile = options.DONE, options.profile_of(arguments)
+    for own in findings(profile, arguments.listen, arguments.quick, arguments.move):
         status = options.FAILED if own.remedy else status
         if arguments.json:
             options.print_json({"ok": not own.remedy, **vars(own)})

@@ -27,7 +27,7 @@ _SHORTHANDS = {
     "generator": "clarifier.generator",
     "head": "perception.head",
 }
-_LISTS = ("nodes", "looks.ways", "looks.pan_joints", "console.names")
+_LISTS = ("nodes", "looks.ways", "looks.pan_joints", "console.names", "nav2.guards")
 
 
 def subcommand(

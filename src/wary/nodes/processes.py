@@ -9,8 +9,6 @@ from pathlib import Path
 from wary.profile import load_profile
 from wary.support.resources import find_config
 
-_KEYS = {"source": "camera.source", "domain": "domain", "namespace": "network.namespace"}
-
 
 @dataclass(frozen=True)
 class Process:
@@ -38,15 +36,3 @@ def processes_of(
     return [
         Process(name, (*start, name, *ros_arguments), name not in once) for name in settings.nodes
     ]
-
-
-def overrides_from(launch_arguments: Mapping[str, str]) -> dict[str, object]:
-    given = {name: value for name, value in launch_arguments.items() if value}
-    overrides: dict[str, object] = {
-        key: given[name] for name, key in _KEYS.items() if name in given
-    }
-    if "role_name" in given:
-        overrides["network.namespace"] = f"/carla/{given['role_name']}"
-    if "route" in given:
-        overrides |= {"route.source": "taught", "route.file": given["route"]}
-    return overrides

@@ -17,15 +17,15 @@ from std_msgs.msg import Bool
 from wary.errors import BadInputError
 from wary.nodes.definitions import type_name
 from wary.nodes.doctor import Finding
-from wary.nodes.frames import image_type
+from wary.nodes.frames import image_type, qos_for
 from wary.nodes.node import LATCHED, SENSOR
 from wary.nodes.operating.operator import Operator
 from wary.nodes.pan import PAN_TYPES
+from wary.nodes.tf import TfListener
 from wary.nodes.wheels import velocity_types
 from wary.perception.camera.encodings import frame_of
 from wary.profile import Profile
 from wary.records.from_ros import lens_of, pose_of, seconds
-from wary.records.ranges import scan_of
 from wary.support.images import Frame
 from wary.support.optional import import_optional
 
@@ -90,16 +90,28 @@ class TopicCheck:
         self._node, self._profile = operator.node, profile
         self._inputs = {own.key: own for own in _inputs(profile)}
         self._joints: set[str] = set()
-        for own in self._inputs.values():
-            qos = LATCHED if own.is_latched else SENSOR
-            self._node.create_subscription(own.kind, own.topic, partial(self._hear, own), qos)
+        self.tf = TfListener(self._node, profile.topics.tf)
         self._infos: list[Any] = []
         self._node.create_subscription(
             CameraInfo, profile.topics.camera_info, self._infos.append, SENSOR
         )
         topics = [self._node.resolve_topic_name(own.topic) for own in self._inputs.values()]
         operator.wait(_DISCOVERY_S, lambda: all(map(self._node.count_publishers, topics)))
+        for own in self._inputs.values():
+            is_large = own.kind in (Image, PointCloud2)
+            qos = (
+                LATCHED
+                if own.is_latched
+                else qos_for(self._node, own.topic)
+                if is_large
+                else SENSOR
+            )
+            self._node.create_subscription(own.kind, own.topic, partial(self._hear, own), qos)
         operator.wait(listen_s)
+
+    def last(self, key: str) -> Any:
+        """The newest message of that setting's topic, or None."""
+        return self._inputs[key].last if key in self._inputs else None
 
     def _hear(self, own: _Input, message: Any) -> None:
         own.last, now_s = message, time.time()
@@ -153,7 +165,9 @@ class TopicCheck:
         ours = {self._node.resolve_topic_name(own.topic) for own in self._inputs.values()} | {topic}
         known = self._node.get_topic_names_and_types()
         alike = [name for name, types in known if wanted & set(types) and name not in ours]
-        if best := get_close_matches(topic, alike, 1, 0):
+        # Another robot's topic may well have the likest name.
+        near = [name for name in alike if name.startswith(f"{self._node.get_namespace()}/")]
+        if best := get_close_matches(topic, near or alike, 1, 0):
             return f"there is {best[0]}; set {key} or network.namespace"
         return f"start its driver, or check {key}, network.namespace and ROS_DOMAIN_ID"
 
@@ -186,8 +200,6 @@ class TopicCheck:
             return off, "synchronise the clocks, as with chrony, or correct network.clock"
         if own.kind is Odometry and not all(map(math.isfinite, vars(pose_of(own.last)).values())):
             return "its pose has no heading, or is no number", "mend the driver's pose"
-        if own.kind is LaserScan and not scan_of(own.last, self._profile.lidar).is_usable:
-            return "it holds too few valid readings", "check the lidar, and its driver's limits"
         if own.kind is JointState and self._profile.looks.pan_joint not in self._joints:
             return f"its joints are {', '.join(sorted(self._joints))}", "set looks.pan_joint"
         return f"{own.rate_hz:.0f} Hz", ""
@@ -197,6 +209,8 @@ class TopicCheck:
         topic = self._node.resolve_topic_name(getattr(self._profile.topics, name))
         listeners = self._node.get_subscriptions_info_by_topic(topic)
         types = {own.topic_type for own in listeners}
+        if not listeners and name == "velocity" and self._profile.executor.back_end == "nav2":
+            return Finding(topic, "nothing listens to it", "remap the base's cmd_vel to this")
         if not listeners:
             return Finding(
                 topic, "nothing listens to it", self._remedy_for_missing(key, topic, kinds)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from typing import TYPE_CHECKING
 
 from wary.errors import WaryError
 from wary.motion.plausibility import doubtful_settings
@@ -11,8 +12,37 @@ from wary.nodes.preflight import check_before_start
 from wary.profile import Profile
 from wary.support.optional import require_ros
 
+if TYPE_CHECKING:
+    from wary.nodes.doctor._topics import TopicCheck
+    from wary.nodes.operating.operator import Operator
 
-def findings(profile: Profile, listen_s: float, is_quick: bool) -> Iterator[Finding]:
+
+def _of_the_robot(
+    operator: "Operator", topics: "TopicCheck", profile: Profile, may_move: bool
+) -> Iterator[Finding]:
+    from wary.nodes.doctor._frames import check_frames
+    from wary.nodes.doctor._move import check_move
+    from wary.nodes.doctor._nav2 import check_nav2
+
+    found = [*topics.findings(), *check_frames(topics, profile)]
+    if profile.executor.back_end == "nav2":
+        found += check_nav2(operator, profile)
+    yield from found
+    if not may_move:
+        return
+    if not profile.base.turns_on_the_spot or profile.executor.odometry != "topic":
+        yield Finding("odometry", "not moved: this check is for a base that takes a Twist")
+    elif any(own.remedy for own in found):
+        yield Finding("odometry", "not moved", "mend the above first")
+    elif operator.node.count_publishers(operator.node.resolve_topic_name("wary/base_state")):
+        yield Finding("odometry", "not moved, as a stack runs", "end `wary up` first")
+    else:
+        yield from check_move(operator, topics, profile)
+
+
+def findings(
+    profile: Profile, listen_s: float, is_quick: bool, may_move: bool = False
+) -> Iterator[Finding]:
     local = []
     try:
         check_before_start(profile)
@@ -32,7 +62,7 @@ def findings(profile: Profile, listen_s: float, is_quick: bool) -> Iterator[Find
 
             with closing(Operator(profile.network, listen_s)) as operator:
                 topics = TopicCheck(operator, profile, listen_s)
-                yield from topics.findings()
+                yield from _of_the_robot(operator, topics, profile, may_move)
             frame, camera_hz = topics.camera()
         except WaryError as error:
             yield Finding("topics", "not checked", str(error))

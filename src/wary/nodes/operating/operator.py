@@ -91,7 +91,9 @@ class Operator:
             on_status(news.feedback.status.text, bool(news.feedback.question.text))
 
         def connected() -> bool:
-            return bool(self._commands.server_is_ready() and self._answers.get_subscription_count())
+            # A server can be seen before its replies can get back to us. A heartbeat comes later.
+            is_seen = self._commands.server_is_ready() and self._answers.get_subscription_count()
+            return bool(is_seen and self._missions)
 
         self._beats = self._beats or self.node.create_subscription(
             Heartbeat, "wary/heartbeat", self._on_beat, 10
