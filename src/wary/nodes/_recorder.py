@@ -37,6 +37,7 @@ _TOPICS = {
     "wary/scene": msg.Scene,
     "wary/quick_scene": msg.Scene,
     "wary/status": msg.Status,
+    "wary/progress": msg.Progress,
     "wary/question": msg.Question,
     "wary/verdict": msg.Verdict,
     "wary/velocity": Twist,
@@ -81,6 +82,9 @@ class RecorderNode(WaryNode):
         return f"Records go to {self._store.folder}."
 
     def close(self) -> None:
+        if self._ends_s == math.inf:  # The mission's own last word may no longer get here.
+            end = msg.Event(kind=msg.Event.END, result="cancelled", text="The stack was shut down.")
+            self._add("wary/event", msg.Event, serialize_message(end))
         self._finish()
 
     @contextlib.contextmanager

@@ -10,7 +10,7 @@ from tqdm import tqdm
 from wary.conformal.risk import trials_needed
 from wary.domain import load_domain
 from wary.errors import BadInputError
-from wary.records.coco_writer import CocoWriter
+from wary.records.coco_writer import CocoWriter, portable_name
 from wary.records.from_ros import scene_of
 from wary.records.record import Record
 from wary.scene import Scene
@@ -60,7 +60,8 @@ def export(
         for scene in {scene.stamp_s: scene for scene in scenes}.values():
             if (frame := record.frame_at(scene.stamp_s)) is not None:
                 labels = [(seen.label, seen.box) for seen in scene.objects if seen.label in classes]
-                writer.add(frame, record.folder.name, labels)
+                stem = portable_name(record.folder.name, len(writer.images))
+                writer.add(frame, record.folder.name, labels, stem)
     for writer in writers.values():
         if writer.images:
             writer.finish(description="Model-labelled by wary", corrected=False)

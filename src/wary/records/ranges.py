@@ -6,8 +6,9 @@ import numpy as np
 
 from wary.errors import BadInputError
 from wary.lens import Lens
-from wary.profile import LidarSettings, Mount
-from wary.world.sweeps import Cloud, DepthImage, Scan
+from wary.profile import LidarSettings, Mount, Profile
+from wary.world.frames import FrameTree, Transform, from_centre, mounted
+from wary.world.sweeps import Cloud, DepthImage, Reading, Scan
 
 # By encoding: the type of a pixel, and its unit in metres.
 _DEPTHS = {"16UC1": ("u2", 0.001), "mono16": ("u2", 0.001), "32FC1": ("f4", 1.0)}
@@ -66,3 +67,21 @@ def cloud_of(message: Any, mount: Mount) -> Cloud:
     return Cloud(
         np.stack([table[name].ravel() for name in "xyz"], axis=1).astype(float), mount.min_range_m
     )
+
+
+def reading_of(sensor: str, message: Any, lens: Lens | None, profile: Profile) -> Reading:
+    """`sensor` is its key in `topics`, and `lens` the depth camera's."""
+    if sensor == "depth":
+        return depth_of(message, lens, profile.depth)
+    return (scan_of if sensor == "scan" else cloud_of)(message, profile.lidar)
+
+
+def mount_of(
+    sensor: str, tree: FrameTree | None, frames: tuple[str, str], stamp_s: float, profile: Profile
+) -> Transform:
+    """By the `tree` that connects the sensor's frame with the base's, or else by the profile."""
+    if tree is None:
+        return mounted(profile.depth if sensor == "depth" else profile.lidar, sensor == "depth")
+    if (mount := tree.lookup(*frames, stamp_s)) is None:
+        raise BadInputError("moves, and tf does not say where it is now")
+    return from_centre(mount, profile.executor.axle_behind_m)

@@ -4,12 +4,10 @@ import logging
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cache, cached_property, reduce
 from operator import attrgetter, getitem
 from pathlib import Path
 from typing import Any
-
-from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from wary.errors import BadInputError
 from wary.perception.camera.encodings import frame_of
@@ -17,13 +15,17 @@ from wary.profile import Profile, load_profile, with_overrides
 from wary.records.bag import BAG
 from wary.records.from_ros import seconds
 from wary.records.manifest import MANIFEST, read_manifest, record_folders
+from wary.support.bags import decoder_of
 from wary.support.files import digest, each_readable, read_bytes, replacing
 from wary.support.images import Frame
-from wary.support.mcap import Topic, entries_of
+from wary.support.mcap import entries_of
 from wary.support.resources import cache_folder, shipped
 
 _log = logging.getLogger(__name__)
 DECISION_IMAGE, FILM = "decision_image/compressed", "film/compressed"
+LOOK_IMAGE = "look_image/compressed"
+# Its topic is the robot's, so it goes by its type.
+ODOMETRY = "nav_msgs/msg/Odometry"
 
 
 @dataclass(frozen=True)
@@ -43,16 +45,14 @@ class Record:
 
     def heard(self, *names: str) -> Iterator[Message]:
         """Each type is read by the definition that was recorded with it."""
-        stores: dict[Topic, Any] = {}
+        decoder = cache(decoder_of)
         for entry in entries_of(self.folder / BAG):
             topic = entry.topic
-            if (name := topic.name.rpartition("/wary/")[2]) not in names:
+            name = ODOMETRY if topic.type == ODOMETRY else topic.name.rpartition("/wary/")[2]
+            if name not in names:
                 continue
             try:
-                if topic not in stores:
-                    stores[topic] = get_typestore(Stores.EMPTY)
-                    stores[topic].register(get_types_from_msg(topic.definition, topic.type))
-                message = stores[topic].deserialize_cdr(entry.data, topic.type)
+                message = decoder(topic)(entry.data)
             except Exception:  # The parser's errors have no common kind.
                 _log.warning("%s: a message on %s is damaged; skipped", self.folder, topic.name)
                 continue
@@ -60,7 +60,11 @@ class Record:
 
     @cached_property
     def events(self) -> list[Message]:
-        return list(self.heard("event", "verdict", "status", "junction"))
+        return list(self.heard("event", "verdict", "status", "junction", "progress"))
+
+    def said(self, kind: str) -> list[Message]:
+        """The mission's events of that kind."""
+        return [own for own in self.events if own.name == "event" and own.message.kind == kind]
 
     @cached_property
     def _decision_images(self) -> dict[float, Any]:
@@ -70,9 +74,9 @@ class Record:
         """The one that the scene with this stamp was decided on."""
         images = self._decision_images.items()
         image = next((own for at_s, own in images if abs(at_s - stamp_s) < 1e-5), None)
-        return None if image is None else self._frame(image)
+        return None if image is None else self.frame_of(image)
 
-    def _frame(self, image: Any) -> Frame | None:
+    def frame_of(self, image: Any) -> Frame | None:
         try:
             return frame_of(image, self.folder)
         except BadInputError as error:
@@ -80,7 +84,7 @@ class Record:
             return None
 
     def frames(self) -> Iterator[Frame]:
-        frames = (self._frame(heard.message) for heard in self.heard(DECISION_IMAGE, FILM))
+        frames = (self.frame_of(heard.message) for heard in self.heard(DECISION_IMAGE, FILM))
         return (frame for frame in frames if frame is not None)
 
     def profile(self) -> Profile:
