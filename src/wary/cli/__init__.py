@@ -15,7 +15,7 @@ from wary.errors import WaryError
 __all__ = ["main"]
 
 # The modules that add them, in the order of the help.
-_SUBCOMMANDS = "street plan checks domain up operate field records train refine bench"
+_SUBCOMMANDS = "street plan checks domain up operate field site review records train refine bench"
 
 
 class _Parser(argparse.ArgumentParser):
