@@ -1,22 +1,19 @@
 """The console in a real browser, the simulated robot behind it, and the record that it leaves."""
 
 import json
-import os
-import shutil
-from types import SimpleNamespace
+from functools import partial
 
 import httpx
 import pytest
-from nav_msgs.msg import Odometry
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from rosbags.highlevel import AnyReader
-from std_msgs.msg import String
 
 from common import DOMAIN, PROFILE, json_lines, wary
-from graph import BRISK, PATIENT, Graph, node_process, sets, until
-from wary.console.access import console_token, with_token
+from console.browser import console_of, is_moving, say, speed_mps
+from graph import BRISK, PATIENT, node_process, sets, until
+from wary.console.access import console_token
 from wary.errors import BadInputError
-from wary.nodes.node import LATCHED
+from wary.profile import load_profile
 from wary.records.record import Record
 from wary.refine.pool import files_of
 from wary.training.coco import read_coco
@@ -28,53 +25,15 @@ STREET = {
         {"control": "light", "starts_on": "green", "first_change_s": 999, "approach_m": 5}
     ]
 }
-expect.set_options(timeout=90_000)
 
 
 @pytest.fixture(scope="module")
 def stack(tmp_path_factory):
     folder = tmp_path_factory.mktemp("console")
     (folder / "street.yaml").write_text(json.dumps(STREET))
-    with Graph() as graph, sync_playwright() as playwright:
-        addresses = graph.listen(String, "wary/console", LATCHED)
-        settings = sets(f"records.folder={folder / 'records'}", "topics.clock=clock")
-        process = graph.start(
-            "up", "sim", "--scenario", folder / "street.yaml", *PATIENT, *BRISK, *settings
-        )
-        address = until(lambda: addresses)[0].data
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page, errors = browser.new_page(), []
-        page.on("pageerror", errors.append)
-        page.on(
-            "request", lambda request: request.url.startswith(address) or errors.append(request.url)
-        )
-        page.goto(with_token(address))
-        yield SimpleNamespace(
-            process=process,
-            address=address,
-            page=page,
-            records=folder / "records",
-            odometry=graph.listen(Odometry, "odom"),
-        )
-        browser.close()
-    assert errors == []
-
-
-def speed_mps(stack):
-    return stack.odometry[-1].twist.twist.linear.x
-
-
-def say(page, text):
-    page.fill("#text", text)
-    page.press("#text", "Enter")
-
-
-def keep_picture(page, name):
-    """For the README: set WARY_SCREENSHOTS to a folder."""
-    if folder := os.environ.get("WARY_SCREENSHOTS"):
-        for size, width, height in (("phone", 390, 844), ("laptop", 1280, 760)):
-            page.set_viewport_size({"width": width, "height": height})
-            page.screenshot(path=f"{folder}/{name}-{size}.png")
+    guard = sets(f"base.sign_of_life_s={load_profile('robot').base.sign_of_life_s}")
+    with console_of(folder / "street.yaml", folder, *PATIENT, *BRISK, *guard) as stack:
+        yield stack
 
 
 @pytest.fixture(scope="module")
@@ -84,11 +43,9 @@ def driven(stack):
     expect(page.locator("#nodes .error")).to_have_count(0)
     say(page, "Take the turn at the traffic light.")
     expect(page.locator("#question-text")).to_contain_text("Which way")
-    keep_picture(page, "question")
     page.get_by_role("button", name="turn left").click()
     expect(page.locator("#plans .current")).to_have_text("Turn left")
     until(lambda: speed_mps(stack) > 0.3)
-    keep_picture(page, "moving")
     page.keyboard.press("Escape")
     expect(page.locator("#headline")).to_contain_text("The operator has stopped the robot")
     until(lambda: speed_mps(stack) == 0)
@@ -158,8 +115,36 @@ def test_markup_stays_text_on_the_page_and_in_the_report(stack, driven, tmp_path
     assert wary("report", stack.records, "--out", tmp_path / "r.html").returncode == 0
     report = (tmp_path / "r.html").read_text()
     assert (MARKUP in report, "&lt;img src=x" in report) == (False, True)
-    assert "Most time went to doubt about" in report
+    assert "Waiting for an answer" in report
     assert 'src="data:image/jpeg' in report
+
+
+def hide(page, is_hidden):
+    """A headless browser hides no tab by itself."""
+    page.evaluate(
+        "(value) => Object.defineProperty(document, 'hidden', {value, configurable: true})",
+        is_hidden,
+    )
+
+
+def test_the_robots_sign_of_life_outlasts_a_reload_but_not_a_hidden_tab_or_a_cut_link(
+    stack, driven
+):
+    page = stack.page
+    say(page, "Turn left 720 degrees.")
+    until(lambda: is_moving(stack))
+    page.reload()
+    page.wait_for_timeout(1500)
+    assert (page.inner_text("#mode"), is_moving(stack)) == ("armed", True)
+    for is_gone in (partial(hide, page), page.context.set_offline):
+        is_gone(True)
+        until(lambda: not is_moving(stack))
+        is_gone(False)
+        expect(page.locator("#headline")).to_contain_text("no sign of life from the operator")
+        page.click("#resume")
+        until(lambda: is_moving(stack))
+    page.click("#cancel")
+    expect(page.locator("#ending-title")).to_have_text("Mission cancelled")
 
 
 @pytest.mark.parametrize("route", ["GET ", "GET api/state", "GET api/camera/front", "POST api/arm"])

@@ -1,23 +1,24 @@
 """What the page shows, gathered from the stack's messages."""
 
 import math
-from dataclasses import replace
 from typing import Any
 
-from wary.command import START, Leg
+from wary.console._above import above
+from wary.console._endings import ENDINGS, Mood
 from wary.domain import Domain
 from wary.logic.verification import rules_in_force
-from wary.motion.status import MOVING, TO_THE_LINE
+from wary.motion.base import STOPS
 from wary.profile import Profile
-from wary.records.from_ros import command_of, or_none
+from wary.records.from_ros import or_none
 
 SILENT_S = 2.0
 _KEPT_PLANS = 6
-# Once it has turned this far, the same manoeuvre would start from the wrong heading.
-_TURNED_RAD = math.radians(15)
+# A stop and the ending that it causes come on two topics, in either order.
+_TOGETHER_S = 1.0
+_MEANT_STOPS = ("operator", "not_armed")
 _DRIVERS = ("mission", "base", "executor", "perception")
 _NEEDED = (*_DRIVERS, "camera", "sim", "clarifier", "planner", "gate")
-_INTERRUPTED = ("blocked", "failed", "cancelled", "shadow")
+_READY = {"armed": "Armed.", "shadow": "Shadow mode: the robot decides, and does not move."}
 
 
 class Board:
@@ -28,59 +29,58 @@ class Board:
         self.status: Any = None
         self.question: Any = None
         self.base: Any = None
+        self.progress: Any = None
         self.tracks: tuple[float, Any] = (-math.inf, None)
         self.scene: tuple[float, Any] = (-math.inf, None)
+        self.overview: tuple[float, Any] = (-math.inf, None)
         self.beats: dict[str, tuple[float, Any]] = {}
+        self.speed_mps = 0.0
         self._verdicts: list[Any] = []
-        self._command, self._outcome, self._understood = "", "", ""
-        self._legs: tuple[Leg, ...] = ()
-        self._gone_m = self._turned_rad = self._speed_mps = 0.0
-        self._is_past_line = False
+        self._command, self._understood, self._is_unread = "", "", False
+        self._ended_s = self._switched_s = -math.inf
+        self._was_stopped = False
 
     def hear_event(self, event: Any) -> None:
-        if event.kind == "command":
-            self._command, self._outcome, self._verdicts, self._legs = event.text, "", [], ()
-            self._understood = ""
-        elif event.kind == "reading":
-            self._understood = event.text
-        elif event.kind == "look":
-            self._legs = ()
-        elif event.kind == "clarify" and not event.result:
-            self._legs = command_of(event).unrolled(self._domain).legs
-            self._gone_m, self._turned_rad, self._is_past_line = 0.0, 0.0, False
-        elif event.kind == "end":
-            self._outcome = event.result
+        if event.kind == "command" and not event.result:
+            self._command, self._understood = event.text, ""
+        if event.kind == "command" and event.result != "resumed":
+            self._verdicts = []
+        if event.kind == "reading":
+            self._understood, self._is_unread = event.text, event.result == "unread"
+        elif event.kind in ("answer", "end") and self._is_unread:
+            self._understood, self._is_unread = "", False
 
     def hear_verdict(self, verdict: Any) -> None:
         self._verdicts = [verdict, *self._verdicts][:_KEPT_PLANS]
 
-    def hear_motion(self, forward_mps: float, turn_radps: float, elapsed_s: float) -> None:
-        self._speed_mps = forward_mps if math.isfinite(forward_mps) else 0.0
-        self._gone_m += forward_mps * elapsed_s
-        self._turned_rad += turn_radps * elapsed_s
-        said = self.status.text if self.status else ""
-        self._is_past_line |= said.startswith(MOVING) and said != TO_THE_LINE
+    def hear_status(self, status: Any, now_s: float) -> None:
+        if not self.status or status.request != self.status.request:
+            self._ended_s, self._was_stopped = now_s, self.mode != "armed"
+        self.status = status
 
-    def rest_of_command(self) -> str:
-        """What is left of a mission that was broken off, in words; empty if that is not plain."""
-        if self._outcome not in _INTERRUPTED or not self._legs:
-            return ""
-        first, *later = self._legs
-        if any(leg.place == START and leg.aim for leg in self._legs):
-            return ""  # No words mean the spot where that command began.
-        if first.distance_m:
-            if not (left_m := round(first.distance_m - self._gone_m, 1)) * first.distance_m > 0:
-                return ""
-            first = replace(first, distance_m=left_m)
-        elif first.turn_deg:
-            first = replace(first, turn_deg=round(first.turn_deg - math.degrees(self._turned_rad)))
-            if not first.turn_deg:
-                return ""
-        elif not (first.heading or first.place) and (
-            self._is_past_line or not abs(self._turned_rad) < _TURNED_RAD
-        ):
-            return ""  # The same words would now mean the next junction, or another thing.
-        return " Then ".join(leg.in_words(self._domain) for leg in (first, *later))
+    def hear_base(self, base: Any, now_s: float) -> None:
+        if self.base and base.mode != self.base.mode:
+            self._switched_s = now_s
+            self._was_stopped |= base.mode != "armed" and now_s - self._ended_s < _TOGETHER_S
+        self.base = base
+
+    @property
+    def mode(self) -> str:
+        return str(self.base.mode) if self.base else "stopped"
+
+    @property
+    def phase(self) -> str:
+        return str(self.status.phase) if self.status else "idle"
+
+    @property
+    def question_number(self) -> int | None:
+        """Of the one that waits for an answer."""
+        is_open = self.phase == "asking" and self.question and self.question.text
+        return int(self.status.request) if is_open else None
+
+    def _base_problem(self) -> str:
+        words = STOPS.get(self.base.cause) if self.base else ""
+        return f"{words}." if words else self.base.reason if self.base else ""
 
     def _health(self, now_s: float) -> list[dict[str, str]]:
         nodes = []
@@ -90,52 +90,91 @@ class Board:
                 level = "error"
                 words = "It has stopped answering." if beat else "It has not started."
             else:
-                level = "error" if beat.problem else "warning" if beat.warning else "ok"
-                words = beat.problem or beat.warning
+                is_meant = name == "base" and self.base and self.base.cause in _MEANT_STOPS
+                is_ill = beat.problem and not is_meant
+                level = "error" if is_ill else "warning" if beat.problem or beat.warning else "ok"
+                words = (self._base_problem() if name == "base" else beat.problem) or beat.warning
             nodes.append({"name": name, "level": level, "text": words})
         return nodes
 
-    def _headline(self, health: list[dict[str, str]], now_s: float) -> tuple[str, str]:
+    def _outcome(self) -> str:
+        outcome = str(self.status.outcome) if self.status else ""
+        return "stopped" if outcome == "blocked" and self._was_stopped else outcome
+
+    def _ending(self) -> dict[str, str] | None:
+        if not (ending := ENDINGS.get(outcome := self._outcome())):
+            return None
+        is_settled = outcome == "shadow" and self.mode == "armed"
+        return {
+            "outcome": outcome,
+            "mood": ending.mood,
+            "title": ending.title,
+            "reason": "" if outcome == "stopped" or is_settled else self.status.text,
+            "advice": "" if is_settled else ending.advice,
+        }
+
+    def _headline(self, health: list[dict[str, str]], now_s: float) -> tuple[Mood, str]:
         for node in health:
             is_silent = now_s - self.beats.get(node["name"], (-math.inf,))[0] > SILENT_S
-            if is_silent and node["name"] in (_DRIVERS if self._phase() != "idle" else _NEEDED):
+            if is_silent and node["name"] in (_DRIVERS if self.phase != "idle" else _NEEDED):
                 return "stopped", f"The {node['name']} node: {node['text']}"
-        if self.base and self.base.reason:
-            return "stopped", self.base.reason
-        if self.base and self.base.driving:
-            return "moving", self.status.text if self.status else ""
-        return (
-            "asking" if self._phase() == "asking" else "standing",
-            self.status.text if self.status else "Starting.",
-        )
+        if not (self.base and self.status):
+            return "standing", "Starting."
+        can_resume = bool(self.status.resume)
+        if problem := self._base_problem():
+            button = "Resume to go on, or Arm" if can_resume else "Arm to go on"
+            return "stopped", problem + f" Press {button}." * (self.base.cause in STOPS)
+        if self.base.driving:
+            return "moving", self.status.text
+        if self.phase != "idle":
+            return "asking" if self.phase == "asking" else "standing", self.status.text
+        ending = ENDINGS.get(outcome := self._outcome())
+        if ending and outcome != "stopped" and self._switched_s < self._ended_s:
+            return ending.mood, f"{ending.title}. {self.status.text}"
+        ready = "Resume, or give a command." if can_resume else "Ready for a command."
+        return "ready", f"{_READY.get(self.mode, '')} {ready if ending else self.status.text}"
 
-    def _phase(self) -> str:
-        return str(self.status.phase) if self.status else "idle"
+    def _legs(self) -> list[dict[str, str]]:
+        if not self.status:
+            return []
+        first = {"": "current", "done": "done"}.get(self.status.outcome, "broken_off")
+        legs = [{"text": text, "state": "done"} for text in self.status.legs_done]
+        return legs + [
+            {"text": text, "state": "waiting" if at else first}
+            for at, text in enumerate(self.status.legs)
+        ]
 
-    def _plan(self, verdict: Any, is_running: bool) -> dict[str, Any]:
+    def _stage(self, verdict: Any) -> str:
+        """Only a plan that runs or has run through may look approved."""
+        if not verdict.approved:
+            return "rejected"
+        progress = self.progress
+        if not progress or progress.plan_id != verdict.plan_id:
+            is_latest = verdict is self._verdicts[0]
+            return "finished" if not is_latest else "ended" if self.phase == "idle" else "running"
+        if progress.footing == "done":
+            return "finished"
+        return "running" if self.phase == "executing" else "ended"
+
+    def _plan(self, verdict: Any) -> dict[str, Any]:
         broken = {own.rule: own for own in verdict.violations}
         rules = {
             n: r.says for n, r in rules_in_force(self._domain.rules, verdict.leg.action).items()
         }
         rules |= {name: own.explanation for name, own in broken.items()}
         steps = [own.text or own.action for own in verdict.steps] or verdict.plan.splitlines()
+        is_told = self.progress and self.progress.plan_id == verdict.plan_id
+        stage, step = self._stage(verdict), max(self.progress.step, 0) if is_told else 0
         return {
-            "approved": verdict.approved,
+            "stage": stage,
             "reason": verdict.reason,
             "score": or_none(verdict.decision_score),
             "threshold": verdict.threshold,
             "steps": steps,
-            "current": self._current_step(verdict) if is_running and verdict.approved else None,
+            "current": step if stage == "running" else None,
             "broken": [own.step - 1 for own in verdict.violations if own.step],
             "rules": [{"text": says, "kept": name not in broken} for name, says in rules.items()],
         }
-
-    def _current_step(self, verdict: Any) -> int:
-        """The executor names the standstill that it is at. On the way there, it is the first."""
-        said = self.status.text
-        named = (at for at, own in enumerate(verdict.steps) if own.text and own.text in said)
-        is_early = said.startswith(("Approved", "Looking")) or said == TO_THE_LINE
-        return 0 if is_early else next(named, len(verdict.steps) - 1)
 
     def _seen(self, now_s: float) -> dict[str, Any] | None:
         heard_s, scene = self.scene
@@ -158,26 +197,39 @@ class Board:
             ],
         }
 
+    def _question(self) -> dict[str, Any] | None:
+        if (number := self.question_number) is None:
+            return None
+        candidates = [
+            {"box": own.box.tolist(), "place": [or_none(own.ahead_m), or_none(own.left_m)]}
+            for own in self.question.candidates
+        ]
+        asked = {"text": self.question.text, "choices": list(self.question.choices)}
+        return asked | {"number": number, "candidates": candidates}
+
     def state(self, now_s: float) -> dict[str, Any]:
-        health, phase = self._health(now_s), self._phase()
+        health, (shown_s, overview) = self._health(now_s), self.overview
         mood, headline = self._headline(health, now_s)
-        asked = self.question if phase == "asking" else None
+        warners = (self.beats[name][1] for name in ("gate", "perception") if name in self.beats)
         return {
             "mood": mood,
             "headline": headline,
-            "phase": phase,
-            "mode": self.base.mode if self.base else "stopped",
-            "speed_mps": self._speed_mps if self.base and self.base.driving else 0.0,
+            "phase": self.phase,
+            "mode": self.mode,
+            "cause": self.progress.cause if self.progress and self.phase == "executing" else "",
+            "is_uncertified": any(beat.warning for beat in warners),
+            "speed_mps": self.speed_mps if self.base and self.base.driving else 0.0,
             "command": self._command,
             "understood": self._understood,
-            "candidates": [own.box.tolist() for own in asked.candidates] if asked else [],
-            "resume": self.rest_of_command() if phase == "idle" else "",
-            "question": {"text": asked.text, "choices": list(asked.choices)} if asked else None,
+            "is_unread": self._is_unread,
+            "legs": self._legs(),
+            "ending": self._ending(),
+            "resume": self.status.resume if self.status else "",
+            "no_resume": self.status.no_resume if self.status else "",
+            "question": self._question(),
             "scene": self._seen(now_s),
+            "above": above(self._domain, overview) if now_s - shown_s < SILENT_S else None,
             "perception_threshold": self._profile.perception.threshold,
-            "plans": [
-                self._plan(v, not at and phase == "executing")
-                for at, v in enumerate(self._verdicts)
-            ],
+            "plans": [self._plan(verdict) for verdict in self._verdicts],
             "nodes": health,
         }

@@ -1,9 +1,10 @@
-"use strict";
 // Whatever comes from the robot goes into the page as textContent, and never as markup.
 const token = new URLSearchParams(location.search).get("token");
 const POLL_MS = 200, LOST_MS = 1000;
 const byId = (id) => document.getElementById(id);
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+const STAGES = { running: "Approved, and under way", finished: "Carried out", ended: "Not carried out to its end", rejected: "Rejected" };
+const candidates = () => state?.question?.candidates ?? [];
 let state = null;
 
 function ask(route, timeoutMs, options = {}) {
@@ -29,21 +30,6 @@ function say(id, text) {
   if (byId(id).textContent !== text) byId(id).textContent = text;
 }
 
-async function order(name, text = "") {
-  let reply;
-  try {
-    const response = await ask(name, 5000, { method: "POST", body: JSON.stringify({ text }) });
-    const isJson = response.headers.get("Content-Type").includes("json");
-    reply = isJson ? await response.json() : { ok: false, message: await response.text() };
-  } catch {
-    reply = { ok: false, message: "This did not reach the robot." };
-  }
-  if (!reply.ok && name === "stop") reply.message += " Use the robot's emergency stop.";
-  say("notice", reply.ok ? "" : reply.message);
-  byId("arm_uncertified").hidden = reply.ok || !reply.message.includes("--uncertified");
-  return reply.ok;
-}
-
 function showScore(id, score, threshold) {
   const row = byId(id), isKnown = score !== null && score !== undefined;
   row.className = isKnown && score < threshold ? "low" : "";
@@ -56,17 +42,17 @@ function showScore(id, score, threshold) {
 function planView(plan, number) {
   const steps = plan.steps.map((text, at) =>
     element("li", plan.broken.includes(at) ? "broken" : at === plan.current ? "current" : "", text));
-  const rules = plan.rules.filter((rule) => number === 0 || !rule.kept)
+  const rules = plan.rules.filter((rule) => (number === 0 && plan.stage === "running") || !rule.kept)
     .map((rule) => element("li", rule.kept ? "kept" : "violated", rule.text));
-  const reason = plan.rules.every((rule) => rule.kept) ? plan.reason : "";
-  return element("article", plan.approved ? "" : "rejected",
-    element("h3", "", plan.approved ? "Approved" : "Rejected"), element("ol", "", ...steps),
+  const reason = plan.rules.every((rule) => rule.kept) && ["running", "rejected"].includes(plan.stage) ? plan.reason : "";
+  return element("article", plan.stage,
+    element("h3", "", STAGES[plan.stage]), element("ol", "", ...steps),
     element("p", "small", reason), element("ul", "small", ...rules));
 }
 
-function choiceView(choice) {
-  const button = element("button", "main", choice);
-  button.onclick = () => order("answer", choice);
+function choiceView(choice, at) {
+  const button = element("button", "main", at < candidates().length ? `${at + 1}: ${choice}` : choice);
+  button.onclick = () => choose(at);
   return button;
 }
 
@@ -77,7 +63,18 @@ function show() {
   say("speed", `${state.speed_mps.toFixed(1)} m/s`);
   say("command", state.command || "No command yet.");
   say("understood", state.understood);
-  say("rest", state.resume && `Resume would do this: ${state.resume}`);
+  byId("understood").className = state.is_unread ? "unread" : "";
+  say("rest", state.resume ? `Resume would go on with this: ${state.resume}` : state.no_resume);
+  byId("ending").hidden = !state.ending;
+  byId("ending").className = state.ending?.mood ?? "";
+  say("ending-title", state.ending?.title ?? "");
+  say("ending-text", `${state.ending?.reason ?? ""} ${state.ending?.advice ?? ""}`.trim());
+  byId("clear").hidden = state.cause !== "unseen";
+  byId("asked-for").hidden = !state.pictures.length;
+  fill("pictures", state.pictures, pictureView);
+  fill("legs", state.legs, (leg) => element("li", leg.state, leg.text));
+  noteQuestion();
+  drawAbove();
   say("question-text", state.question?.text ?? "");
   byId("question").hidden = !state.question;
   byId("text").placeholder = state.question ? "Or type an answer" : "Type a command";
@@ -95,71 +92,6 @@ function show() {
   fill("nodes", state.nodes, (node) => element("li", node.level, node.name));
   fill("problems", state.nodes.filter((node) => node.text), (node) => element("li", "", `${node.name}: ${node.text}`));
   for (const name of Object.keys(state.cameras)) if (!byId(`camera-${name}`)) film(name);
-}
-
-function drawBoxes(pen, width, height) {
-  const size = Math.max(width / 45, 12);
-  pen.font = `600 ${size}px system-ui, sans-serif`;
-  for (const seen of state.scene?.objects ?? []) {
-    const [left, top, right, bottom] = seen.box.map((share, at) => share * (at % 2 ? height : width));
-    const colour = !seen.matters ? "#fff8" : seen.score < state.perception_threshold ? "#ffb300" : "#35e0ff";
-    Object.assign(pen, { strokeStyle: colour, fillStyle: colour, lineWidth: seen.matters ? size / 6 : 1 });
-    pen.strokeRect(left, top, right - left, bottom - top);
-    if (!seen.matters) continue;
-    const label = `${seen.label.replaceAll("_", " ")} ${seen.score?.toFixed(2) ?? ""}`;
-    const wide = pen.measureText(label).width + 8;
-    const x = Math.max(Math.min(left, width - wide), 0), y = Math.max(top - size - 6, 0);
-    pen.fillRect(x, y, wide, size + 5);
-    pen.fillStyle = "#000";
-    pen.fillText(label, x + 4, y + size);
-  }
-}
-
-function drawCandidates(pen, width, height) {
-  const size = Math.max(width / 25, 16);
-  pen.font = `700 ${size}px system-ui, sans-serif`;
-  state.candidates.forEach((box, at) => {
-    const [left, top, right, bottom] = box.map((share, side) => share * (side % 2 ? height : width));
-    Object.assign(pen, { strokeStyle: "#ff4fd8", fillStyle: "#ff4fd8", lineWidth: size / 6 });
-    pen.strokeRect(left, top, right - left, bottom - top);
-    pen.fillRect(left, bottom, size, size * 1.2);
-    pen.fillStyle = "#000";
-    pen.fillText(at + 1, left + size / 5, bottom + size);
-  });
-}
-
-// Of boxes that overlap, the smallest is the one that was aimed at.
-function tapCandidate(tap) {
-  const x = tap.offsetX / tap.target.clientWidth, y = tap.offsetY / tap.target.clientHeight;
-  const area = ([left, top, right, bottom]) => (right - left) * (bottom - top);
-  const [box] = state.candidates.filter(([left, top, right, bottom]) => left <= x && x <= right && top <= y && y <= bottom)
-    .sort((one, other) => area(one) - area(other));
-  if (box) order("answer", state.question.choices[state.candidates.indexOf(box)]);
-}
-
-async function film(name) {
-  const canvas = Object.assign(element("canvas", ""), { width: 640, height: 480 });
-  const caption = element("figcaption", "", name), figure = element("figure", "stale", canvas, caption);
-  figure.id = `camera-${name}`;
-  byId("cameras").append(figure);
-  if (name === "front") canvas.onclick = tapCandidate;
-  for (;; await pause(name === "front" ? 100 : POLL_MS)) {
-    let isLive = false;
-    try {
-      const response = state.cameras[name] && !document.hidden && await ask(`camera/${encodeURIComponent(name)}`, 2 * LOST_MS);
-      if (response.status === 200) {
-        const picture = await createImageBitmap(await response.blob());
-        Object.assign(canvas, { width: picture.width, height: picture.height });
-        const pen = canvas.getContext("2d");
-        pen.drawImage(picture, 0, 0);
-        if (name === "front") (state.candidates.length ? drawCandidates : drawBoxes)(pen, picture.width, picture.height);
-        picture.close();
-        isLive = true;
-      }
-    } catch { /* The headline tells of a lost connection. */ }
-    figure.className = isLive ? "" : "stale";
-    caption.textContent = isLive ? name : `${name}: off`;
-  }
 }
 
 async function poll() {
@@ -180,10 +112,6 @@ async function poll() {
   }
 }
 
-for (const name of ["stop", "arm", "arm_uncertified", "shadow", "cancel", "resume"]) byId(name).onclick = () => order(name);
-addEventListener("keydown", (key) => { if (key.key === "Escape" && !key.repeat) order("stop"); });
-byId("form").onsubmit = async (submit) => {
-  submit.preventDefault();
-  if (await order(state?.question ? "answer" : "command", byId("text").value)) byId("text").value = "";
-};
+byId("above").onclick = tapAbove;
+listenToOrders();
 poll();

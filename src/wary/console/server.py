@@ -2,26 +2,56 @@
 
 import asyncio
 import base64
+import contextlib
 import errno
 import hashlib
+import json
+import math
 import threading
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from importlib.resources import files
 from typing import Any, Protocol
 
 from aiohttp import web
+from pydantic import BaseModel
 
 from wary.console.access import console_token, is_own_host, is_own_origin, is_token
 from wary.errors import BadInputError
 from wary.profile import ConsoleSettings
 
-ORDERS = ("command", "answer", "cancel", "resume", "arm", "arm_uncertified", "shadow", "stop")
+ORDERS = (
+    "command",
+    "answer",
+    "cancel",
+    "resume",
+    "arm",
+    "arm_uncertified",
+    "shadow",
+    "stop",
+    "clear",
+)
 _MAX_BODY_BYTES = 16_384
 _MAX_ORDERS_PER_S = 20
 _PORTS_TRIED = 20
+# An order that a bad link has held up for longer is no longer what the operator wants.
+_OVERDUE_S = 5.0
+
+
+class Given(BaseModel):
+    """An order's body. The page adds what it showed, and a program needs only the `text`.
+
+    `seen_s` is the `time_s` of the state that the page showed, and `question` the number of the one
+    that an answer is for. A command that `needs_arming` is refused by a stopped robot.
+    """
+
+    text: str | None = None
+    question: int | None = None
+    seen_s: float | None = None
+    needs_arming: bool = False
 
 
 class Robot(Protocol):
@@ -31,15 +61,16 @@ class Robot(Protocol):
 
     def picture(self, camera: str) -> bytes | None: ...
 
-    def obey(self, order: str, text: str) -> tuple[bool, str]: ...
+    def obey(self, order: str, text: str, given: Given) -> tuple[bool, str]: ...
 
 
 def _page() -> tuple[str, str]:
     """One document, and the policy that lets nothing but its own script run."""
-    html, style, script = (
-        files("wary.console").joinpath(f"page.{kind}").read_text("utf-8")
-        for kind in ("html", "css", "js")
+    html, style, *scripts = (
+        files("wary.console").joinpath(name).read_text("utf-8")
+        for name in ("page.html", "page.css", "cameras.js", "above.js", "orders.js", "page.js")
     )
+    script = "\n".join(['"use strict";', *scripts])
     styled, scripted = (
         base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
         for text in (style, script)
@@ -58,6 +89,7 @@ class ConsoleServer:
         self._is_open = not is_own_host(settings.host, (), is_open=False)
         self._html, self._policy = _page()
         self._ordered_s: deque[float] = deque(maxlen=_MAX_ORDERS_PER_S)
+        self._stopped_s = -math.inf
         self._drawing = asyncio.Lock()
         self._stopping = ThreadPoolExecutor()  # A stop waits behind no other order.
         self._loop = asyncio.new_event_loop()
@@ -118,7 +150,8 @@ class ConsoleServer:
         return web.Response(text=self._html, content_type="text/html")
 
     async def _get_state(self, request: web.Request) -> web.Response:
-        return web.json_response(self._robot.state(is_watched="watching" in request.query))
+        state = self._robot.state(is_watched="watching" in request.query)
+        return web.json_response(state | {"time_s": time.monotonic()})
 
     async def _get_picture(self, request: web.Request) -> web.Response:
         async with self._drawing:  # However many pages ask, an order finds a free thread.
@@ -127,19 +160,30 @@ class ConsoleServer:
             web.Response(body=jpeg, content_type="image/jpeg") if jpeg else web.Response(status=204)
         )
 
+    async def _given(self, request: web.Request, needs_text: bool) -> Given:
+        with contextlib.suppress(ValueError, RecursionError):
+            given = Given.model_validate(json.loads(await request.read()))
+            if given.text is not None or not needs_text:
+                return given
+        if needs_text:
+            raise web.HTTPBadRequest(text='Send JSON such as {"text": "Go straight."}.')
+        return Given()
+
     async def _post_order(self, request: web.Request) -> web.Response:
-        order, text, now_s = request.match_info["order"], "", time.monotonic()
-        if order not in ("stop", "cancel"):
+        order, given, now_s = request.match_info["order"], Given(), time.monotonic()
+        if order == "stop":
+            self._stopped_s = now_s
+        elif order != "cancel":
             if len(self._ordered_s) == _MAX_ORDERS_PER_S and now_s - self._ordered_s[0] < 1:
                 raise web.HTTPTooManyRequests(text=f"At most {_MAX_ORDERS_PER_S} orders a second.")
             self._ordered_s.append(now_s)
-        if order in ("command", "answer"):
-            try:
-                text = (await request.json())["text"].encode(errors="replace").decode()
-            except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-                raise web.HTTPBadRequest(
-                    text='Send JSON such as {"text": "Go straight."}.'
-                ) from None
-        threads, text = self._stopping if order == "stop" else None, text.replace("\0", " ")
-        is_done, words = await self._loop.run_in_executor(threads, self._robot.obey, order, text)
+            given = await self._given(request, needs_text=order in ("command", "answer"))
+        if given.seen_s is not None and given.seen_s < max(now_s - _OVERDUE_S, self._stopped_s):
+            is_done, words = False, "This came late, or from before a stop. Look, and try again."
+        else:
+            text = (given.text or "").encode(errors="replace").decode().replace("\0", " ")
+            is_done, words = await self._loop.run_in_executor(
+                self._stopping if order == "stop" else None,
+                partial(self._robot.obey, order, text, given),
+            )
         return web.json_response({"ok": is_done, "message": words}, status=200 if is_done else 409)

@@ -1,8 +1,10 @@
 """The console node: shows the stack to a browser, and passes the operator's orders on."""
 
 import concurrent.futures
+import itertools
 import math
 import time
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -17,7 +19,7 @@ from wary_ros.action import Command
 
 from wary.console.access import with_token
 from wary.console.board import SILENT_S, Board
-from wary.console.server import ConsoleServer
+from wary.console.server import ConsoleServer, Given
 from wary.domain import load_domain
 from wary.errors import BadInputError
 from wary.nodes.frames import NewestImage
@@ -29,9 +31,22 @@ from wary.support.images import encode_image
 _REPLY_S = 2.0
 _PICTURE_PX = 640
 _ASKED_FOR = "picture"
-_SERVICES = ("arm", "arm_uncertified", "shadow", "stop")
+_KEPT_PICTURES = 8
+_SETTLE_S = 0.2
+_SWITCHES = ("arm", "arm_uncertified", "shadow")
+# The orders that are services, by the node that offers each.
+_SERVICES = {
+    **dict.fromkeys((*_SWITCHES, "stop"), "base"),
+    **dict.fromkeys(("resume", "cancel"), "mission"),
+    "clear": "executor",
+}
+_WATCHED = {"tracks": (msg.Scene, "wary/tracks"), "overview": (msg.Overview, "wary/world/overview")}
 
 _Reply = concurrent.futures.Future[tuple[bool, str]]
+
+
+def _timed(hear: Callable[[Any, float], None], message: Any) -> None:
+    hear(message, time.monotonic())
 
 
 class ConsoleNode(WaryNode):
@@ -39,9 +54,13 @@ class ConsoleNode(WaryNode):
         board = self._board = Board(load_domain(profile.domain), profile)
         super().__init__("console", profile)
         listen = self.ros.create_subscription
-        for name, kind in (("status", msg.Status), ("question", msg.Question)):
+        for name, kind in (("progress", msg.Progress), ("question", msg.Question)):
             listen(kind, f"wary/{name}", partial(setattr, board, name), LATCHED)
-        listen(msg.BaseState, "wary/base_state", partial(setattr, board, "base"), LATCHED)
+        for kind, name, hear in (
+            (msg.Status, "wary/status", board.hear_status),
+            (msg.BaseState, "wary/base_state", board.hear_base),
+        ):
+            listen(kind, name, partial(_timed, hear), LATCHED)
         listen(msg.Scene, "wary/scene", partial(self._note, "scene"), RELIABLE)
         listen(msg.Heartbeat, "wary/heartbeat", self._on_beat, 50)
         listen(msg.Event, "wary/event", board.hear_event, RELIABLE)
@@ -55,10 +74,11 @@ class ConsoleNode(WaryNode):
             for name, topic in topics.items()
         }
         self._pictures: dict[str, tuple[int, bytes]] = {}
-        self._asked_for: bytes | None = None
+        self._asked_for: dict[str, bytes] = {}
+        self._numbers = itertools.count(1)
         listen(CompressedImage, "wary/picture", self._on_asked_for, RELIABLE)
-        self._moved_s = self._watched_s = -math.inf
-        self._tracks: Any = None
+        self._watched_s = -math.inf
+        self._watching: list[Any] = []
         self._alive = self.ros.create_publisher(Empty, "wary/alive", 1)
         self._answers = self.ros.create_publisher(String, "wary/answer", RELIABLE)
         self._commands = ActionClient(self.ros, Command, "wary/command")
@@ -71,7 +91,7 @@ class ConsoleNode(WaryNode):
         self._addresses.publish(String(data=self._server.address))
         # Not through the logger, which would put the token on /rosout.
         print(f"console: open {with_token(self._server.address)}", flush=True)
-        self.every(1.0, self._follow_tracks)
+        self.every(0.5, self._follow_the_page)
 
     def summary(self) -> str:
         return f"At {self._server.address}"
@@ -89,23 +109,23 @@ class ConsoleNode(WaryNode):
         self._pictured_s[camera] = time.monotonic()
 
     def _on_asked_for(self, picture: Any) -> None:
-        self._asked_for = bytes(picture.data)
+        kept = [*self._asked_for.items()][1 - _KEPT_PICTURES :]
+        name = f"{_ASKED_FOR}-{self.instance}-{next(self._numbers)}"
+        self._asked_for = dict([*kept, (name, bytes(picture.data))])
 
     def _on_velocity(self, twist: Any) -> None:
-        before_s, self._moved_s = self._moved_s, self.now_s()
-        elapsed_s = min(max(self._moved_s - before_s, 0.0), 0.2)
-        self._board.hear_motion(twist.linear.x, twist.angular.z, elapsed_s)
+        self._board.speed_mps = twist.linear.x if math.isfinite(twist.linear.x) else 0.0
 
-    def _follow_tracks(self) -> None:
-        """Perception tracks only for a listener, so there is none while nobody watches."""
+    def _follow_the_page(self) -> None:
+        """Tracks and overviews are made only for a listener, so none listens while nobody looks."""
         is_watched = time.monotonic() - self._watched_s < SILENT_S
-        if is_watched and not self._tracks:
-            self._tracks = self.ros.create_subscription(
-                msg.Scene, "wary/tracks", partial(self._note, "tracks"), 1
-            )
-        elif self._tracks and not is_watched:
-            self.ros.destroy_subscription(self._tracks)
-            self._tracks = None
+        if is_watched and not self._watching:
+            self._watching = [
+                self.ros.create_subscription(kind, topic, partial(self._note, name), 1)
+                for name, (kind, topic) in _WATCHED.items()
+            ]
+        while self._watching and not is_watched:
+            self.ros.destroy_subscription(self._watching.pop())
 
     def state(self, is_watched: bool) -> dict[str, Any]:
         now_s = time.monotonic()
@@ -113,12 +133,11 @@ class ConsoleNode(WaryNode):
             self._watched_s = now_s
             self._alive.publish(Empty())
         live = {name: now_s - at_s < SILENT_S for name, at_s in self._pictured_s.items()}
-        live |= {_ASKED_FOR: True} if self._asked_for else {}
-        return self._board.state(now_s) | {"cameras": live}
+        return self._board.state(now_s) | {"cameras": live, "pictures": [*self._asked_for]}
 
     def picture(self, camera: str) -> bytes | None:
-        if camera == _ASKED_FOR and self._asked_for:
-            return self._asked_for
+        if (asked_for := self._asked_for) and camera in (_ASKED_FOR, *asked_for):
+            return asked_for.get(camera) or [*asked_for.values()][-1]
         newest = self._cameras.get(camera)
         if not (newest and newest.count):
             return None
@@ -130,20 +149,26 @@ class ConsoleNode(WaryNode):
             self._pictures[camera] = (count, encode_image(frame, "jpeg", _PICTURE_PX))
         return self._pictures[camera][1]
 
-    def obey(self, order: str, text: str) -> tuple[bool, str]:
-        if order == "resume":
-            if not (rest := self._board.rest_of_command()):
-                return False, "There is nothing to resume; give a new command."
-            is_stopped = self._board.base and self._board.base.mode == msg.BaseState.STOPPED
-            armed = self.obey("arm", "") if is_stopped else (True, "")
-            time.sleep(0.2 * bool(is_stopped))  # Until the mission node has heard of it too.
-            return self.obey("command", rest) if armed[0] else armed
+    def obey(self, order: str, text: str, given: Given) -> tuple[bool, str]:
+        board = self._board
+        if order == "command" and given.needs_arming and board.base and board.mode == "stopped":
+            return False, "The robot is stopped. Arm first, and then send this again."
+        if order == "answer" and given.question not in (None, board.question_number):
+            return False, "That question has expired, so the answer was not taken."
+        if order == "resume" and board.status and board.status.resume and board.mode == "stopped":
+            is_armed, words = self._ask("arm", "")
+            return self._ask(order, "") if is_armed else (False, words)
+        return self._ask(order, text)
+
+    def _ask(self, order: str, text: str) -> tuple[bool, str]:
         reply = _Reply()
         self.call_soon(partial(self._send, order, text, reply))
         try:
-            return reply.result(_REPLY_S)
+            result = reply.result(_REPLY_S)
         except concurrent.futures.TimeoutError:
-            return False, f"The {'base' if order in _SERVICES else 'mission'} node does not answer."
+            return False, f"The {_SERVICES.get(order, 'mission')} node does not answer."
+        time.sleep(_SETTLE_S * (order in _SWITCHES))  # Until the other nodes have heard of it.
+        return result
 
     def _send(self, order: str, text: str, reply: _Reply) -> None:
         """Nothing is sent to a node that is not there, or it might act on it when it comes back."""
@@ -154,9 +179,14 @@ class ConsoleNode(WaryNode):
             sent = self._commands.send_goal_async(Command.Goal(text=text))
             sent.add_done_callback(lambda _: reply.set_result((True, "")))
         elif order == "cancel" and self._cancels.service_is_ready():
-            sent = self._cancels.call_async(CancelGoal.Request())  # With no id, it is for any goal.
-            sent.add_done_callback(lambda _: reply.set_result((True, "")))
-        elif order in _SERVICES and self._triggers[order].service_is_ready():
+            # A goal first, so that its client hears of it as a cancel. With no id, it is any goal.
+            sent = self._cancels.call_async(CancelGoal.Request())
+            sent.add_done_callback(lambda _: self._trigger(order, reply))
+        elif order in _SERVICES:
+            self._trigger(order, reply)
+
+    def _trigger(self, order: str, reply: _Reply) -> None:
+        if self._triggers[order].service_is_ready():
             sent = self._triggers[order].call_async(Trigger.Request())
             sent.add_done_callback(
                 lambda done: reply.set_result((done.result().success, done.result().message))
