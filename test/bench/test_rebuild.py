@@ -1,8 +1,11 @@
 """A rebuild's stages, of which only the quickest runs here."""
 
+import pytest
+
 from common import data
 
 
+@pytest.mark.long
 def test_one_stage_is_made_once_and_nothing_is_put_in_place(cli, tmp_path, monkeypatch):
     monkeypatch.setenv("WARY_CACHE", str(tmp_path / "cache"))
     rebuild = ["rebuild", data("mm_iglu").parent, "--out", "made", "--only"]

@@ -126,7 +126,7 @@ def toy(tmp_path_factory):
     [
         ("text", ["--strategy", "monolithic"]),
         ("text", ["--strategy", "two_step", "--with-facts"]),
-        ("multimodal", ["--multitask"]),
+        ("multimodal", ["--multitask", "--layers", 1, "--clear-share", 0.9]),
     ],
 )
 def test_the_papers_models_learn_when_and_what_to_ask(cli, toy, tmp_path, monkeypatch, kind, more):
@@ -146,13 +146,14 @@ def test_the_papers_models_learn_when_and_what_to_ask(cli, toy, tmp_path, monkey
     assert [row["question"] for row in json_lines(ran.out)[:2]] == [None, "Which way"]
 
 
+@pytest.mark.parametrize("layers", [0, 1])
 def test_an_encoder_is_blended_in_only_beside_the_linear_model_that_it_was_chosen_with(
-    cli, toy, tmp_path, monkeypatch
+    cli, toy, tmp_path, monkeypatch, layers
 ):
     monkeypatch.setenv("WARY_CACHE", str(tmp_path))
     tokenizer = AutoTokenizer.from_pretrained(toy / "text")
     sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2}
-    config = RobertaConfig(vocab_size=len(tokenizer), num_hidden_layers=1, pad_token_id=0, **sizes)
+    config = RobertaConfig(vocab_size=len(tokenizer), num_hidden_layers=2, pad_token_id=0, **sizes)
     RobertaModel(config).save_pretrained("base")
     tokenizer.save_pretrained("base")
     # The linear model does not see capitals, so only the encoder can tell these apart.
@@ -164,7 +165,7 @@ def test_an_encoder_is_blended_in_only_beside_the_linear_model_that_it_was_chose
     cli("train", "clarifier", ".", "--out", "linear")
     linear, tuning = (
         ["--set", "clarifier.blocks_model=linear"],
-        ["--epochs", 30, "--learning-rate", 0.01],
+        ["--epochs", 30, "--learning-rate", 0.01, "--layers", layers],
     )
     ran = cli(
         "train",

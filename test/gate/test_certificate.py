@@ -113,6 +113,7 @@ def test_the_drift_alarm_fires_on_camvid_and_not_on_held_out_carla_frames():
     assert fires(read_coco([data("camvid")], DOMAIN)[:100:5])
 
 
+@pytest.mark.long
 def test_the_shipped_calibrations_drift_alarm_reaches_the_diagnostics():
     with Graph() as graph:
         heard = graph.listen(DiagnosticArray, "/diagnostics")
@@ -128,6 +129,7 @@ def test_the_shipped_calibrations_drift_alarm_reaches_the_diagnostics():
     assert alarms[0].level == DiagnosticStatus.WARN
 
 
+@pytest.mark.long
 def test_too_few_scenes_are_told_what_they_certify_and_how_many_more_it_takes(cli, tmp_path):
     cli("collect", "set", "--scenes", 24, "--seed", 8, "--looks")
     arguments = ["calibrate", "set", "--profile", "sim", "--plans", 24, "--out", "made"]

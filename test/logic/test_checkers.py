@@ -48,6 +48,7 @@ def compared(count, encoding, rules):
         yield by_spot
 
 
+@pytest.mark.long
 def test_the_checkers_agree_on_a_thousand_plans():
     broken = list(compared(1000, "stepwise", DOMAIN.rules))
     assert 300 < sum(map(bool, broken)) < 700

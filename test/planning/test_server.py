@@ -231,7 +231,12 @@ def test_a_real_server_takes_the_schema_that_is_given_out(llama):
 
 
 def reply(content):
-    return 200, json.dumps({"choices": [{"message": {"content": content}}]}).encode()
+    """One that ends in three dots was cut short."""
+    choice = {
+        "message": {"content": content},
+        "finish_reason": "length" if content.endswith("...") else "stop",
+    }
+    return 200, json.dumps({"choices": [choice]}).encode()
 
 
 def served(url, **settings):
@@ -273,6 +278,7 @@ def test_a_server_sees_words_and_picture_and_what_is_off_the_menu_is_dropped(ser
         ("No left turn is allowed here.", True),
         ("No, but a child is running toward the road.", True),
         ("I cannot tell.", True),
+        ("No. The road ahead is free, ...", True),
     ],
 )
 def test_anything_but_a_plain_no_to_the_open_question_holds_the_robot_back(

@@ -59,6 +59,7 @@ def free_plan(profile, action):
     return verify(text, scene(), Leg(action).in_words(DOMAIN), DOMAIN)
 
 
+@pytest.mark.long
 def test_a_model_that_never_passes_learns_and_a_worse_one_does_not_replace_it(cli, stock, tmp_path):
     ran = cli("refine", *stock, *LEARNING, "--epochs", 40, "--out", "made")
     after, before = shares(ran.out)
@@ -75,6 +76,7 @@ def test_a_model_that_never_passes_learns_and_a_worse_one_does_not_replace_it(cl
         Planner(DOMAIN, load_profile("default", other))
 
 
+@pytest.mark.long
 def test_dpo_on_4_bit_weights_learns_from_a_video(cli, stock, tmp_path):
     video = cv2.VideoWriter("drive.avi", cv2.VideoWriter.fourcc(*"MJPG"), 5, (320, 240))
     for seed in range(5):
@@ -96,6 +98,7 @@ def test_too_little_memory_shows_before_any_plan_is_collected(cli, stock, tmp_pa
     assert not list(tmp_path.glob("made/work/*/0.json"))
 
 
+@pytest.mark.long
 def test_a_run_that_is_killed_resumes_to_the_same_weights(cli, stock, tmp_path):
     arguments = ["refine", *stock, "--samples", 16, "--checks", 2, "--epochs", 40, "--out"]
     killed = subprocess.Popen([sys.executable, "-m", "wary", *map(str, arguments), "cut"])
@@ -111,6 +114,7 @@ def test_a_run_that_is_killed_resumes_to_the_same_weights(cli, stock, tmp_path):
     assert cut.read_bytes() == uncut.read_bytes()
 
 
+@pytest.mark.long
 def test_two_processes_take_the_steps_of_one_with_twice_the_batch(cli, stock, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]

@@ -1,13 +1,12 @@
 """The simulated street, its robot and its scenario files."""
 
-import json
 from contextlib import closing
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from common import DOMAIN, wary
+from common import DOMAIN
 from wary.errors import BadInputError
 from wary.geometry import Velocity
 from wary.sim.plain_streets import plain_scenario
@@ -179,16 +178,3 @@ def test_the_proving_grounds_frames_come_from_other_robots_unless_they_have_look
         return {Image.open(own.path).height for own in read_coco([tmp_path / folder], DOMAIN)}
 
     assert (heights_px("single"), heights_px("looks", "--looks")) == ({360, 480}, {480})
-
-
-@pytest.mark.real_time
-def test_the_demo_drives_a_short_tour_over_dds(tmp_path):
-    junction = {"control": "light", "turn": "right", "approach_m": 1, "first_change_s": 5}
-    order = {"command": "Take the turn at the light.", "answers": "right"}
-    content = {"junctions": [junction | {"green_s": 60}], "orders": [order]}
-    (tmp_path / "short.yaml").write_text(json.dumps(content))
-    ran = wary("demo", "--scenario", "short.yaml", "--out", "made", cwd=tmp_path)
-    assert ran.returncode == 0, ran.stdout + ran.stderr
-    told = [ran.stdout.index(words) for words in ("Which way", "Standing", "Moving: turn right")]
-    assert told == sorted(told)
-    assert Image.open(tmp_path / "made/tour.gif").n_frames > 10

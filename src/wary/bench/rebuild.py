@@ -114,7 +114,6 @@ def _stages(data: Path, drafts: dict[Path, Path]) -> dict[str, Callable[[], obje
         "lookout": lambda: train_lookout(
             photographs, sizes.LOOKOUT_STREETS, default, Path(seeing.lookout)
         ),
-        "certificate": lambda: _make_gate(_street_set("certificate", sim), sim),
         "clarifier": lambda: train_domain_clarifier(
             load_domain(default.domain), Path(asking.model)
         ),
@@ -129,6 +128,8 @@ def _stages(data: Path, drafts: dict[Path, Path]) -> dict[str, Callable[[], obje
             Path(asking.reader),
         ),
         "small planner": lambda: _make_paper_small(folders[:1], small),
+        # Last, since it runs the whole stack.
+        "certificate": lambda: _make_gate(_street_set("certificate", sim), sim),
     }
 
 

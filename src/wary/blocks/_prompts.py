@@ -33,10 +33,8 @@ def text_prompt(row: Row, task: str, with_facts: bool) -> str:
 
 
 def encoder_prompt(row: Row) -> str:
-    """The command, with what code found out about it and the world."""
-    flags = ", ".join(sorted(facts_of(row.command, row.world).flags()))
-    counts = ", ".join(f"{count} {colour}" for colour, count in row.world.counts.items() if count)
-    return f"{row.command} | {counts or 'no'} blocks | {flags}"
+    """The command, and what only the world can tell about it."""
+    return text_prompt(row, "", with_facts=True).removeprefix(": ")
 
 
 def linear_case(row: Row) -> Case:

@@ -11,6 +11,7 @@ from wary.blocks.data import Row
 from wary.clarify.learned.generative import Prompter, Strategy, chance_of_asking, written_question
 from wary.clarify.learned.speakers import PictureSpeaker, Prompt, Speaker, TextSpeaker
 from wary.profile import Profile
+from wary.support.fitting import arrays_of, assign
 from wary.support.hub import model_id
 from wary.support.schema import Section, check_made_for, validate
 from wary.support.tensors import load_tensors, save_tensors
@@ -19,13 +20,19 @@ FORMAT = 1
 
 
 class Recipe(Section):
-    """`with_facts` gives the text model the checked facts in place of the paper's description."""
+    """`with_facts` gives the text model the checked facts in place of the paper's description.
+
+    To save time, it may learn only a `clear_share` of the clear commands, and a multimodal model
+    only in its top `layers`.
+    """
 
     kind: Literal["text", "multimodal"]
     base: str
     strategy: Strategy = "two_step"
     multitask: bool = False
     with_facts: bool = False
+    clear_share: float = Field(default=1.0, gt=0, le=1)
+    layers: int = Field(default=0, ge=0)
     rank: int = Field(default=8, gt=0, le=256)
     epochs: int = Field(default=2, gt=0)
     learning_rate: float = Field(default=5e-4, gt=0)
@@ -43,7 +50,7 @@ class Generator:
             self.speaker = TextSpeaker(recipe.base, profile.planner.device, recipe.rank)
         else:
             settings = profile.planner.model_copy(update={"model": recipe.base})
-            self.speaker = PictureSpeaker(settings, recipe.rank)
+            self.speaker = PictureSpeaker(settings, recipe.rank, recipe.layers)
 
     def prompter(self, row: Row) -> Prompter:
         if self.recipe.kind == "text":
@@ -60,10 +67,7 @@ class Generator:
         about: dict[str, Any] = {"format": FORMAT, "recipe": self.recipe.model_dump()}
         about |= {"threshold": self.threshold, "ambiguous": self.ambiguous}
         about["made_for"] = {"model": model_id(self.recipe.base)}
-        weights = self.speaker.weights.items()
-        save_tensors(
-            {name: own.detach().half().cpu().numpy() for name, own in weights}, about, path
-        )
+        save_tensors(arrays_of(self.speaker.weights), about, path)
 
     @classmethod
     def load(cls, path: Path, profile: Profile) -> "Generator":
@@ -74,6 +78,5 @@ class Generator:
         )
         generator = cls(recipe, profile)
         generator.threshold, generator.ambiguous = about["threshold"], tuple(about["ambiguous"])
-        for name, weight in generator.speaker.weights.items():
-            weight.data.copy_(torch.from_numpy(tensors[name].copy()))
+        assign(generator.speaker.weights, tensors)
         return generator

@@ -72,8 +72,9 @@ def train_encoder(
     asks, logits = np.array([row.ask for row in rows]), np.zeros(len(rows))
     run = digest([recipe.model_dump(), digest(read_bytes(folder / "train.jsonl"))])
 
+    encoder = Encoder(recipe, profile.planner.device)
+
     def trained(learnt: Iterable[int], name: object) -> Encoder:
-        encoder = Encoder(recipe, profile.planner.device)
         checkpoint = cache_folder("clarifier") / f"{run}-{name}.safetensors"
         encoder.learn([rows[at] for at in learnt], checkpoint)
         return encoder
@@ -101,7 +102,8 @@ def train_generator(folder: Path, recipe: "Recipe", profile: Profile, out: Path)
     for ask in (True, False):
         own = [row for row in rng.sample(rows, len(rows)) if row.ask == ask]
         cut = math.ceil(len(own) * _HELD_OUT_SHARE)
-        held_out, learnt = held_out + own[:cut], learnt + own[cut:] * (_OVERSAMPLING if ask else 1)
+        held_out, rest = held_out + own[:cut], own[cut:]
+        learnt += rest * _OVERSAMPLING if ask else rest[: math.ceil(len(rest) * recipe.clear_share)]
     generator, examples = Generator(recipe, profile), []
     for _ in range(recipe.epochs):
         for row in rng.sample(learnt, len(learnt)):

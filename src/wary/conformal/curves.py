@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.optimize import minimize
 
 
 def _log_odds(score: float) -> float:
@@ -18,6 +17,8 @@ def logistic(slope: float, intercept: float, score: float) -> float:
 
 def logistic_fit(when_true: Sequence[float], when_false: Sequence[float]) -> tuple[float, float]:
     """Platt's scaling, with his softened targets, so that no chance comes out as 0 or 1."""
+    from scipy.optimize import minimize
+
     x = np.array([_log_odds(score) for score in (*when_true, *when_false)])
     trues, falses = len(when_true), len(when_false)
     target = np.repeat([(trues + 1) / (trues + 2), 1 / (falses + 2)], [trues, falses])

@@ -74,7 +74,8 @@ class ServedModel:
 
     def answer(self, frame: Frame, prompt: str, checkpoint: Callable[[], None]) -> str:
         conversation = _Conversation(self._server, self._settings, frame, prompt, checkpoint)
-        return conversation.answer(self._settings.max_new_tokens)[0]
+        text, is_cut = conversation.answer(self._settings.max_new_tokens)
+        return f"{text} [cut short]" if is_cut else text
 
     def read(
         self,

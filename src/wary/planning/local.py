@@ -5,6 +5,7 @@ import importlib.util
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -24,15 +25,26 @@ from wary.support.images import Frame, is_same_view, thumbnail
 _log = logging.getLogger(__name__)
 
 
-def _may_have_gpu() -> bool:
-    """Asking torch would cost the seconds that OpenVINO is there to save."""
-    torch = importlib.util.find_spec("torch")
-    built_for_one = torch and any(Path(str(torch.origin)).parent.glob("lib/*torch_cuda*"))
-    return bool(built_for_one and ctypes.util.find_library("cuda"))
+@cache
+def _has_gpu() -> bool:
+    """With no driver, asking torch would cost the seconds that OpenVINO is there to save."""
+    spec = importlib.util.find_spec("torch")
+    built_for_one = spec and any(Path(str(spec.origin)).parent.glob("lib/*torch_cuda*"))
+    if not (built_for_one and ctypes.util.find_library("cuda")):
+        return False
+    import torch
+
+    if not (is_usable := torch.cuda.is_available()):
+        _log.warning(
+            "PyTorch is built for CUDA %s, which this computer's driver or GPU does not run "
+            "(CUDA 13 needs driver 580), so the planner runs on the CPU",
+            torch.version.cuda,
+        )
+    return is_usable
 
 
 def suits_openvino(settings: PlannerSettings) -> bool:
-    on_cpu = settings.device == "cpu" or (settings.device == "auto" and not _may_have_gpu())
+    on_cpu = settings.device == "cpu" or (settings.device == "auto" and not _has_gpu())
     if settings.runtime == "torch" or settings.load_in_4bit or not on_cpu:
         return False
     config = model_folder(settings.model) / "config.json"

@@ -62,8 +62,10 @@ class Opinions:
 
 
 def _is_plain_no(reply: str) -> bool:
-    """ "No entry sign" and "No, but a child ..." are none."""
+    """ "No entry sign" and "No, but a child ..." are none, nor is one whose end is missing."""
     says_no = re.match(
         r"\W*(?:answer\W+)?(?:no[*_]*\s*(?:[.,;:!\n\u2014]|- |$)|nothing\b)", reply, re.I
     )
-    return bool(says_no) and not re.search(r"\b(?:but|however|although|except|yes)\b", reply, re.I)
+    return bool(says_no) and not re.search(
+        r"\b(?:but|however|although|except|yes|cut short)\b", reply, re.I
+    )

@@ -16,7 +16,6 @@ from wary.command import Leg
 from wary.domain import Domain
 from wary.errors import BadInputError
 from wary.perception.calibration import scene_from
-from wary.perception.camera.bags import is_bag
 from wary.perception.camera.sources import frames_of
 from wary.perception.evidence import weigh
 from wary.perception.quality import fault_of
@@ -26,11 +25,12 @@ from wary.profile import Profile
 from wary.records.manifest import record_folders
 from wary.records.record import open_records
 from wary.scene import Scene, State
+from wary.support.bags import is_bag
 from wary.support.files import digest, read_bytes
 from wary.support.images import Frame, decode_image, images_in, save_frame
 from wary.training.coco import read_coco
-from wary.training.coco_file import is_coco
 from wary.training.features import FeatureStore
+from wary.training.labels import has_labels
 
 # Where no group is given, this many frames in a row count as near copies.
 _RUN = 25
@@ -67,10 +67,10 @@ def _unpacked(frames: Iterable[Frame], folder: Path, most: int) -> list[Path]:
 def files_of(
     sources: Sequence[Path], domain: Domain, profile: Profile, work: Path, most: int
 ) -> list[tuple[Path, str]]:
-    """Each frame with its group. Of a COCO folder only the groups are used, never the labels."""
+    """Each frame with its group. Of a labelled set only the groups are used, never the labels."""
     files: list[tuple[Path, str]] = []
     for number, source in enumerate(sources):
-        if is_coco(source):
+        if has_labels(source):
             files += [
                 (frame.path, frame.group)
                 for frame in read_coco([source], domain, uses_labels=False)

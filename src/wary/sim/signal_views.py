@@ -5,14 +5,14 @@ import random
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 from wary.perception.signal_crops import DARK, FOR_OTHERS, NOTHING
 from wary.scene import Box
 from wary.sim._situations import size
 from wary.sim.plain_streets import weather_of
 from wary.sim.proving_ground import proving_scenario
-from wary.sim.scenario import Junction, OtherLight, Scenario, Signal
+from wary.sim.scenario import Junction, Obstacle, OtherLight, Scenario, Signal
 from wary.sim.sensors import Sensors
 from wary.sim.street import Street
 from wary.sim.things import Thing
@@ -39,9 +39,23 @@ class ShownSignal:
     face: str
 
 
-def _scenario(seed: int, rng: random.Random) -> Scenario:
+def _clutter(rng: random.Random) -> Iterator[dict[str, Any]]:
+    """Half are barriers, whose red boards end in what looks like a lamp."""
+    for ahead_m in range(-7, 12, 3):
+        yield {
+            "kind": rng.choice(["barrier", rng.choice(get_args(Obstacle))]),
+            "colour": rng.choice([None, None, "red", "orange", "yellow", "green"]),
+            "ahead_m": ahead_m,
+            "left_m": rng.uniform(-2, 2),
+            "yaw_deg": rng.gauss(180, 25),
+            "size": size(rng),
+        }
+
+
+def _scenario(seed: int, rng: random.Random, is_cluttered: bool) -> Scenario:
     scenario = proving_scenario(_FIRST_SEED + seed)
     keys: dict[str, Any] = scenario.junctions[0].model_dump() | {"approach_m": 14}
+    keys["props"] = [*keys["props"], *(_clutter(rng) if is_cluttered else ())]
     lights = []
     for _ in range(rng.choice([0, 2, 4, 5])):
         is_overhead = rng.random() < 0.2
@@ -83,10 +97,12 @@ def _shown(street: Street, thing: Thing, box: Box, visible_share: float) -> Show
     return ShownSignal(box, shows, face.replace("pedestrian", FOR_OTHERS))
 
 
-def signal_views(seed: int) -> Iterator[tuple[Frame, list[ShownSignal]]]:
+def signal_views(
+    seed: int, is_cluttered: bool = False
+) -> Iterator[tuple[Frame, list[ShownSignal]]]:
     """Some views of one street, with one robot's camera, as its traffic moves on."""
     rng = random.Random(f"signal views {seed}")
-    street = Street(_scenario(seed, rng))
+    street = Street(_scenario(seed, rng, is_cluttered))
     street.begin()
     with closing(Sensors(street)) as sensors:
         for _ in range(VIEWS):

@@ -4,9 +4,10 @@
 either "I can execute it." or a question. Training on both at once is the paper's multi-task mode.
 """
 
+import itertools
 import math
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -51,18 +52,27 @@ def written_question(speaker: Speaker, prompter: Prompter) -> str:
 def fine_tune(
     speaker: Speaker, examples: Sequence[tuple[Prompt, str]], learning_rate: float, checkpoint: Path
 ) -> None:
-    """One pass over the examples, in batches of like length. It resumes from the checkpoint."""
-    ordered = sorted(
-        examples, key=lambda example: (len(example[1]) // 30, len(example[0].text) // 40)
-    )
+    """One pass over the examples. It resumes from the checkpoint."""
+
+    def likeness(example: tuple[Prompt, str]) -> tuple[str, int, int]:
+        """A batch reads a picture once, and is otherwise padded to its longest text."""
+        prompt, answer = example
+        if prompt.image:
+            return str(prompt.image), 0, 0
+        return "", len(answer) // 30, len(prompt.text) // 40
+
+    ordered = sorted(examples, key=likeness)
     batches = [ordered[at : at + _BATCH] for at in range(0, len(ordered), _BATCH)]
     random.Random(0).shuffle(batches)
 
-    def loss_at(step: int) -> list[tuple[torch.Tensor, float]]:
-        # A long question must not drown out the one token that decides whether to ask.
-        words = torch.tensor([len(answer.split()) for _, answer in batches[step]])
-        likelihoods = speaker.log_likelihoods(batches[step])
-        loss = -(likelihoods / words.to(likelihoods).sqrt()).mean()
-        return [(loss, loss.item())]
+    def loss_at(step: int) -> Iterator[tuple[torch.Tensor, float]]:
+        # Each picture's share by itself, or the shorter would be padded to the longer.
+        for _, shown in itertools.groupby(batches[step], lambda example: example[0].image):
+            part = list(shown)
+            # A long question must not drown out the one token that decides whether to ask.
+            words = torch.tensor([len(answer.split()) for _, answer in part])
+            likelihoods = speaker.log_likelihoods(part)
+            losses = -likelihoods / words.to(likelihoods).sqrt()
+            yield losses.sum() / len(batches[step]), losses.mean().item()
 
     fit(speaker.weights, loss_at, len(batches), learning_rate, checkpoint)

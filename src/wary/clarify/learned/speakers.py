@@ -83,11 +83,16 @@ class TextSpeaker:
 
 
 class PictureSpeaker:
-    def __init__(self, settings: PlannerSettings, rank: int) -> None:
+    """With `layers`, only that many at the top of its language model learn."""
+
+    def __init__(self, settings: PlannerSettings, rank: int, layers: int = 0) -> None:
         self._model = VisionLanguageModel(stock := settings.model_copy(update={"adapter": ""}))
         self._model.stay_trainable()
         add_lora(self._model.network, rank)
-        self.weights = lora_weights(self._model.network)
+        for layer in self._model.decoder.layers[:-layers] if layers else ():
+            layer.requires_grad_(False)
+        weights = lora_weights(self._model.network).items()
+        self.weights = {name: own for name, own in weights if own.requires_grad}
         self._picture = PictureCache(self._model, stock)
         self._likelihood = Likelihood(self._model, lambda paths: map(self._picture, paths))
 

@@ -86,7 +86,7 @@ def train_reader(
         raise BadInputError("each of --steps and --batch has to be at least 1")
     check_writable(out.parent)
     domain, known = load_domain(profile.domain), read_labels([])
-    real = [list(wordings_in(path, domain, known)) for path in tqdm(files, "reading", unit="file")]
+    real = [list(wordings_in(path, domain, known)) for path in files]
     learnt = [[own for own in each if own.part == Part.TRAINING] for each in real]
     lessons, settings = _Lessons(domain, learnt), profile.planner.model_copy(update={"adapter": ""})
     model = VisionLanguageModel(settings)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import ConfigDict
+from tqdm import tqdm
 
 from wary.command import START, Command, Leg
 from wary.domain import Domain
@@ -104,7 +105,7 @@ def _plainly(domain: Domain, row: _Row, command: Command, labels: Mapping[str, s
 
 def wordings_in(path: Path, domain: Domain, labels: Mapping[str, str]) -> Iterator[Wording]:
     """A row whose reading nothing tells is left out. One with no speaker is a group of its own."""
-    for where, line in json_lines(path):
+    for where, line in tqdm(json_lines(path), f"reading {path.name}", unit="row"):
         row = validate(_Row, parse_json(line, where), where)
         try:
             command = read_command(domain, row.command)

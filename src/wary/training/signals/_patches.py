@@ -24,6 +24,8 @@ _UNLABELLED_FROM, _BESIDE_FROM = 0.5, 0.15
 _FALSE_BOXES, _FALSE_LAMPS = 10, 10
 # A light of at most this height is often left without a label.
 _MISTAKEN_FROM, _FAR = 0.02, 0.04
+# The simulator leaves no light without a label, so fainter mistakes count there.
+_NEARLY_MISTAKEN_FROM = 0.003
 
 Finder = Callable[[Frame], Sequence[Proposal]]
 
@@ -125,6 +127,13 @@ def of_street(seed: int, find: Finder) -> Iterator[Patch]:
 def of_street_lamps(seed: int) -> Iterator[Patch]:
     for frame, signals in signal_views(seed):
         yield from _false(frame, lamp_boxes(frame), [own.box for own in signals], _FALSE_LAMPS)
+
+
+def of_street_mistakes(seed: int, read: Finder) -> Iterator[Patch]:
+    """What a reader comes nearest to taking for a signal, on a street with things in the way."""
+    for frame, signals in signal_views(seed, is_cluttered=True):
+        boxes = [own.box for own in read(frame) if sum(own.chances) >= _NEARLY_MISTAKEN_FROM]
+        yield from _false(frame, boxes, [own.box for own in signals], _FALSE_BOXES)
 
 
 def kept(path: Path, patches: Iterable[Patch]) -> list[Patch]:

@@ -31,6 +31,7 @@ from wary.training.signals._patches import (
     of_photograph,
     of_street,
     of_street_lamps,
+    of_street_mistakes,
 )
 
 # Raise this when the code changes what is cut out, so that old caches are left aside.
@@ -39,7 +40,8 @@ _FEWEST_STEPS, _DRAWN_PER_STEP, _LAMPS_EVERY = 20, 2, 6
 # The shares of a batch: for what is a signal, and for what is none.
 _PHOTOGRAPHED, _SIMULATED, _DRAWN = (0.2, 0.22), (0.22, 0.1), 0.26
 # A second round, of this share of the steps, adds the first one's mistakes.
-_SECOND_ROUND, _MISTAKEN = 5, 0.2
+_SECOND_ROUND, _MISTAKEN, _MISTAKEN_ON_STREETS = 5, 0.2, 0.1
+_CLUTTERED_EVERY = 3
 
 
 class _Cutter:
@@ -112,6 +114,12 @@ def train_signals(
         for frame in tqdm(frames, "its mistakes")
         for own in of_mistakes(frame, lambda picture: reader.search(picture, cutter.find(picture)))
     ]
+    on_streets = [
+        own
+        for seed in trange(0, streets, _CLUTTERED_EVERY, desc="its mistakes on streets")
+        for own in of_street_mistakes(seed, lambda picture: reader.search(picture, ()))
+    ]
+    pools += [(mistakes, _MISTAKEN), (on_streets, _MISTAKEN_ON_STREETS)]
     more_steps = max(steps // _SECOND_ROUND, _FEWEST_STEPS)
-    layers = fit_reader([*pools, (mistakes, _MISTAKEN)], more_steps, first.layers)
+    layers = fit_reader(pools, more_steps, first.layers)
     save_head(replace(head, reader=replace(first, layers=layers)), out)
