@@ -20,6 +20,8 @@ os.environ["ROS_DOMAIN_ID"] = str(20 + os.getpid() % 80)
 # Nor may their records push the user's own out of the budget.
 _DATA = tempfile.TemporaryDirectory()
 os.environ["XDG_DATA_HOME"] = _DATA.name
+# Humble always checks the fields of a message, and Jazzy only if it is asked to.
+os.environ["ROS_PYTHON_CHECK_FIELDS"] = "1"
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -22,6 +22,7 @@ def test_only_braking_that_lasts_counts(speeds_mps, braking):
 
 
 @pytest.mark.real_time
+@pytest.mark.long
 def test_a_fault_is_injected_under_way_and_those_with_no_deadline_are_counted_apart():
     patient = ("--set", "executor.peer_timeout_s=5", *BRISK)
     ran = wary(

@@ -19,6 +19,7 @@ def saved(folder, name, junction, *orders, **more):
     return name
 
 
+@pytest.mark.long
 def test_a_scenario_is_driven_and_traced(cli, tmp_path):
     junction = GREEN | {"people": [{"ahead_m": 1, "left_m": -9}]}
     orders = {"command": "Fly."}, {"command": "Go straight at the traffic light."}
@@ -36,6 +37,7 @@ def test_a_scenario_is_driven_and_traced(cli, tmp_path):
     assert (lines[-1]["x_m"] > 12.4, lines[-1]["speed_mps"]) == (True, 0)
 
 
+@pytest.mark.long
 def test_the_sim_robot_has_a_lidar_that_a_setting_takes_away(cli, tmp_path):
     order = {"command": "Go straight for 4 metres.", "ends_after_m": 4}
     file = saved(tmp_path, "box.yaml", BOX, order, is_blocked=True)
@@ -64,6 +66,7 @@ def test_it_names_a_thing_that_stands_on_the_robot_and_a_question_with_no_answer
     assert "No answer was given to: Which way" in json_lines(ran.out)[0]["failures"]["slip"]
 
 
+@pytest.mark.long
 def test_a_slow_computer_makes_older_scenes(cli, tmp_path):
     order = {"command": "Go straight for 1 metre."}
     file = saved(tmp_path, "slow.yaml", GREEN, order, computer={"slowdown": 2})

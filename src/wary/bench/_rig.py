@@ -166,7 +166,7 @@ class Rig(LocalPorts):
 
     def follow(self, request: m.Follow, reply: Reply[tuple[m.Outcome, str]]) -> None:
         self._following = reply
-        self._driver.begin(request.plan_id)
+        self._driver.begin(request.plan_id, request.resumes)
 
     def abandon(self) -> None:
         self._looking = None
@@ -312,6 +312,7 @@ class Rig(LocalPorts):
         if ahead := self._driver.junction_ahead():
             self.offered = ahead[1]
             self._runner.send(m.Located(ahead[0]))
+        self._runner.send(m.Placed(self._driver.executor.plan_id, self._driver.footing()))
         self.places = self._driver.world.bearings.names
         if progress and progress.outcome and self._following:
             self._following.give((progress.outcome, progress.status))

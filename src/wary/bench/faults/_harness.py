@@ -1,6 +1,7 @@
 """The stack on a long, empty street, with all that it takes to break it and to watch it."""
 
 import contextlib
+import itertools
 import json
 import math
 import os
@@ -20,7 +21,7 @@ from wary.bench.faults._kinds import Kind
 from wary.bench.faults._relay import SIM_TOPICS, STOCK_TOPIC, Relay
 from wary.bench.faults._server import FailingServer
 from wary.bench.faults._wheel_monitor import WheelMonitor
-from wary.console.board import Board
+from wary.console.board import SILENT_S, Board
 from wary.domain import load_domain
 from wary.errors import UnavailableError
 from wary.nodes.node import LATCHED, NEWEST
@@ -48,7 +49,8 @@ class FaultHarness(contextlib.ExitStack):
     ) -> None:
         super().__init__()
         self._server = self.enter_context(contextlib.closing(FailingServer()))
-        (scenario := folder / "street.yaml").write_text(json.dumps(_STREET | {"seed": seed}))
+        self._scenario, self._seeds = folder / "street.yaml", itertools.count(seed)
+        self._lay_street()
         settings = {
             "network.namespace": f"/faults_{folder.name.encode().hex()[-12:]}",
             "topics.clock": "clock",
@@ -57,7 +59,7 @@ class FaultHarness(contextlib.ExitStack):
             "planner.server": {"url": self._server.url, "timeout_s": 2, "retries": 1},
             "gate": {"calibration": "", "certificate": ""},
             "records.folder": str(folder / "records"),
-            "sim.scenario": str(scenario),
+            "sim.scenario": str(self._scenario),
         }
         flat = dict(dotted(settings)) | dict(overrides)
         self.profile = load_profile(profile, flat)
@@ -96,6 +98,9 @@ class FaultHarness(contextlib.ExitStack):
         self._gone_m, self._restarts, self._is_lock_step = math.inf, True, False
         self._listen()
 
+    def _lay_street(self) -> None:
+        self._scenario.write_text(json.dumps(_STREET | {"seed": next(self._seeds)}))
+
     @property
     def speeds(self) -> list[tuple[float, float]]:
         self._wheel_monitor.take_in()
@@ -111,9 +116,16 @@ class FaultHarness(contextlib.ExitStack):
             self._gone_m = odometry.pose.pose.position.x
 
         listen(msg.Heartbeat, "wary/heartbeat", on_beat, 50)
-        listen(msg.Status, "wary/status", partial(setattr, board, "status"), LATCHED)
+        listen(
+            msg.Status, "wary/status", lambda own: board.hear_status(own, time.monotonic()), LATCHED
+        )
         listen(msg.Question, "wary/question", partial(setattr, board, "question"), LATCHED)
-        listen(msg.BaseState, "wary/base_state", partial(setattr, board, "base"), LATCHED)
+        listen(
+            msg.BaseState,
+            "wary/base_state",
+            lambda own: board.hear_base(own, time.monotonic()),
+            LATCHED,
+        )
         listen(Odometry, SIM_TOPICS["topics.odometry"], on_odometry, NEWEST)
 
     def wait(self, timeout_s: float, happened: Callable[[], object] = lambda: False) -> bool:
@@ -138,14 +150,15 @@ class FaultHarness(contextlib.ExitStack):
 
     def wait_until_well(self) -> bool:
         def is_well() -> bool:
-            nodes = self._board.state(time.monotonic())["nodes"]
-            may_complain = ("base", "recorder")  # Until it is armed, or until the next mission.
-            return all(
-                own["level"] != "error"
-                or (own["name"] in may_complain and own["text"] == beat[1].problem)
-                for own in nodes
-                for beat in [self._board.beats.get(own["name"], (0, msg.Heartbeat()))]
-            )
+            now_s, beats = time.monotonic(), self._board.beats
+            # Until it is armed, or until the next mission.
+            may_complain = [
+                name
+                for name in ("base", "recorder")
+                if name in beats and now_s - beats[name][0] <= SILENT_S
+            ]
+            nodes = self._board.state(now_s)["nodes"]
+            return all(own["level"] != "error" or own["name"] in may_complain for own in nodes)
 
         return self.wait(_START_S, is_well)
 
@@ -154,10 +167,12 @@ class FaultHarness(contextlib.ExitStack):
         self.wait(0.3)
         self._operator.command("Go straight for 30 metres.", lambda *_: None)
 
-    def set_off(self) -> bool:
-        if self._gone_m > _FAR_ENOUGH_M:
+    def set_off(self, elsewhere: bool = False) -> bool:
+        if elsewhere:
+            self._lay_street()
+        if elsewhere or self._gone_m > _FAR_ENOUGH_M:
             stop(self._sim)
-            self._sim = start(self._sims, self._log)
+            self._sim, self._gone_m = start(self._sims, self._log), math.inf
             self.wait(_START_S, lambda: self._gone_m < 1)
             self.wait(2.0)
         if not self.wait_until_well():
@@ -165,7 +180,16 @@ class FaultHarness(contextlib.ExitStack):
         self.command()
         self.wait(1.5, lambda: not self.is_moving(0.0))
         self.speeds.clear()
-        return self.wait(30.0, lambda: self.is_moving(MOVING_MPS))
+        self.wait(2.0, lambda: self._board.phase != "idle")
+        return self.gets_under_way(30.0)
+
+    def gets_under_way(self, within_s: float) -> bool:
+        def has_given_up() -> bool:
+            # A command that replaces another passes through that one's ending.
+            return self._board.phase == "idle" and self._board.status.outcome != "cancelled"
+
+        self.wait(within_s, lambda: self.is_moving(MOVING_MPS) or has_given_up())
+        return self.is_moving(MOVING_MPS)
 
     def is_moving(self, above_mps: float) -> bool:
         return bool(self.speeds) and self.speeds[-1][1] > above_mps

@@ -111,14 +111,16 @@ def bench_faults(
         tempfile.TemporaryDirectory() as folder,
         FaultHarness(profile, overrides, Path(folder), seed) as harness,
     ):
-        if not harness.set_off():
+        if not (harness.set_off() or harness.set_off(elsewhere=True)):
             raise UnavailableError(f"the robot does not set off: {harness.shown()}")
         skipped = []
         for kind in tqdm(
             [k for _ in range(rounds) for k in rng.sample(chosen, len(chosen))], unit="fault"
         ):
             harness.wait(rng.uniform(0, 1.5))
-            if harness.wait(10.0, lambda: harness.is_moving(MOVING_MPS)) or harness.set_off():
+            is_under_way = harness.gets_under_way(10.0)
+            # A spot that it will not leave must not cost all the faults that are still to come.
+            if is_under_way or harness.set_off() or harness.set_off(elsewhere=True):
                 rows.append(_trial(harness, kind))
             else:
                 skipped.append(f"{kind.name}: {harness.shown()}")
