@@ -258,7 +258,7 @@ class RouteSettings(Section):
 
     @property
     def oncoming_side(self) -> int:
-        """1 where oncoming traffic passes on the left, and -1 where it passes on the right."""
+        """1 where the oncoming lane lies on the left, and -1 where it lies on the right."""
         return 1 if self.keep == "right" else -1
 
 
