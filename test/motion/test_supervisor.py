@@ -73,6 +73,25 @@ def test_a_glance_is_no_wait_unless_it_never_ends(wavers_rad, outcome):
     assert robot.start(GO).run().progress.outcome == outcome
 
 
+@pytest.mark.parametrize("from_s", [2, 4, 6, 8, 10])
+def test_ground_that_has_grown_old_in_a_wait_is_looked_at_again(from_s):
+    lens = {"camera__field_of_view_deg": 69, "route__turn_radius_m": 0.8}
+    robot = Robot(lambda _: [], has_driven_up=False, route__source="distance", **lens)
+    robot.start("Turn left.", "turn_left").run(from_s)
+    plain = robot.scene
+    robot.scene = lambda: replace(plain(), fault="it is too dark")
+    robot.run(10).scene = plain
+    assert robot.run().progress.outcome == "done"
+
+
+def test_it_gives_up_glances_that_do_not_help():
+    robot = Robot(lambda _: [], has_driven_up=False, executor__max_wait_s=60)
+    robot.executor.world.ground.vouch = lambda *_: None
+    assert robot.start(GO).run(200).progress.outcome == "blocked"
+    is_aside = np.array([at.yaw_rad > 0.3 for _, at, _ in robot.trace])
+    assert np.count_nonzero(is_aside[1:] & ~is_aside[:-1]) == 3
+
+
 def test_a_slow_glance_that_loses_sight_of_the_light_is_finished():
     light = Thing("green_light", PROFILE.route.hold_before_m, -2)
     robot = Robot(lambda _: [light], has_driven_up=False, executor__max_wait_s=60)

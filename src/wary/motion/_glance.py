@@ -8,8 +8,8 @@ from wary.motion.supervisor import Limit, touches
 from wary.world.model import World
 
 _ASIDE_RAD, _MOST_RAD = math.radians(15), math.radians(60)
-# One glance for this much of the path; if it has not helped, another would not.
-_EVERY_M = 0.3
+# It glances this often at most for this much of the path. Beyond that, a glance does not help.
+_TRIES, _EVERY_M = 3, 0.3
 _HEADINGS, _LONGEST_S = 30, 30.0
 
 
@@ -24,7 +24,7 @@ class Glance:
     def __init__(self, world: World) -> None:
         self._world, self._headings_rad = world, list[float]()
         self._made_at_m, self._faced_s = -math.inf, math.inf
-        self._began_s = -math.inf
+        self._began_s, self._tries = -math.inf, 0
 
     @property
     def is_overdue(self) -> bool:
@@ -40,12 +40,15 @@ class Glance:
             return None  # Whatever else holds the robot holds its turn as well.
         world = self._world
         can_turn = world.profile.base.turns_on_the_spot and "scan" not in world.sensors
-        is_due = along_m > self._made_at_m + _EVERY_M and not (self._headings_rad or line.holds)
+        is_new_place = along_m > self._made_at_m + _EVERY_M
+        is_outdated = world.scene.stamp_s > self._began_s + world.lately_s and self._tries < _TRIES
+        is_due = (is_new_place or is_outdated) and not (self._headings_rad or line.holds)
         if limit.holds and can_turn and is_due and world.odometer.is_at_rest:
             turns_rad = [own for own in _turns_rad(limit.blind_rad) if self._has_room(own)]
             if turns_rad:
                 self._headings_rad = [world.pose.yaw_rad + own for own in (*turns_rad, 0.0)]
                 self._made_at_m, self._began_s = along_m, world.scene.stamp_s
+                self._tries = 1 if is_new_place else self._tries + 1
         return self._headings_rad[0] if self._headings_rad else None
 
     def _has_room(self, turn_rad: float) -> bool:
