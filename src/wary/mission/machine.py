@@ -1,22 +1,22 @@
 """The mission as a pure function: step(state, event, now) -> (state, effects)."""
 
-import math
 from dataclasses import replace
 
 from wary.clarify import Category, Question, answered, read_command
-from wary.clarify.proposals import may_propose, offering
 from wary.clarify.targets import aimed_at, candidates, wanted_labels
 from wary.command import START, Command, Leg
 from wary.domain.wording import facts_in_words, listed
 from wary.errors import BadInputError
 from wary.judgement import Draft, Judgement
 from wary.mission import messages as m
+from wary.mission._asking import ask, proposed, unclear
+from wary.mission._phases import Result, after, enter, finish
 from wary.mission.corrections import Correction, another_target, correction_of
 from wary.mission.doubt import Doubt, doubt_about, leg_to_look_for
 from wary.mission.look_round import LookRound, may_look_round
 from wary.mission.outlook import Outlook
 from wary.mission.own_signal import scene_for
-from wary.mission.resuming import left_by, offer_of
+from wary.mission.resuming import offer_of
 from wary.mission.state import SERVED_BY, Mission, Phase
 from wary.mission.wishes import fitted, said_back, speed_for
 from wary.motion.skills import refusal
@@ -26,14 +26,12 @@ from wary.scene import Scene, State
 _TRY_M = 3.0
 _GUARDING = "Guarding a goal from outside."
 
-Result = tuple[Mission, list[m.Effect]]
-
 
 def step(state: Mission, event: m.Event, now_s: float) -> Result:
     """`now_s` comes from a steady clock."""
     if isinstance(event, m.Commanded):
         if correction := correction_for(state, event.text):
-            return _after(m.Turn("answer", text=event.text), _corrected(state, correction, now_s))
+            return after(m.Turn("answer", text=event.text), _corrected(state, correction, now_s))
         return _start(state, event.text, now_s)
     if isinstance(event, m.Guarded):
         return _guard(state, event.goal_id, now_s)
@@ -46,20 +44,20 @@ def step(state: Mission, event: m.Event, now_s: float) -> Result:
     if state.phase == Phase.IDLE:
         return state, []
     if isinstance(event, m.Cancelled):
-        return _finish(state, event.outcome, event.reason)
+        return finish(state, event.outcome, event.reason)
     if isinstance(event, m.Replied) and event.request != state.request:
         return state, []
     match event, state.phase:
         case m.Tick(), Phase.ASKING if now_s > state.deadline_s:
-            return _finish(state, "unclear", f"No answer came to: {state.status}")
+            return finish(state, "unclear", f"No answer came to: {state.status}")
         case m.Tick(), Phase.PLANNING if state.unread and now_s > state.deadline_s:
-            return _after(m.Abandon(), _proposed(state, (), now_s))
+            return after(m.Abandon(), proposed(state, (), now_s))
         case m.Replied(answer=answer), Phase.PLANNING if state.unread:
-            return _proposed(
+            return proposed(
                 state, answer.readings if isinstance(answer, m.Proposals) else (), now_s
             )
         case m.Tick(), _ if now_s > state.deadline_s:
-            return _finish(state, "failed", f"The {SERVED_BY[state.phase]} node did not answer.")
+            return finish(state, "failed", f"The {SERVED_BY[state.phase]} node did not answer.")
         case m.Replied(answer=Scene() as scene), Phase.OBSERVING:
             scene = scene_for(
                 state.domain, state.look_round.joined(scene), state.leg, state.profile
@@ -67,57 +65,34 @@ def step(state: Mission, event: m.Event, now_s: float) -> Result:
             state = replace(state, scene=scene, looks=state.looks + 1)
             doubt = _doubt(state)
             noted = (doubt.cause, doubt.reason) if doubt else ("", "")
-            return _after(
+            return after(
                 m.Turn("look", *noted, state.command, scene), _observed(state, doubt, now_s)
             )
         case m.Replied(answer=Question() | None as question), Phase.CLARIFYING:
             question = question or _about_junction(state)
             asked = (question.category.value, question.text) if question else ("", "")
-            result = _unclear(state, question, now_s) if question else _clarified(state, now_s)
-            return _after(m.Turn("clarify", *asked, state.command, state.scene), result)
+            result = unclear(state, question, now_s) if question else _clarified(state, now_s)
+            return after(m.Turn("clarify", *asked, state.command, state.scene), result)
         case m.Answered(text=text), Phase.ASKING:
-            return _after(m.Turn("answer", text=text), _answered(state, text, now_s))
+            return after(m.Turn("answer", text=text), _answered(state, text, now_s))
         case m.Replied(answer=Draft() as draft), Phase.PLANNING:
-            state = _enter(state, Phase.JUDGING, "Checking the plan.", now_s)
+            state = enter(state, Phase.JUDGING, "Checking the plan.", now_s)
             return state, [m.Judge(state.request, state.leg, state.scene, draft)]
         case m.Replied(answer=Judgement() as judgement), Phase.JUDGING:
             turn = m.Turn("plan", "approved" if judgement.approved else "refused", judgement.plan)
-            return _after(turn, _judged(state, judgement, now_s))
+            return after(turn, _judged(state, judgement, now_s))
         case m.Replied(answer=("done", reason)), Phase.EXECUTING:
             return _next_leg(state, now_s, reason)
         case m.Replied(answer=(outcome, reason)), _ if outcome != "done":
-            return _finish(state, outcome, reason)
+            return finish(state, outcome, reason)
     return state, []
-
-
-def _after(effect: m.Effect, result: Result) -> Result:
-    return result[0], [effect, *result[1]]
-
-
-def _enter(state: Mission, phase: Phase, status: str, now_s: float) -> Mission:
-    settings = state.profile.mission
-    # The executor limits its own waits, and the runner watches that it lives.
-    limits_s = {Phase.ASKING: settings.answer_timeout_s, Phase.EXECUTING: math.inf}
-    deadline_s = now_s + limits_s.get(phase, settings.reply_timeout_s)
-    return replace(
-        state, phase=phase, status=status, request=state.request + 1, deadline_s=deadline_s
-    )
-
-
-def _finish(state: Mission, outcome: m.Outcome, reason: str) -> Result:
-    idle = Mission(state.domain, state.profile, status=reason, request=state.request + 1)
-    idle = replace(idle, pace_mps=state.pace_mps, told_places=state.told_places)
-    ended = replace(state, ended=None, broken_off=None, question=None, unread=None)
-    rest = left_by(ended, outcome, state.broken_off)
-    idle = replace(idle, placed=state.placed, outcome=outcome, ended=ended, broken_off=rest)
-    return idle, [m.Abandon(), m.Turn("end", outcome, reason)]
 
 
 def _make_way(state: Mission, reason: str) -> Result:
     """For a new mission."""
     effects: list[m.Effect] = []
     if state.phase != Phase.IDLE:
-        state, effects = _finish(state, "cancelled", reason)
+        state, effects = finish(state, "cancelled", reason)
     return replace(state, outcome="", ended=None), effects
 
 
@@ -129,7 +104,7 @@ def _start(state: Mission, text: str, now_s: float) -> Result:
         may_seek_m = state.profile.mission.first_seek_m
         state, more = _take_on(replace(state, may_seek_m=may_seek_m), command, now_s)
     except BadInputError as error:
-        state, more = _finish(state, "bad_command", str(error))
+        state, more = finish(state, "bad_command", str(error))
     return state, [*effects, m.Turn("command", text=text), *more]
 
 
@@ -140,14 +115,14 @@ def _resume(state: Mission, now_s: float) -> Result:
     rest = replace(rest, pace_mps=state.pace_mps, told_places=state.told_places)
     rest = replace(rest, line_ahead_m=state.line_ahead_m)
     if offer.way == "same_plan":
-        rest = _enter(rest, Phase.EXECUTING, f"Going on: {offer.words}", now_s)
+        rest = enter(rest, Phase.EXECUTING, f"Going on: {offer.words}", now_s)
         follow = m.Follow(rest.request, rest.plan_id, resumes=True)
         return rest, [m.Turn("command", "resumed", offer.words), follow]
     if not rest.plan_id:  # Nothing vouches for where its targets were.
         legs = tuple(replace(leg, aim=()) for leg in rest.command.legs)
         rest = replace(rest, command=replace(rest.command, legs=legs))
     begin = _next_leg if offer.way == "next_leg" else _begin_leg
-    return _after(m.Turn("command", "retried", offer.words), begin(rest, now_s))
+    return after(m.Turn("command", "retried", offer.words), begin(rest, now_s))
 
 
 def _guard(state: Mission, goal_id: str, now_s: float) -> Result:
@@ -155,7 +130,7 @@ def _guard(state: Mission, goal_id: str, now_s: float) -> Result:
     state, effects = _make_way(state, "A goal from outside has replaced this command.")
     command = Command((Leg(state.domain.action_of("drive")),))
     state = replace(state, command=command, is_guarding=True)
-    state = _enter(state, Phase.EXECUTING, _GUARDING, now_s)
+    state = enter(state, Phase.EXECUTING, _GUARDING, now_s)
     return state, [*effects, m.Turn("command", text=_GUARDING), m.Follow(state.request, goal_id)]
 
 
@@ -177,11 +152,11 @@ def _corrected(state: Mission, correction: Correction, now_s: float) -> Result:
         return state, [m.Turn("reading", text="I go on.")]
     scene = state.aimed_in if leg.aim else state.scene
     if not (other := another_target(domain, leg, scene, correction)):
-        return _finish(state, "unclear", f"I have seen no other like the {leg.target}.")
+        return finish(state, "unclear", f"I have seen no other like the {leg.target}.")
     leg, question = other
     command = replace(state.command, legs=(leg, *state.command.legs[1:]))
     state = replace(state, command=command, aimed_in=scene, questions=0, misheard="")
-    state, effects = _take_on(state, command, now_s) if leg.aim else _ask(state, question, now_s)
+    state, effects = _take_on(state, command, now_s) if leg.aim else ask(state, question, now_s)
     return state, [m.Abandon(), *effects]
 
 
@@ -192,7 +167,7 @@ def _take_on(state: Mission, asked: Command, now_s: float) -> Result:
         return _begin_leg(replace(state, command=asked), now_s)
     command = fitted(domain, profile, asked, state.pace_mps)
     if refused := next(filter(None, (refusal(domain, profile, leg) for leg in command.legs)), ""):
-        return _finish(state, "refused", refused)
+        return finish(state, "refused", refused)
     words = said_back(domain, profile, asked, command)
     state, effects = _begin_leg(replace(state, command=command), now_s)
     status = state.status if state.phase == Phase.IDLE else f"{words} {state.status}"
@@ -204,7 +179,7 @@ def _begin_leg(state: Mission, now_s: float) -> Result:
     # Standing still needs no model, and is never the wrong answer to words that ask for it.
     if command.only_stands(domain) and not command.defiant:
         unread = "".join(f' I do not understand "{words}".' for words in command.leftover[:1])
-        return _finish(state, "done", f"Standing still.{unread}")
+        return finish(state, "done", f"Standing still.{unread}")
     if command.is_understood and state.leg.does(domain) == "pace":
         state = replace(state, pace_mps=state.leg.speed_mps)
         return _next_leg(state, now_s, f"From now on I keep to {state.pace_mps:g} m/s.")
@@ -213,7 +188,7 @@ def _begin_leg(state: Mission, now_s: float) -> Result:
 
 def _look(state: Mission, doubt: Doubt | None, now_s: float) -> Result:
     status = f"{doubt.reason} Looking again." if doubt else "Looking."
-    state = _enter(state, Phase.OBSERVING, status, now_s)
+    state = enter(state, Phase.OBSERVING, status, now_s)
     leg = state.command.legs[state.look_round.turns_left]
     return state, [m.Observe(state.request, doubt, wanted_labels(state.domain, leg))]
 
@@ -253,7 +228,7 @@ def _observed(state: Mission, doubt: Doubt | None, now_s: float) -> Result:
         return _doubted(state, doubt, now_s)
     looked = f"I {listed(list(dict.fromkeys(state.scene.looks)))}. " if state.scene.looks else ""
     seen = facts_in_words(state.domain, state.scene.named(State.PRESENT))
-    state = _enter(state, Phase.CLARIFYING, f"{looked}I see {seen}.", now_s)
+    state = enter(state, Phase.CLARIFYING, f"{looked}I see {seen}.", now_s)
     return state, [m.Clarify(state.request, command, state.scene)]
 
 
@@ -261,7 +236,7 @@ def _doubted(state: Mission, doubt: Doubt, now_s: float) -> Result:
     if state.looks < state.profile.mission.max_looks:
         return _look(state, doubt, now_s)
     looks = f"{state.looks} look{'s' * (state.looks != 1)}"
-    return _finish(state, "unsure", f"{doubt.reason} I stay put after {looks}.")
+    return finish(state, "unsure", f"{doubt.reason} I stay put after {looks}.")
 
 
 def _outlook(state: Mission) -> Outlook:
@@ -285,52 +260,19 @@ def _seek(state: Mission, step_m: float, now_s: float) -> Result:
     return _observed(replace(state, is_seeking=True, looks=1), _doubt(state), now_s)
 
 
-def _unclear(state: Mission, question: Question, now_s: float) -> Result:
-    command, profile = state.command, state.profile
-    if (
-        not may_propose(profile, command, question)
-        or state.questions >= profile.mission.max_questions
-    ):
-        return _ask(state, question, now_s)
-    status = "I do not know these words. Thinking what they may mean."
-    state = _enter(replace(state, unread=question), Phase.PLANNING, status, now_s)
-    return state, [m.Propose(state.request, command.said, state.scene, state.places)]
-
-
-def _proposed(state: Mission, readings: tuple[str, ...], now_s: float) -> Result:
-    """If the model fails or has nothing, the grammar's question is asked."""
-    assert state.unread
-    domain, profile = state.domain, state.profile
-    offer = offering(
-        domain, state.command, readings, state.places, lambda leg: not refusal(domain, profile, leg)
-    )
-    result = _ask(replace(state, unread=None), offer or state.unread, now_s)
-    return _after(m.Turn("propose", text=offer.text), result) if offer else result
-
-
-def _ask(state: Mission, question: Question, now_s: float) -> Result:
-    if state.questions >= state.profile.mission.max_questions:
-        return _finish(state, "unclear", f"The command is still not clear: {question.text}")
-    state = replace(state, question=question, questions=state.questions + 1)
-    if question.candidates and question.stamp_s == state.scene.stamp_s:
-        state = replace(state, aimed_in=state.scene)
-    status = f"{state.misheard} {question.text}".lstrip()
-    return _enter(replace(state, misheard=""), Phase.ASKING, status, now_s), []
-
-
 def _answered(state: Mission, text: str, now_s: float) -> Result:
     assert state.question
     unread = m.Turn("reading", "unread", f'I did not understand the answer "{text[:80]}".')
     try:
         command = answered(state.domain, state.command, state.question, text, state.places)
     except BadInputError:
-        return _after(unread, _ask(replace(state, misheard=unread.text), state.question, now_s))
+        return after(unread, ask(replace(state, misheard=unread.text), state.question, now_s))
     if command is None:
-        return _finish(state, "cancelled", "The command was called off.")
+        return finish(state, "cancelled", "The command was called off.")
     is_unread = command == state.command and not state.question.offer
     state = replace(state, question=None, misheard=unread.text * is_unread)
     result = _take_on(state, command, now_s)
-    return _after(unread, result) if is_unread else result
+    return after(unread, result) if is_unread else result
 
 
 def _settled(state: Mission) -> Command:
@@ -362,9 +304,7 @@ def _clarified(state: Mission, now_s: float) -> Result:
         state, look_round=look_round.with_view(scene) if look_round.is_under_way else LookRound()
     )
     if leg.does(domain) == "picture":
-        return _after(
-            m.Turn("picture", scene=scene), _next_leg(state, now_s, "I took the picture.")
-        )
+        return after(m.Turn("picture", scene=scene), _next_leg(state, now_s, "I took the picture."))
     if leg.awaited and all(scene.facts.get(name) == State.ABSENT for name in leg.awaited):
         return _next_leg(state, now_s, f"I do not see {facts_in_words(domain, leg.awaited, 'or')}.")
     if leg.is_bare_stop(domain):
@@ -372,7 +312,7 @@ def _clarified(state: Mission, now_s: float) -> Result:
     if domain.actions[leg.counts_as(domain)].moves:
         return _plan(state, (), "Planning.", now_s)
     # A standstill leaves a planner nothing to choose.
-    state = _enter(
+    state = enter(
         replace(state, plans=state.profile.mission.max_plans),
         Phase.JUDGING,
         "Checking the plan.",
@@ -382,14 +322,14 @@ def _clarified(state: Mission, now_s: float) -> Result:
 
 
 def _plan(state: Mission, broken: tuple[str, ...], status: str, now_s: float) -> Result:
-    state = _enter(replace(state, plans=state.plans + 1), Phase.PLANNING, status, now_s)
+    state = enter(replace(state, plans=state.plans + 1), Phase.PLANNING, status, now_s)
     return state, [m.MakePlan(state.request, state.leg, state.scene, broken)]
 
 
 def _judged(state: Mission, judgement: Judgement, now_s: float) -> Result:
     if judgement.approved:
         status = f"Approved: {' '.join(judgement.plan.split())} {judgement.reason}"
-        state = _enter(replace(state, plan_id=judgement.plan_id), Phase.EXECUTING, status, now_s)
+        state = enter(replace(state, plan_id=judgement.plan_id), Phase.EXECUTING, status, now_s)
         return state, [m.Follow(state.request, judgement.plan_id)]
     if judgement.is_opposed:
         # A plan that was only held back has not used up a try.
@@ -400,7 +340,7 @@ def _judged(state: Mission, judgement: Judgement, now_s: float) -> Result:
     broken = judgement.verdict.violated if state.profile.gate.kind == "verified" else []
     if broken and state.plans < state.profile.mission.max_plans:
         return _plan(state, tuple(broken), f"{judgement.reason} Planning again.", now_s)
-    return _finish(state, "refused", judgement.reason)
+    return finish(state, "refused", judgement.reason)
 
 
 def _next_leg(state: Mission, now_s: float, last_words: str = "") -> Result:
@@ -411,7 +351,7 @@ def _next_leg(state: Mission, now_s: float, last_words: str = "") -> Result:
         state, legs_done=(*state.legs_done, state.leg.in_words(state.domain)), misheard=""
     )
     if rest.only_stands(state.domain):
-        return _finish(replace(state, command=Command(())), "done", last_words or "Done.")
+        return finish(replace(state, command=Command(())), "done", last_words or "Done.")
     may_seek_m = state.may_seek_m if state.is_seeking else state.profile.mission.seek_m
     has_moved = state.leg.travels(state.domain) and not state.is_seeking
     is_under_way = state.is_under_way or has_moved
