@@ -211,6 +211,7 @@ def test_ten_times_the_drive_needs_no_more_memory(tmp_path, monkeypatch):
         (["empty"], "holds no images"),
         (["empty", "--command", "bake a cake"], "not understood"),
         (["empty", "--rate", "-1"], "negative"),
+        (["empty", "--topic", "/camera"], "is no bag"),
     ],
 )
 def test_bad_input_is_named_and_nothing_is_written(cli, tmp_path, arguments, cause):

@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 from wary.cli import _options as options
+from wary.errors import BadInputError
 
 
 def add_to(commands: options.Commands) -> None:
@@ -23,18 +24,20 @@ def add_to(commands: options.Commands) -> None:
 
 def _review(arguments: argparse.Namespace) -> int:
     from wary.profile import load_profile, with_overrides
-    from wary.records.manifest import MANIFEST
+    from wary.records.manifest import MANIFEST, record_folders
     from wary.records.record import Record
     from wary.review import ReviewOptions, review
+    from wary.support.bags import is_bag
 
+    drive = arguments.drive
+    if arguments.topic and os.path.exists(drive) and not (is_bag(drive) or record_folders(drive)):
+        raise BadInputError(f"--topic chooses among a bag's cameras, and {drive} is no bag")
     overrides = options.overrides_of(arguments)
     overrides |= {"camera.bag_topic": arguments.topic} if arguments.topic else {}
-    if not arguments.profile and os.path.exists(arguments.drive / MANIFEST):
-        profile = with_overrides(
-            Record(arguments.drive).profile(), {"camera.bag_topic": ""} | overrides
-        )
+    if not arguments.profile and os.path.exists(drive / MANIFEST):
+        profile = with_overrides(Record(drive).profile(), {"camera.bag_topic": ""} | overrides)
     else:
         profile = load_profile(arguments.profile or "default", overrides)
     given = arguments.command, arguments.labels, arguments.rate, arguments.picks, arguments.stretch
-    summary = review(arguments.drive, arguments.out, profile, ReviewOptions(*given))
+    summary = review(drive, arguments.out, profile, ReviewOptions(*given))
     return options.print_summary(summary, arguments.json)
