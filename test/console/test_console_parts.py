@@ -181,6 +181,15 @@ def test_the_view_from_above_has_the_ground_a_walker_the_line_and_the_limit():
     assert board.state(5.0)["above"] is None
 
 
+def test_a_question_counts_its_time_down():
+    board, limit_s = driving(), PROFILE.mission.answer_timeout_s
+    board.question = Question(text="Wohin?")
+    for now_s in (5.0, 8.0):
+        board.hear_status(Status(phase="asking", request=7), now_s)
+    left_s = [board.state(now_s)["question"]["left_s"] for now_s in (15.0, 6.0 + limit_s)]
+    assert left_s == [limit_s - 10, 0]
+
+
 def test_a_tap_on_a_candidate_answers_which_one():
     board, orders = driving(), []
     boxes = [
@@ -205,6 +214,9 @@ def test_a_tap_on_a_candidate_answers_which_one():
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.goto(with_token(server.address))
         expect(page.locator("#understood")).to_contain_text("Go to the car.", timeout=60_000)
+        expect(page.locator("#question-time")).to_contain_text(
+            f"{PROFILE.mission.answer_timeout_s:g} s"
+        )
         for view, across, choice in (
             ("#camera-front canvas", 0.8, "white"),
             ("#above", 0.25, "red"),

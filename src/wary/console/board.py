@@ -37,7 +37,7 @@ class Board:
         self.speed_mps = 0.0
         self._verdicts: list[Any] = []
         self._command, self._understood, self._is_unread = "", "", False
-        self._ended_s = self._switched_s = -math.inf
+        self._entered_s = self._switched_s = -math.inf
         self._was_stopped = False
 
     def hear_event(self, event: Any) -> None:
@@ -55,13 +55,13 @@ class Board:
 
     def hear_status(self, status: Any, now_s: float) -> None:
         if not self.status or status.request != self.status.request:
-            self._ended_s, self._was_stopped = now_s, self.mode != "armed"
+            self._entered_s, self._was_stopped = now_s, self.mode != "armed"
         self.status = status
 
     def hear_base(self, base: Any, now_s: float) -> None:
         if self.base and base.mode != self.base.mode:
             self._switched_s = now_s
-            self._was_stopped |= base.mode != "armed" and now_s - self._ended_s < _TOGETHER_S
+            self._was_stopped |= base.mode != "armed" and now_s - self._entered_s < _TOGETHER_S
         self.base = base
 
     @property
@@ -129,7 +129,7 @@ class Board:
         if self.phase != "idle":
             return "asking" if self.phase == "asking" else "standing", self.status.text
         ending = ENDINGS.get(outcome := self._outcome())
-        if ending and outcome != "stopped" and self._switched_s < self._ended_s:
+        if ending and outcome != "stopped" and self._switched_s < self._entered_s:
             return ending.mood, f"{ending.title}. {self.status.text}"
         ready = "Resume, or give a command." if can_resume else "Ready for a command."
         return "ready", f"{_READY.get(self.mode, '')} {ready if ending else self.status.text}"
@@ -197,7 +197,7 @@ class Board:
             ],
         }
 
-    def _question(self) -> dict[str, Any] | None:
+    def _question(self, now_s: float) -> dict[str, Any] | None:
         if (number := self.question_number) is None:
             return None
         candidates = [
@@ -205,7 +205,8 @@ class Board:
             for own in self.question.candidates
         ]
         asked = {"text": self.question.text, "choices": list(self.question.choices)}
-        return asked | {"number": number, "candidates": candidates}
+        left_s = max(self._entered_s + self._profile.mission.answer_timeout_s - now_s, 0)
+        return asked | {"number": number, "candidates": candidates, "left_s": math.floor(left_s)}
 
     def state(self, now_s: float) -> dict[str, Any]:
         health, (shown_s, overview) = self._health(now_s), self.overview
@@ -226,7 +227,7 @@ class Board:
             "ending": self._ending(),
             "resume": self.status.resume if self.status else "",
             "no_resume": self.status.no_resume if self.status else "",
-            "question": self._question(),
+            "question": self._question(now_s),
             "scene": self._seen(now_s),
             "above": above(self._domain, overview) if now_s - shown_s < SILENT_S else None,
             "perception_threshold": self._profile.perception.threshold,

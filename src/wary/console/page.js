@@ -76,6 +76,7 @@ function show() {
   noteQuestion();
   drawAbove();
   say("question-text", state.question?.text ?? "");
+  say("question-time", state.question ? `At most ${state.question.left_s} s are left to answer.` : "");
   byId("question").hidden = !state.question;
   byId("text").placeholder = state.question ? "Or type an answer" : "Type a command";
   byId("arm").disabled = state.mode === "armed";
