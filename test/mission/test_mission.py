@@ -84,6 +84,15 @@ def test_a_missing_landmark_is_looked_for_and_then_asked_about():
     assert run.send(m.Answered("yes")).leg == Leg("turn_right", "traffic_light")
 
 
+def test_it_does_not_claim_to_understand_a_place_that_it_does_not_know():
+    def readings(command):
+        run = Run(scene(), command)
+        return [e.text for e in run.effects if isinstance(e, m.Turn) and e.kind == "reading"]
+
+    assert readings("Go straight, then go to the mail room.") == []
+    assert readings("Go straight, then come back.")[0].startswith("I understand")
+
+
 def test_a_question_with_no_answer_ends_the_mission():
     run = Run(scene("green_light"), "Take the turn.")
     run.send(m.Tick(), now_s=59)
