@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from common import DOMAIN
@@ -157,6 +158,40 @@ def test_one_who_runs_at_its_path_holds_it_whatever_the_camera_calls_them():
     robot = Robot(street, topics__scan="scan").start("Go straight.", distance_m=12)
     assert not robot.run(3).stands
     assert robot.run(0.8).progress.status.startswith("Standing. There may be a pedestrian.")
+
+
+@pytest.mark.parametrize("ahead_m", [5, 6, 7])
+@pytest.mark.parametrize("speed_mps", [3, 4, 5])
+def test_a_bicycle_that_leaves_only_scraps_in_a_scan_holds_it_early(ahead_m, speed_mps):
+    def rims(robot):
+        front_m = -9 + speed_mps * (robot.time_s - 1)
+        return [Thing("", ahead_m, front_m - behind_m, 0.1) for behind_m in (0, 0.7, 1.1, 1.8)]
+
+    robot = Robot(lambda r: rims(r) * (r.time_s > 1), topics__scan="scan")
+    robot.start("Go straight.", distance_m=12).run(1.7)
+    assert robot.progress.status.startswith("Standing. There may be a pedestrian.")
+
+
+@pytest.mark.parametrize(("strays", "things"), [(2, 0), (3, 1)])
+def test_two_stray_returns_are_nothing_and_three_in_a_row_a_thing(strays, things):
+    robot = Robot(lambda _: [], topics__scan="scan").start("Go straight.", distance_m=12).run(1)
+    scan = robot.scan()
+    scan.ranges_m[540 + 10 * np.arange(strays)] = 8.0
+    robot.scan = lambda: scan
+    assert len([*robot.run(0.1).executor.world.things]) == things
+
+
+def test_one_whom_the_lidar_saw_walk_is_no_glimpse_once_a_faint_box_names_them():
+    def street(robot):
+        label = "pedestrian" * (robot.time_s > 2)
+        return [Thing(label, 8, -6 + robot.time_s, confidence=0.35)]
+
+    robot = Robot(street, topics__scan="scan").start("Go straight.", distance_m=12)
+    while not any(own.named for own in robot.run(0.05).executor.world.things):
+        assert robot.time_s < 3
+    (thing,) = things = robot.executor.world.things
+    assert (thing.sightings, thing.label) == (1, "pedestrian")
+    assert things.is_established(thing)
 
 
 @pytest.mark.parametrize(

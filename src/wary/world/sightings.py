@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import ndimage
+from scipy.sparse.csgraph import connected_components
 from scipy.spatial import cKDTree
 
 from wary.domain import Domain
@@ -26,6 +28,8 @@ _FILLED_SHARE = 0.2
 # A road's colour is taken from this far aside, and a side street's from this far beyond its edge.
 _OBSTRUCTS_M, _OWN_ROAD_M, _MOUTH_M = 3.0, 0.6, 2.0
 _JOIN_M, _TRACKED_M, _LARGEST_M = 0.25, 12.0, 6.0
+# From this far off, a bicycle leaves only a return or two on each rim, up to a wheel apart.
+_SPARSE_FROM_M, _SCRAP_RETURNS, _WHEEL_M = 4.0, 2, 0.85
 # The middle of a long thing's returns slides as the robot passes it, though each of them stays.
 _STAYED_M, _STAYED_SHARE, _WIDEST_PERSON_M = 0.15, 0.7, 1.0
 # A watcher's finding has no box. It is taken to be this near, and this wide.
@@ -209,6 +213,18 @@ def _close(scene: Scene, eye: Pose) -> Iterator[Sighting]:
         yield Sighting(eye, outline.mean(axis=0), outline, OTHER, "", 1.0, top_m=1.0, is_cut=True)
 
 
+def _strung(points: Points, groups: NDArray[np.int_], may_join: Flags) -> NDArray[np.int_]:
+    """Three or more scraps in a row become one group. Two may be drops of rain."""
+    scraps = np.flatnonzero(may_join & (np.bincount(groups)[groups] <= _SCRAP_RETURNS))
+    if len(scraps) <= _SCRAP_RETURNS:
+        return groups
+    tree = cKDTree(points[scraps])
+    strings = connected_components(tree.sparse_distance_matrix(tree, _WHEEL_M), directed=False)[1]
+    is_strung, groups = np.bincount(strings)[strings] > _SCRAP_RETURNS, groups.copy()
+    groups[scraps[is_strung]] = groups.max() + 1 + strings[is_strung]
+    return np.unique(groups, return_inverse=True)[1]
+
+
 def from_sweep(
     placed: PlacedSweep, earlier: PlacedSweep | None, tracked: Points, reach_m: float
 ) -> Iterator[tuple[Sighting, bool]]:
@@ -221,13 +237,15 @@ def from_sweep(
     cells = tuple(((sweep.returns[is_near] + reach_m) / join_m).astype(int).T)
     grid = np.zeros([math.ceil(2 * reach_m / join_m)] * 2, bool)
     grid[cells] = True
-    numbered, count = ndimage.label(grid, np.ones((3, 3)))
-    groups = numbered[cells] - 1
-    sizes = np.bincount(groups, minlength=count)
+    groups = ndimage.label(grid, np.ones((3, 3)))[0][cells] - 1
+    if earlier:
+        intrudes = earlier.sees_through(points, math.inf, _JOIN_M)
+        is_far = np.hypot(*sweep.returns[is_near].T) > _SPARSE_FROM_M
+        groups = _strung(points, groups, intrudes & is_far)
+    count = len(sizes := np.bincount(groups))
     centres = np.stack([np.bincount(groups, own, count) for own in points.T], 1) / sizes[:, None]
     is_new, has_stayed = np.zeros((2, count), bool)
     if earlier:
-        intrudes = earlier.sees_through(points, math.inf, _JOIN_M)
         intruders = np.bincount(groups, intrudes, count)
         is_new = intruders >= np.maximum(0.4 * sizes, 2)
         if len(tracked):

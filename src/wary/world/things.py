@@ -208,11 +208,12 @@ class Things:
         if thing.is_fixed:
             is_real = thing.ever_sure or thing.certain_sightings >= _LASTS_FROM
             return bool(is_real) and thing.sightings >= _LASTS_FROM
-        if thing.named:
+        has_walked = thing.travelled_m >= _WALKED_M
+        if thing.named and not (has_walked and math.isfinite(thing.ranged_s)):
             is_refuted = self._has_depth and thing.kind == OTHER and math.isinf(thing.ranged_s)
             is_credible = sum(thing.chances.values()) >= _CREDIBLE and not is_refuted
             return thing.sightings >= _LASTS_FROM or is_credible
-        return thing.travelled_m >= _WALKED_M
+        return has_walked
 
     def forget_gone(self, view: View | None, pose: Pose, now_s: float) -> None:
         self._known = [own for own in self._known if not self._is_gone(own, view, pose, now_s)]
