@@ -53,6 +53,12 @@ def test_it_stays_unless_it_is_allowed_and_able(settings):
     assert (robot.progress.outcome, fastest_back_mps(robot)) == ("blocked", 0)
 
 
+def test_a_wait_that_runs_out_on_the_way_back_up_does_not_blame_the_wheels():
+    robot = held_past_the_line(**ABLE | {"executor__max_wait_s": 21}).run()
+    assert robot.trace[-2][2].forward_mps > 0
+    assert robot.progress.status == "Blocked for 21 s. I had to go back, and have got no further."
+
+
 def test_it_does_not_back_toward_what_has_come_behind_it():
     robot = held_past_the_line(lambda _: [Thing("", HALT_M - 1.2, 0.2, 0.3)], **ABLE).run()
     assert (robot.progress.outcome, fastest_back_mps(robot)) == ("blocked", 0)

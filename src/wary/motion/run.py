@@ -173,9 +173,16 @@ class PlanRun:
         if self.along_m > self._furthest_m + ARRIVED_M and progress.velocity != STILL:
             self._furthest_m, self._waited_s = self.along_m, 0.0
         if self._waited_s > settings.max_wait_s:
-            why = "The robot does not move." if progress.velocity.forward_mps else progress.status
+            why = self._why_stuck(progress)
             return self.stand(f"Blocked for {settings.max_wait_s:g} s. {why}", "blocked")
         return progress
+
+    def _why_stuck(self, progress: Progress) -> str:
+        if not progress.velocity.forward_mps:
+            return progress.status
+        if self.along_m < self._furthest_m - ARRIVED_M:
+            return "I had to go back, and have got no further."
+        return "The robot does not move."
 
     def _lay_course(self) -> Course:
         self._world.recall(self._approved)
