@@ -350,6 +350,17 @@ def test_short_greens_of_unknown_age_do_not_add_up_to_one_that_outlasts_the_wait
     assert (robot.start(WAIT_THEN_GO).run(40).pose.x_m > 2) == goes
 
 
+def test_a_green_that_has_aged_during_a_glance_is_judged_again():
+    def street(robot):
+        return [Thing("red_light" if robot.time_s < 2 else "green_light", BEFORE_M, -1.5)]
+
+    settings = {"route__fresh_green_wait_s": 30, "route__green_s": 4, "executor__max_wait_s": 60}
+    robot = Robot(street, has_driven_up=False, executor__max_speed_mps=0.5, **settings)
+    robot.start(WAIT_THEN_GO).run(25)
+    assert max(at.yaw_rad for _, at, _ in robot.trace) > 0.5
+    assert (robot.top_speed_mps, "lose sight of the light" in robot.progress.status) == (0, True)
+
+
 @pytest.mark.parametrize("far_m", [13.0, 17.0], ids=["read too narrow", "read rightly"])
 @pytest.mark.parametrize(("keep", "side"), [("right", 1), ("left", -1)])
 def test_a_turn_ends_in_our_own_lane_of_the_cross_street(far_m, keep, side):
