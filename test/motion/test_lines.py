@@ -361,6 +361,18 @@ def test_a_green_that_has_aged_during_a_glance_is_judged_again():
     assert (robot.top_speed_mps, "lose sight of the light" in robot.progress.status) == (0, True)
 
 
+def test_a_standstill_for_want_of_scenes_undoes_the_decision_to_cross():
+    colours = ["green_light"]
+    robot = Robot(lambda _: [post(colours[-1])], executor__max_speed_mps=0.5).start("Go straight.")
+    while robot.pose.x_m < 6.3:
+        robot.run(0.05)
+    robot.sends_scenes = False
+    stood = robot.run(5).pose
+    colours.append("red_light")
+    robot.sends_scenes = True
+    assert (robot.run().progress.outcome, robot.pose) == ("blocked", stood)
+
+
 @pytest.mark.parametrize("far_m", [13.0, 17.0], ids=["read too narrow", "read rightly"])
 @pytest.mark.parametrize(("keep", "side"), [("right", 1), ("left", -1)])
 def test_a_turn_ends_in_our_own_lane_of_the_cross_street(far_m, keep, side):

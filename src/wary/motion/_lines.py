@@ -19,7 +19,7 @@ from wary.world.model import World
 _MIN_STANDSTILL_S, _COMING_TO_REST_S = 1.0, 0.2
 # A robot that stands does not creep up to a line that is nearer than this.
 _SETTLED_M = 0.6
-# After this long with no headway, as in a glance, a decision to cross has to be made again.
+# After this long with no headway, whatever the cause, a decision to cross has to be made again.
 _RECONSIDER_S = 1.0
 # No later green would be a better one to go on.
 _FRESH_S = 2.0
@@ -39,7 +39,7 @@ class Lines:
         self._standstill_s = longest_s + _COMING_TO_REST_S
         self.line: HoldLine | None = None
         self._cleared_m, self._stood_s, self._doubted_s = -math.inf, 0.0, 0.0
-        self._halted_s, self._call, self.failure = 0.0, "", ""
+        self._headway_s, self._call, self.failure = -math.inf, "", ""
         self._last: Site | None = None
         self._is_at_line = self.lets_green_pass = False
 
@@ -61,7 +61,7 @@ class Lines:
         if self.line and self.line.phase == Phase.COMMITTED:
             self.line.decide(False, along_m, along_m, has_stood=True)
         self._call = self.failure = ""
-        self._stood_s = self._halted_s = self._doubted_s = 0.0
+        self._stood_s = self._doubted_s = 0.0
 
     def look_rad(self) -> float | None:
         """Where to face, for a robot that has come to its line askew and cannot see its light."""
@@ -163,13 +163,14 @@ class Lines:
         self._is_at_line = along_m >= line.site.line_m - ARRIVED_M
         is_standing = not speed_mps and world.odometer.is_at_rest
         self._stood_s = self._stood_s + elapsed_s if is_standing else 0.0
-        self._halted_s = 0.0 if speed_mps else self._halted_s + elapsed_s
+        # By the clock, since this is not called while a fault holds the robot.
+        self._headway_s = world.odometer.stamp_s if speed_mps else self._headway_s
         if self._is_at_line and self._stood_s >= self._standstill_s:
             line.serve()
         is_served = line.is_served(world.pose.then(line.site.line_m - along_m, 0))
         speed_mps = max(speed_mps, world.odometer.velocity.forward_mps)
         stops_at_m = along_m + stopping_m(world.profile.executor, speed_mps)
-        has_stood = self._halted_s > _RECONSIDER_S
+        has_stood = world.odometer.stamp_s - self._headway_s > _RECONSIDER_S
         if line.phase == Phase.COMMITTED:
             held = self._held(line, around, is_served)
             line.decide(not held, along_m, stops_at_m, has_stood)
