@@ -2,7 +2,8 @@
 
 from wary.clarify._answers import answered
 from wary.clarify._question import Category, Question
-from wary.clarify._questions import about_places, clarify, question_about
+from wary.clarify._questions import about_places as about_places
+from wary.clarify._questions import clarify, question_about
 from wary.clarify.clarifier import Clarifier
 from wary.language.command import read_command
 
@@ -10,7 +11,6 @@ __all__ = [
     "Category",
     "Clarifier",
     "Question",
-    "about_places",
     "answered",
     "clarify",
     "question_about",
