@@ -26,6 +26,8 @@ from wary.world.things import Things
 RANGE_SENSORS = {"scan": "lidar scan", "depth": "depth image", "cloud": "point cloud"}
 _SWEEPS_KEPT, _EARLIER_S = 100, 0.5
 _SAME_VIEW_M, _PERIODS = 0.1, 2.5
+# Simulated time comes as messages, which a reading can overtake on a busy computer.
+_OVERTAKES_S = 1.0
 _CAMERA_REACH_M, _VOUCHED_M = 12.0, 2.0
 
 
@@ -87,7 +89,8 @@ class World:
         sweep = reading.sweep(mount, self.body)
         self.note_problem(sensor, "" if sweep else "holds too few valid readings")
         kept = self._sweeps[sensor]
-        if stamp_s > now_s + CLOCK_SLACK_S:
+        is_simulated = self.profile.network.clock == "sim"
+        if stamp_s > now_s + (_OVERTAKES_S if is_simulated else CLOCK_SLACK_S):
             self._problems[sensor] = staleness(RANGE_SENSORS[sensor], stamp_s, now_s, 0.0)
         elif sweep and (not kept or stamp_s > kept[-1].stamp_s):
             placed = PlacedSweep(sweep, self.odometer.at(stamp_s), stamp_s)
