@@ -87,6 +87,13 @@ def test_a_correction_takes_the_other_target(words):
     assert m.Abandon() in run.effects[count:]
 
 
+def test_it_says_which_target_a_correction_has_left_it_with():
+    run = under_way("Stop behind the red car.")
+    run.send(m.Commanded("no, the other one"))
+    readings = [e.text for e in run.effects if isinstance(e, m.Turn) and e.kind == "reading"]
+    assert readings[-1].endswith(" That is the white one on the right.")
+
+
 def test_it_turns_once_round_for_a_target_and_then_says_so():
     run, turned_deg = Run(scene(), "Go to the red car.", ROBOT), 0
     while isinstance(run.last, m.MakePlan):

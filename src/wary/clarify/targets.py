@@ -121,6 +121,16 @@ def _told_apart(things: Sequence[SeenObject]) -> list[str]:
     return [f"{own} ({at})" if far.count(own) > 1 else own for at, own in enumerate(far, 1)]
 
 
+def aim_in_words(domain: Domain, leg: Leg, scene: Scene) -> str:
+    """As a question would have named it, or nothing if the leg was not aimed in that scene."""
+    kind = read_description(domain, leg.target).kind if leg.target and leg.aim else ""
+    things = things_like(domain, kind, scene) if kind else []
+    named = zip(things, _told_apart(things), strict=True)
+    return next(
+        (f"the {name}" for own, name in named if aimed_at(leg, own, scene.stamp_s) == leg), ""
+    )
+
+
 def asking_which(
     domain: Domain, leg: Leg, things: Sequence[SeenObject], stamp_s: float, opening: str = ""
 ) -> Question:

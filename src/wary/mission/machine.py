@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from wary.clarify import Category, Question, about_places, answered, read_command
-from wary.clarify.targets import aimed_at, candidates, wanted_labels
+from wary.clarify.targets import aim_in_words, aimed_at, candidates, wanted_labels
 from wary.command import START, Command, Leg
 from wary.domain.wording import facts_in_words, listed
 from wary.errors import BadInputError
@@ -168,10 +168,11 @@ def _take_on(state: Mission, asked: Command, now_s: float) -> Result:
     command = fitted(domain, profile, asked, state.pace_mps)
     if refused := next(filter(None, (refusal(domain, profile, leg) for leg in command.legs)), ""):
         return finish(state, "refused", refused)
+    which = aim_in_words(domain, command.legs[0], state.aimed_in)
     state, effects = _begin_leg(replace(state, command=command), now_s)
     if about_places(domain, command, state.places):
         return state, effects  # It has read the words, but has yet to ask what they name.
-    words = said_back(domain, profile, asked, command)
+    words = said_back(domain, profile, asked, command) + (which and f" That is {which}.")
     status = state.status if state.phase == Phase.IDLE else f"{words} {state.status}"
     return replace(state, status=status), [m.Turn("reading", text=words, command=command), *effects]
 
