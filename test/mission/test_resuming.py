@@ -2,11 +2,12 @@
 
 import pytest
 
-from common import scene
+from common import PROFILE, scene
 from standins.mission import Run
 from wary.mission import messages as m
 from wary.mission.resuming import offer_of
 from wary.mission.state import Phase
+from wary.profile import with_overrides
 
 TWO_LEGS = "Go straight for 8 meters, then turn left 90 degrees."
 
@@ -80,3 +81,16 @@ def test_a_command_that_stayed_unclear_has_replaced_the_earlier_one_all_the_same
     run.send(m.Commanded("Stop behind the car."))
     run.send(m.Cancelled("No answer came.", "unclear"))
     assert offer_of(run.state).way is None
+
+
+@pytest.mark.parametrize(
+    ("reverse_mps", "seen", "warns"),
+    [(0.3, ["green_light"], True), (0, ["green_light"], False), (0.3, [], False)],
+)
+def test_the_offer_warns_if_the_robot_may_first_go_backward(reverse_mps, seen, warns):
+    profile = with_overrides(PROFILE, {"executor.reverse_mps": reverse_mps})
+    run = Run(scene(*seen), "Go straight.", profile)
+    followed = run.plan("Go straight.")
+    run.send(m.Cancelled("Stopped.", "blocked"))
+    run.send(m.Placed(followed.plan_id, "on_route"))
+    assert ("I may first back up" in offer_of(run.state).words) == warns

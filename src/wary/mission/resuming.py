@@ -5,9 +5,11 @@ from typing import Literal
 
 from wary.command import Command, Leg
 from wary.mission.state import Mission, Phase
+from wary.scene import State
 
 Way = Literal["same_plan", "same_leg", "next_leg"]
 _BROKEN_OFF = ("blocked", "failed", "cancelled", "shadow", "unsure", "refused")
+_MAY_BACK_UP = " If I have lost sight of the light, I may first back up to its line."
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,12 @@ def _is_absolute(state: Mission, leg: Leg) -> bool:
     return bool(does in ("go_to", "turn") and (leg.place or leg.heading or leg.aim))
 
 
+def _may_back_up(state: Mission) -> bool:
+    domain, profile = state.domain, state.profile
+    seen = (name for name, own in state.scene.facts.items() if own != State.ABSENT)
+    return profile.can_reverse and any(map(domain.variable_of, seen))
+
+
 def offer_of(state: Mission) -> Offer:
     if state.phase != Phase.IDLE or not (rest := state.broken_off):
         return Offer()
@@ -50,7 +58,7 @@ def offer_of(state: Mission) -> Offer:
     if rest.phase != Phase.EXECUTING or footing == "unmoved":
         return Offer("same_leg", words)
     if footing == "on_route":
-        return Offer("same_plan", words)
+        return Offer("same_plan", words + _MAY_BACK_UP * _may_back_up(rest))
     if footing == "done":
         return Offer("next_leg", Command(legs[1:]).in_words(domain)) if legs[1:] else Offer()
     if _is_absolute(state, legs[0]):

@@ -12,12 +12,11 @@ class Retreat:
     """It goes back only over ground that it has driven under this plan."""
 
     def __init__(self, world: World) -> None:
-        self._world, self._is_under_way, profile = world, False, world.profile
-        self._is_able = profile.executor.reverse_mps > 0 and profile.base.turns_on_the_spot
+        self._world, self._is_under_way = world, False
 
     def rest_m(self, line: HoldLine | None, along_m: float) -> float:
         """How far there is still to go back; 0 while there is no need to."""
-        if not (line and line.phase == Phase.HOLDING and self._is_able):
+        if not (line and line.phase == Phase.HOLDING and self._world.profile.can_reverse):
             self._is_under_way = False
             return 0.0
         rest_m = along_m - max(line.site.line_m, 0.0)

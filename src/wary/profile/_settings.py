@@ -388,6 +388,10 @@ class Profile(Section):
         return self
 
     @property
+    def can_reverse(self) -> bool:
+        return self.executor.reverse_mps > 0 and self.base.turns_on_the_spot
+
+    @property
     def knows_lanes(self) -> bool:
         return self.route.source == "map" or self.perception.reads_road
 
