@@ -91,6 +91,15 @@ def test_each_standstill_has_its_length_its_cause_and_the_look_that_decided_it(c
     assert "A planned stop or wait, 18.0 s: Standing: Wait for the light." in page
 
 
+def test_the_words_are_put_in_the_right_mouths(cli, tmp_path):
+    resumed, reply = event("command", "resumed", "On."), event("reading", text="Slower, then.")
+    recorded(tmp_path / "records", [(0, *resumed), (1, *reply), MISSION[-1]])
+    assert cli("report", "records", "--out", "report.html").status == 0
+    rows = re.findall(r"<tr>.*?</tr>", (tmp_path / "report.html").read_text(), re.S)
+    told = [re.findall(r">([^<>]+)</td>", row)[1:] for row in rows]
+    assert (["Resume", "On."] in told, ["wary", "Slower, then."] in told) == (True, True)
+
+
 def test_many_missions_open_with_their_outcomes_and_fit_a_phone(cli, tmp_path):
     failed = [MISSION[0], (1, *event("end", "failed", "The gate node has stopped answering."))]
     recorded(tmp_path / "run", MISSION, *[failed] * 21, MISSION[:2])

@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -106,12 +107,20 @@ def _scores(page: Page, record: Record, start_s: float) -> None:
     page.tile(figure, "Both scores over time, with their thresholds.")
 
 
+def _speaker(topic: str, message: Any) -> str:
+    """Empty for a message that holds nobody's words."""
+    kind = getattr(message, "kind", "")
+    if kind in ("command", "answer"):
+        return "Resume" if message.result else "operator"
+    return "wary" * (topic == "status" or kind == "reading")
+
+
 def _details(record: Record, start_s: float) -> Page:
     page, asides = Page(""), list(record.heard(LOOK_IMAGE))
     told: list[tuple[str, str, str]] = []
     for heard in record.events:
-        if heard.name == "status" or getattr(heard.message, "kind", "") in ("command", "answer"):
-            words = ("wary" if heard.name == "status" else "operator", heard.message.text)
+        if speaker := _speaker(heard.name, heard.message):
+            words = (speaker, heard.message.text)
             told += [(f"{heard.time_s - start_s:.1f}", *words)] * (
                 not told or told[-1][1:] != words
             )
