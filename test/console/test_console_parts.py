@@ -117,6 +117,22 @@ def test_a_mission_that_fails_says_so_with_what_to_do(outcome):
     assert state["legs"] == [{"text": "a", "state": "broken_off"}]
 
 
+def test_a_blocked_mission_that_can_go_on_says_that_waiting_may_do():
+    board = driving()
+    assert "Resume" not in ended(board, "blocked")["ending"]["advice"]
+    board.status.resume = "a"
+    assert board.state(9.0)["ending"]["advice"].endswith("Resume waits once more.")
+
+
+@pytest.mark.parametrize("how", ["resumed", "retried"])
+def test_a_resumed_command_is_shown_and_not_the_stop_that_broke_it_off(how):
+    board = driving()
+    for own in (Event(text="fahr"), Event(text="halt"), Event(result=how, text="Rest.")):
+        own.kind = "command"
+        board.hear_event(own)
+    assert board.state(2.0)["command"] == "Resumed: Rest."
+
+
 def test_every_outcome_has_its_words():
     assert set(get_args(Outcome)) <= ENDINGS.keys()
 
@@ -228,3 +244,30 @@ def test_a_tap_on_a_candidate_answers_which_one():
             assert until(lambda: orders) == [("answer", f"the {choice} one", 7)]
             orders.clear()
     server.close()
+
+
+def test_words_that_replace_a_late_answer_whole_are_a_command():
+    board, orders = driving(), []
+    board.hear_status(Status(phase="asking", request=7), 0.0)
+    board.question = Question(text="Which?")
+    robot = SimpleNamespace(
+        state=lambda **_: board.state(0.0) | {"cameras": {}, "pictures": []},
+        obey=lambda *own: orders.append(own[:2]) or (False, "No."),
+    )
+    server = ConsoleServer(robot, PROFILE.console.model_copy(update={"port": 0}))
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.goto(with_token(server.address))
+        expect(page.locator("#question")).to_be_visible(timeout=60_000)
+        page.fill("#text", "the white")
+        ended(board, "cancelled")
+        expect(page.locator("#question")).to_be_hidden(timeout=60_000)
+        page.locator("#text").press_sequentially(" one")
+        page.press("#text", "Enter")
+        expect(page.locator("#as_command")).to_be_visible(timeout=60_000)
+        page.fill("#text", "go straight")
+        page.wait_for_timeout(800)
+        page.press("#text", "Enter")
+        until(lambda: page.wait_for_timeout(20) or len(orders) > 1)
+    server.close()
+    assert orders == [("answer", "the white one"), ("command", "go straight")]

@@ -11,6 +11,7 @@ class Ending:
     mood: Mood
     title: str
     advice: str = ""
+    if_resumable: str = ""
 
 
 # `stopped` is a mission that a stop of the base has broken off.
@@ -23,6 +24,11 @@ ENDINGS = {
     "unclear": Ending("failed", "Mission dropped", "Give the command again, with what it lacked."),
     "unsure": Ending("failed", "Mission given up", "Check the camera's view, or move the robot."),
     "refused": Ending("failed", "Mission refused", "Give a command that the robot may carry out."),
-    "blocked": Ending("failed", "Mission blocked", "Clear the way, or choose another."),
+    "blocked": Ending(
+        "failed",
+        "Mission blocked",
+        "If something is in the way, clear it or choose another way.",
+        " Resume waits once more.",
+    ),
     "failed": Ending("failed", "Mission failed", "Check the part that it names, and the nodes."),
 }

@@ -41,8 +41,8 @@ class Board:
         self._was_stopped = False
 
     def hear_event(self, event: Any) -> None:
-        if event.kind == "command" and not event.result:
-            self._command, self._understood = event.text, ""
+        if event.kind == "command":
+            self._command, self._understood = "Resumed: " * bool(event.result) + event.text, ""
         if event.kind == "command" and event.result != "resumed":
             self._verdicts = []
         if event.kind == "reading":
@@ -110,7 +110,9 @@ class Board:
             "mood": ending.mood,
             "title": ending.title,
             "reason": "" if outcome == "stopped" or is_settled else self.status.text,
-            "advice": "" if is_settled else ending.advice,
+            "advice": ""
+            if is_settled
+            else ending.advice + ending.if_resumable * bool(self.status.resume),
         }
 
     def _headline(self, health: list[dict[str, str]], now_s: float) -> tuple[Mood, str]:

@@ -65,6 +65,11 @@ function noteTyping() {
   if (answering === null) byId("as_command").hidden = true;
 }
 
+// Typing over all of the words is the same as deleting them first.
+function noteReplacing({ target: input }) {
+  if (input.selectionEnd - input.selectionStart === input.value.length) answering = null;
+}
+
 async function send(name) {
   const input = byId("text"), text = input.value, question = answering ?? state?.question?.number;
   if (!text.trim()) return;
@@ -79,6 +84,7 @@ function listenToOrders() {
   for (const name of ["arm", "arm_uncertified", "shadow", "cancel", "resume", "clear"]) byId(name).onclick = () => order(name);
   byId("stop").onclick = stop;
   addEventListener("keydown", (key) => { if (key.key === "Escape") stop(); });
+  byId("text").onbeforeinput = noteReplacing;
   byId("text").oninput = noteTyping;
   byId("as_command").onclick = () => send("command");
   byId("form").onsubmit = (submit) => {
