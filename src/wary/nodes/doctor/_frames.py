@@ -11,8 +11,8 @@ from wary.nodes.doctor import Finding
 from wary.nodes.doctor._topics import TopicCheck
 from wary.profile import Profile
 from wary.records.from_ros import lens_of, seconds
-from wary.records.ranges import reading_of
-from wary.world.frames import Transform, from_centre, mounted
+from wary.records.ranges import mount_of, reading_of
+from wary.world.frames import Transform
 from wary.world.model import RANGE_SENSORS
 from wary.world.sweeps import BINS, DIRECTIONS, Body
 
@@ -35,12 +35,10 @@ def _mount(
     topics: TopicCheck, profile: Profile, sensor: str, header: Any, base: str
 ) -> tuple[Transform, str]:
     section = "depth" if sensor == "depth" else "lidar"
-    if not (tree := topics.tf.tree_of(header.frame_id, base)):
-        by = f"the profile's `{section}` section, as tf has no '{header.frame_id}' on '{base}'"
-        return mounted(getattr(profile, section), is_optical=sensor == "depth"), by
-    if (mount := tree.lookup(header.frame_id, base, seconds(header.stamp))) is None:
-        raise BadInputError("moves, and tf does not say where it is now")
-    return from_centre(mount, profile.executor.axle_behind_m), "tf"
+    tree = topics.tf.tree_of(header.frame_id, base)
+    mount = mount_of(sensor, tree, (header.frame_id, base), seconds(header.stamp), profile)
+    by_profile = f"the profile's `{section}` section, as tf has no '{header.frame_id}' on '{base}'"
+    return mount, "tf" if tree else by_profile
 
 
 def _range(topics: TopicCheck, profile: Profile, sensor: str, message: Any, base: str) -> Finding:
