@@ -33,9 +33,10 @@ class Follower:
 
     def _cornering_mps(self, path: Path, pose: Pose) -> float:
         """From which it can slow in time for each curve ahead."""
-        settings, along_m = self._settings, path.locate(pose)[0]
+        settings = self._settings
         if not settings.cornering_mps2:
             return math.inf
+        along_m = path.locate(pose)[0]
         rows = path.between(along_m, along_m + settings.slowing_m)[::_CURVE_ROWS]
         turns_rad = np.abs(np.diff(np.unwrap(rows[:, 3]))).clip(1e-6)
         in_curve = settings.cornering_mps2 * np.diff(rows[:, 0]) / turns_rad
